@@ -1,0 +1,12 @@
+/* librogsure: multi-sensor data fusion by robust subspace recovery. Includes the whole API. */
+#ifndef ROGSURE_ROGSURE_H
+#define ROGSURE_ROGSURE_H
+
+#include <rogsure/base.h>
+#include <rogsure/config.h>
+#include <rogsure/data.h>
+#include <rogsure/model.h>
+#include <rogsure/report.h>
+#include <rogsure/sparse.h>
+
+#endif

@@ -1,0 +1,45 @@
+/* Saving and loading: one `transfer` function per structure does both, so the two cannot drift.
+ *
+ * A file is a header (magic, format version, kind, payload size), the payload and a CRC-32 of all
+ * that, little-endian throughout: see docs/format.md. */
+#ifndef RGS_CORE_ARCHIVE_H
+#define RGS_CORE_ARCHIVE_H
+
+#include <stdbool.h>
+
+#include "core/memory.h"
+
+typedef enum rgs_archive_kind { RGS_ARCHIVE_UOS = 1 } rgs_archive_kind;
+
+typedef struct rgs_archive {
+    rgs_arena *arena; /* receives what is loaded; NULL while saving, when nothing is modified */
+    uint8_t *bytes;   /* NULL while only measuring */
+    int64_t size, position;
+} rgs_archive;
+
+typedef rogsure_status (*rgs_transfer)(rgs_archive *archive, void *object);
+
+/* Loading refuses an integer outside low..high, any number that is not finite, and an array longer
+ * than what is left of the file, before allocating it. */
+rogsure_status rgs_transfer_integer(rgs_archive *archive, int64_t *value, int64_t low,
+                                    int64_t high);
+rogsure_status rgs_transfer_flag(rgs_archive *archive, bool *value);
+rogsure_status rgs_transfer_double(rgs_archive *archive, double *value);
+rogsure_status rgs_transfer_doubles(rgs_archive *archive, double **values, int64_t count);
+rogsure_status rgs_transfer_floats(rgs_archive *archive, float **values, int64_t count);
+
+/* Sets *size, and fills `buffer` unless it is NULL. */
+rogsure_status rgs_save_memory(rgs_archive_kind kind, rgs_transfer transfer, const void *object,
+                               void *buffer, int64_t capacity, int64_t *size);
+
+/* Writes beside `path` and renames, so that a failure leaves an older file whole. */
+rogsure_status rgs_save_file(rgs_archive_kind kind, rgs_transfer transfer, const void *object,
+                             const char *path);
+
+/* `object` starts zeroed. */
+rogsure_status rgs_load_memory(rgs_archive_kind kind, rgs_transfer transfer, void *object,
+                               rgs_arena *arena, const void *buffer, int64_t size);
+rogsure_status rgs_load_file(rgs_archive_kind kind, rgs_transfer transfer, void *object,
+                             rgs_arena *arena, const char *path);
+
+#endif

@@ -1,0 +1,98 @@
+#include "core/options.h"
+
+rogsure_status rogsure_config_create(rogsure_config **config)
+{
+    RGS_REQUIRE_OUTPUT(config);
+    RGS_SCRATCH(memory);
+    *config = RGS_ALLOC(&memory, rogsure_config, 1);
+    RGS_TRY(memory.status);
+    rgs_arena_move(&(*config)->memory, &memory);
+    return ROGSURE_OK;
+}
+
+void rogsure_config_free(rogsure_config *config)
+{
+    if (!config)
+        return;
+    for (int option = 0; option < RGS_OPTION_COUNT; option++)
+        rgs_arena_free(&config->settings[option].memory);
+    rgs_arena_free(&config->memory);
+}
+
+/* Keeps `fresh` if it was accepted, and the old setting otherwise. */
+static rogsure_status replace(rgs_setting *old, rgs_setting *fresh, rogsure_status status)
+{
+    if (status != ROGSURE_OK) {
+        rgs_arena_free(&fresh->memory);
+        return status;
+    }
+    rgs_arena_free(&old->memory);
+    *old = *fresh;
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_config_set(rogsure_config *config, const char *name, const char *value)
+{
+    RGS_REQUIRE(config);
+    RGS_REQUIRE(name);
+    RGS_REQUIRE(value);
+    rgs_option option;
+    RGS_TRY(rgs_option_find(name, &option));
+    rgs_setting fresh = {0};
+    return replace(&config->settings[option], &fresh, rgs_setting_parse(option, value, &fresh));
+}
+
+rogsure_status rogsure_config_set_list(rogsure_config *config, const char *name,
+                                       const double *values, int64_t count)
+{
+    RGS_REQUIRE(config);
+    RGS_REQUIRE(name);
+    RGS_REQUIRE(values);
+    rgs_option option;
+    RGS_TRY(rgs_option_find(name, &option));
+    rgs_setting fresh = {0};
+    return replace(&config->settings[option], &fresh,
+                   rgs_setting_copy(option, values, count, &fresh));
+}
+
+rogsure_status rogsure_config_set_double(rogsure_config *config, const char *name, double value)
+{
+    RGS_REQUIRE(config);
+    RGS_REQUIRE(name);
+    return rogsure_config_set_list(config, name, &value, 1);
+}
+
+/* No integer option reaches 2^53, so a value that the conversion rounds is refused anyway. */
+rogsure_status rogsure_config_set_int(rogsure_config *config, const char *name, int64_t value)
+{
+    RGS_REQUIRE(config);
+    RGS_REQUIRE(name);
+    return rogsure_config_set_double(config, name, (double)value);
+}
+
+rogsure_status rogsure_config_on_progress(rogsure_config *config,
+                                          rogsure_progress_callback callback, void *user)
+{
+    RGS_REQUIRE(config);
+    config->progress = callback;
+    config->progress_user = user;
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_config_on_cancel(rogsure_config *config, rogsure_cancel_callback callback,
+                                        void *user)
+{
+    RGS_REQUIRE(config);
+    config->cancel = callback;
+    config->cancel_user = user;
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_config_on_log(rogsure_config *config, rogsure_log_callback callback,
+                                     void *user)
+{
+    RGS_REQUIRE(config);
+    config->log = callback;
+    config->log_user = user;
+    return ROGSURE_OK;
+}

@@ -1,0 +1,33 @@
+/* Arenas: every allocation belongs to one, and is freed with it. */
+#ifndef RGS_CORE_MEMORY_H
+#define RGS_CORE_MEMORY_H
+
+#include "core/error.h"
+
+/* Zero is an empty arena. A failure sticks, so allocate a group of arrays and then test once with
+ * RGS_TRY(arena.status). One thread at a time may use an arena. */
+typedef struct rgs_arena {
+    struct rgs_block *blocks;
+    rogsure_status status;
+} rgs_arena;
+
+/* Declares an arena that is freed when its scope ends, however it ends. */
+#define RGS_SCRATCH(name) __attribute__((cleanup(rgs_arena_free))) rgs_arena name = {0}
+
+/* An array on a cache-line boundary: zeroed, left uninitialised, or copied from `source`. */
+#define RGS_ALLOC(arena, type, count) ((type *)rgs_alloc(arena, count, sizeof(type)))
+#define RGS_ALLOC_RAW(arena, type, count) ((type *)rgs_alloc_raw(arena, count, sizeof(type)))
+#define RGS_CLONE(arena, type, source, count) \
+    ((type *)rgs_clone(arena, source, count, sizeof(type)))
+
+void *rgs_alloc(rgs_arena *arena, int64_t count, size_t size);
+void *rgs_alloc_raw(rgs_arena *arena, int64_t count, size_t size);
+void *rgs_clone(rgs_arena *arena, const void *source, int64_t count, size_t size);
+
+/* Hands all of `from` to `to`. A handle is built in scratch, then keeps it with this call. */
+void rgs_arena_move(rgs_arena *to, rgs_arena *from);
+
+/* Leaves the arena empty and usable. It may itself lie in one of its blocks. */
+void rgs_arena_free(rgs_arena *arena);
+
+#endif

@@ -1,0 +1,12 @@
+sources += files(
+  'config.c',
+  'context.c',
+  'data.c',
+  'error.c',
+  'memory.c',
+  'numbers.c',
+  'options.c',
+  'report.c',
+  'team.c',
+  'version.c',
+)

@@ -1,0 +1,56 @@
+/* The option table, and reading options from a config (NULL for the defaults). */
+#ifndef RGS_CORE_OPTIONS_H
+#define RGS_CORE_OPTIONS_H
+
+#include <stdbool.h>
+
+#include <rogsure/config.h>
+
+#include "core/memory.h"
+
+typedef enum rgs_option {
+#define RGS_OPTION(id, ...) RGS_OPT_##id,
+#include <options.def>
+#undef RGS_OPTION
+    RGS_OPTION_COUNT
+} rgs_option;
+
+/* Every value is a list of doubles: a choice is its position in the range, and "auto" is NaN. */
+typedef struct rgs_setting {
+    rgs_arena memory;
+    double *values;
+    int64_t count; /* 0 while the option has its default */
+} rgs_setting;
+
+struct rogsure_config {
+    rgs_arena memory;
+    rgs_setting settings[RGS_OPTION_COUNT];
+    rogsure_progress_callback progress;
+    rogsure_cancel_callback cancel;
+    rogsure_log_callback log;
+    void *progress_user, *cancel_user, *log_user;
+};
+
+rogsure_status rgs_option_find(const char *name, rgs_option *option);
+const char *rgs_option_name(rgs_option option);
+
+/* Both check the value against the table and fill an empty `setting`, which the caller frees. */
+rogsure_status rgs_setting_parse(rgs_option option, const char *text, rgs_setting *setting);
+rogsure_status rgs_setting_copy(rgs_option option, const double *values, int64_t count,
+                                rgs_setting *setting);
+
+/* Defaults are parsed when read, so read options before a loop and not inside it. */
+
+/* NaN for "auto"; for a choice its position in the range. */
+double rgs_option_number(const rogsure_config *config, rgs_option option);
+double rgs_option_or(const rogsure_config *config, rgs_option option, double if_auto);
+int64_t rgs_option_integer(const rogsure_config *config, rgs_option option);
+
+/* Whether a choice has the value `word`, which may be "auto". */
+bool rgs_option_is(const rogsure_config *config, rgs_option option, const char *word);
+
+/* One value for each view; refuses a list of another length. */
+rogsure_status rgs_option_per_view(const rogsure_config *config, rgs_option option, int64_t views,
+                                   double *values);
+
+#endif

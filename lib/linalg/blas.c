@@ -1,0 +1,181 @@
+#include "linalg/blas.h"
+
+#include <cblas.h>
+
+#include "core/numbers.h"
+#include "core/team.h"
+
+/* OpenBLAS threads a product, under a global lock, once m n k exceeds TILE_VOLUME. The other two
+ * were the fastest shape measured within that. */
+enum { TILE_VOLUME = 262144, TILE_SIDE = 96, TILE_DEPTH = 28 };
+
+/* A parallel task computes one square of C with this side. */
+enum { TASK_SIDE = 2 * TILE_SIDE };
+
+typedef struct product {
+    size_t size; /* of an element: one description serves float and double */
+    rgs_layout layout;
+    int64_t m, n, k;
+    double alpha;
+    const char *a;
+    int64_t lda;
+    const char *b;
+    int64_t ldb;
+    double beta;
+    char *c;
+    int64_t ldc;
+} product;
+
+/* The product of the arguments that all public functions here share. */
+#define PRODUCT                                                                               \
+    ((product){sizeof *c, layout, m, n, k, alpha, (const char *)a, lda, (const char *)b, ldb, \
+               beta, (char *)c, ldc})
+
+/* At most `rows` x `columns` of C from (i, j), and at most `depth` terms from term l. */
+static product part(const product *whole, int64_t i, int64_t j, int64_t l, int64_t rows,
+                    int64_t columns, int64_t depth)
+{
+    product p = *whole;
+    const int64_t size = (int64_t)p.size;
+    p.m = RGS_MIN(rows, p.m - i);
+    p.n = RGS_MIN(columns, p.n - j);
+    p.k = RGS_MIN(depth, p.k - l);
+    p.a += size * (p.layout & RGS_TN ? l * p.lda + i : i * p.lda + l);
+    p.b += size * (p.layout & RGS_NT ? j * p.ldb + l : l * p.ldb + j);
+    p.c += size * (i * p.ldc + j);
+    p.beta = l == 0 ? p.beta : 1;
+    return p;
+}
+
+static void call_blas(const product *p)
+{
+    const enum CBLAS_TRANSPOSE op_a = p->layout & RGS_TN ? CblasTrans : CblasNoTrans;
+    const enum CBLAS_TRANSPOSE op_b = p->layout & RGS_NT ? CblasTrans : CblasNoTrans;
+    /* The reference BLAS exits on a leading dimension of 0, which k = 0 can bring. */
+    const int lda = (int)RGS_MAX(p->lda, 1), ldb = (int)RGS_MAX(p->ldb, 1);
+    if (p->size == sizeof(float))
+        cblas_sgemm(CblasRowMajor, op_a, op_b, (int)p->m, (int)p->n, (int)p->k, (float)p->alpha,
+                    (const float *)p->a, lda, (const float *)p->b, ldb, (float)p->beta,
+                    (float *)p->c, (int)p->ldc);
+    else
+        cblas_dgemm(CblasRowMajor, op_a, op_b, (int)p->m, (int)p->n, (int)p->k, p->alpha,
+                    (const double *)p->a, lda, (const double *)p->b, ldb, p->beta, (double *)p->c,
+                    (int)p->ldc);
+}
+
+static void multiply(const product *p)
+{
+    if (p->m == 0 || p->n == 0)
+        return;
+    /* Volume that a thin side leaves unused goes to the depth first, then to the other sides. */
+    int64_t rows = RGS_MIN(p->m, TILE_SIDE), columns = RGS_MIN(p->n, TILE_SIDE);
+    const int64_t terms = RGS_MAX(p->k, 1);
+    const int64_t slices = rgs_ceil_div(terms, RGS_MAX(TILE_DEPTH, TILE_VOLUME / (rows * columns)));
+    const int64_t depth = rgs_ceil_div(terms, slices);
+    columns = RGS_MIN(p->n, TILE_VOLUME / (rows * depth * columns) * columns);
+    rows = RGS_MIN(p->m, TILE_VOLUME / (rows * depth * columns) * rows);
+    for (int64_t i = 0; i < p->m; i += rows)
+        for (int64_t j = 0; j < p->n; j += columns)
+            for (int64_t l = 0; l < terms; l += depth) {
+                const product tile = part(p, i, j, l, rows, columns, depth);
+                call_blas(&tile);
+            }
+}
+
+static product square(const product *whole, int64_t i, int64_t j)
+{
+    return part(whole, i, j, 0, TASK_SIDE, TASK_SIDE, whole->k);
+}
+
+static rogsure_status multiply_squares(void *job, int64_t first, int64_t end, int worker)
+{
+    const product *whole = job;
+    const int64_t across = rgs_ceil_div(whole->n, TASK_SIDE);
+    for (int64_t s = first; s < end; s++) {
+        const product p = square(whole, s / across * TASK_SIDE, s % across * TASK_SIDE);
+        multiply(&p);
+    }
+    return ROGSURE_OK;
+}
+
+/* Copies a tile of C, with corner (i, j), to its place across the diagonal. */
+static void mirror(const product *whole, int64_t i, int64_t j, const product *tile)
+{
+    const int64_t ldc = whole->ldc;
+    for (int64_t column = 0; column < tile->n; column++)
+        for (int64_t row = i == j ? column + 1 : 0; row < tile->m; row++) {
+            const int64_t from = (i + row) * ldc + j + column, to = (j + column) * ldc + i + row;
+            if (whole->size == sizeof(float))
+                ((float *)whole->c)[to] = ((float *)whole->c)[from];
+            else
+                ((double *)whole->c)[to] = ((double *)whole->c)[from];
+        }
+}
+
+static rogsure_status multiply_lower_tiles(void *job, int64_t first, int64_t end, int worker)
+{
+    const product *whole = job;
+    const int64_t across = rgs_ceil_div(whole->n, TILE_SIDE);
+    for (int64_t s = first; s < end; s++) {
+        const int64_t i = s / across * TILE_SIDE, j = s % across * TILE_SIDE;
+        if (j > i)
+            continue;
+        const product tile = part(whole, i, j, 0, TILE_SIDE, TILE_SIDE, whole->k);
+        multiply(&tile);
+        mirror(whole, i, j, &tile);
+    }
+    return ROGSURE_OK;
+}
+
+static rogsure_status share(rgs_context *context, product p, int64_t side, rgs_task task)
+{
+    const int64_t squares = rgs_ceil_div(p.m, side) * rgs_ceil_div(p.n, side);
+    const int64_t volume = RGS_MIN(p.m, side) * RGS_MIN(p.n, side) * p.k;
+    return rgs_parallel(context, NULL, squares, 1 + (int64_t)4 * TILE_VOLUME / (volume + 1), task,
+                        &p);
+}
+
+void rgs_sgemm(rgs_layout layout, int64_t m, int64_t n, int64_t k, float alpha, const float *a,
+               int64_t lda, const float *b, int64_t ldb, float beta, float *c, int64_t ldc)
+{
+    multiply(&PRODUCT);
+}
+
+void rgs_dgemm(rgs_layout layout, int64_t m, int64_t n, int64_t k, double alpha, const double *a,
+               int64_t lda, const double *b, int64_t ldb, double beta, double *c, int64_t ldc)
+{
+    multiply(&PRODUCT);
+}
+
+rogsure_status rgs_sgemm_parallel(rgs_context *context, rgs_layout layout, int64_t m, int64_t n,
+                                  int64_t k, float alpha, const float *a, int64_t lda,
+                                  const float *b, int64_t ldb, float beta, float *c, int64_t ldc)
+{
+    return share(context, PRODUCT, TASK_SIDE, multiply_squares);
+}
+
+rogsure_status rgs_dgemm_parallel(rgs_context *context, rgs_layout layout, int64_t m, int64_t n,
+                                  int64_t k, double alpha, const double *a, int64_t lda,
+                                  const double *b, int64_t ldb, double beta, double *c, int64_t ldc)
+{
+    return share(context, PRODUCT, TASK_SIDE, multiply_squares);
+}
+
+static rogsure_status gram(rgs_context *context, size_t size, rgs_layout layout, int64_t n,
+                           int64_t k, const void *a, int64_t lda, void *c, int64_t ldc)
+{
+    const product p = {size, layout, n, n, k, 1, a, lda, a, lda, 0, c, ldc};
+    return share(context, p, TILE_SIDE, multiply_lower_tiles);
+}
+
+rogsure_status rgs_sgram(rgs_context *context, rgs_layout layout, int64_t n, int64_t k,
+                         const float *a, int64_t lda, float *c, int64_t ldc)
+{
+    return gram(context, sizeof *c, layout, n, k, a, lda, c, ldc);
+}
+
+rogsure_status rgs_dgram(rgs_context *context, rgs_layout layout, int64_t n, int64_t k,
+                         const double *a, int64_t lda, double *c, int64_t ldc)
+{
+    return gram(context, sizeof *c, layout, n, k, a, lda, c, ldc);
+}

@@ -1,0 +1,69 @@
+#include "linalg/lapack.h"
+
+#include <float.h>
+#include <lapacke.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/memory.h"
+
+/* LAPACK is column-major, so our lower triangle is its upper one. */
+
+static rogsure_status check_finite(int64_t n, const double *matrix)
+{
+    for (int64_t i = 0; i < n * n; i++)
+        if (!isfinite(matrix[i]))
+            return RGS_FAIL(ROGSURE_ERROR_NUMERICAL,
+                            "an eigenproblem overflowed: rescale the data");
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_top_eigenpairs(int64_t n, double *matrix, int64_t count, double *values,
+                                  double *vectors)
+{
+    if (count == 0)
+        return ROGSURE_OK;
+    RGS_TRY(check_finite(n, matrix));
+    /* Inverse iteration pays off only for a small part of the spectrum. */
+    const lapack_int order = (lapack_int)n, wanted = (lapack_int)(6 * count < n ? count : n);
+    const lapack_int work_size = 70 * order, index_size = 10 * order;
+    RGS_SCRATCH(scratch);
+    double *ascending = RGS_ALLOC_RAW(&scratch, double, n);
+    double *basis = RGS_ALLOC_RAW(&scratch, double, vectors ? wanted *n : 1);
+    double *work = RGS_ALLOC_RAW(&scratch, double, work_size);
+    lapack_int *indices = RGS_ALLOC_RAW(&scratch, lapack_int, index_size);
+    lapack_int *support = RGS_ALLOC_RAW(&scratch, lapack_int, 2 * n);
+    RGS_TRY(scratch.status);
+    lapack_int found = 0;
+    const lapack_int info =
+        LAPACKE_dsyevr_work(LAPACK_COL_MAJOR, vectors ? 'V' : 'N', 'I', 'U', order, matrix, order,
+                            0, 0, order - wanted + 1, order, DBL_MIN, &found, ascending, basis,
+                            order, support, work, work_size, indices, index_size);
+    if (info != 0 || found != wanted)
+        return RGS_FAIL(ROGSURE_ERROR_NUMERICAL, "LAPACK's eigensolver failed (info %d)",
+                        (int)info);
+    for (int64_t i = 0; i < count; i++) {
+        values[i] = ascending[found - 1 - i];
+        if (vectors)
+            memcpy(vectors + i * n, basis + (found - 1 - i) * n, (size_t)n * sizeof *vectors);
+    }
+    return ROGSURE_OK;
+}
+
+bool rgs_cholesky(int64_t n, double *matrix)
+{
+    return LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (lapack_int)n, matrix, (lapack_int)n) == 0;
+}
+
+void rgs_cholesky_solve(int64_t n, const double *factor, int64_t count, double *rows)
+{
+    LAPACKE_dpotrs_work(LAPACK_COL_MAJOR, 'U', (lapack_int)n, (lapack_int)count, factor,
+                        (lapack_int)n, rows, (lapack_int)n);
+}
+
+void rgs_invert_factor(int64_t n, double *factor)
+{
+    LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', (lapack_int)n, factor, (lapack_int)n);
+    for (int64_t i = 0; i < n; i++)
+        memset(factor + i * n + i + 1, 0, (size_t)(n - i - 1) * sizeof *factor);
+}

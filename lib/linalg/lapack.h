@@ -1,0 +1,24 @@
+/* Dense factorisations, on row-major matrices. They allocate their own workspace. */
+#ifndef RGS_LINALG_LAPACK_H
+#define RGS_LINALG_LAPACK_H
+
+#include <stdbool.h>
+
+#include "core/error.h"
+
+/* The `count` largest eigenvalues of the symmetric n x n `matrix`, in descending order, with their
+ * eigenvectors as the rows of `vectors` (count x n, or NULL). Destroys `matrix`. */
+rogsure_status rgs_top_eigenpairs(int64_t n, double *matrix, int64_t count, double *values,
+                                  double *vectors);
+
+/* Overwrites the lower triangle of a symmetric matrix with L, where L L' is the matrix. Returns
+ * false if it is not positive definite. */
+bool rgs_cholesky(int64_t n, double *matrix);
+
+/* Replaces each of the `count` rows b (length n) with the x that solves L L' x = b. */
+void rgs_cholesky_solve(int64_t n, const double *factor, int64_t count, double *rows);
+
+/* Replaces L with its inverse, and the upper triangle with zeros. */
+void rgs_invert_factor(int64_t n, double *factor);
+
+#endif

@@ -1,0 +1,5 @@
+sources += files(
+  'blas.c',
+  'lapack.c',
+  'sparse.c',
+)

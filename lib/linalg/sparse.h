@@ -1,0 +1,38 @@
+/* Building CSR matrices. */
+#ifndef RGS_LINALG_SPARSE_H
+#define RGS_LINALG_SPARSE_H
+
+#include <rogsure/sparse.h>
+
+#include "core/memory.h"
+
+/* Inside the library a matrix lives in its caller's arena and `memory` is empty. */
+struct rogsure_sparse {
+    rgs_arena memory;
+    int64_t rows, columns;
+    int64_t *offsets;
+    int32_t *indices;
+    double *values;
+};
+
+/* Room for `capacity` entries, with zero offsets. Test arena->status before use. */
+rogsure_sparse rgs_sparse_alloc(rgs_arena *arena, int64_t rows, int64_t columns, int64_t capacity);
+
+static inline int64_t rgs_sparse_entries(const rogsure_sparse *matrix)
+{
+    return matrix->offsets[matrix->rows];
+}
+
+/* The result's rows are sorted even if those of `matrix` are not. */
+rogsure_status rgs_sparse_transpose(const rogsure_sparse *matrix, rgs_arena *arena,
+                                    rogsure_sparse *transposed);
+
+/* A copy with sorted rows, in which repeated columns are added and zeros dropped. */
+rogsure_status rgs_sparse_sort(const rogsure_sparse *matrix, rgs_arena *arena,
+                               rogsure_sparse *sorted);
+
+/* Turns a matrix that lives in `arena` into a caller's handle, which takes the arena over. */
+rogsure_status rgs_sparse_publish(const rogsure_sparse *matrix, rgs_arena *arena,
+                                  rogsure_sparse **handle);
+
+#endif

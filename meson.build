@@ -1,0 +1,32 @@
+project(
+  'librogsure',
+  'c',
+  version: '0.1.0',
+  license: 'BSD-3-Clause',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2', 'default_library=both'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  cc.get_supported_arguments(
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wmissing-prototypes',
+    '-Wvla',
+    '-Wformat=2',
+    '-Wno-unused-parameter', # callbacks and tasks have fixed signatures
+    '-fopenmp-simd', # the loop hints only; no OpenMP runtime
+    '-fno-math-errno',
+    '-fno-trapping-math',
+  ),
+  language: 'c',
+)
+
+subdir('include')
+subdir('lib')
+subdir('pkgconfig')
+if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
+  subdir('tests')
+endif
