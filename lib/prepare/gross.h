@@ -1,0 +1,25 @@
+/* Telling, without labels, whether a view has gross errors, and taking their force away. */
+#ifndef RGS_PREPARE_GROSS_H
+#define RGS_PREPARE_GROSS_H
+
+#include "core/archive.h"
+#include "core/matrix.h"
+
+/* Zero is the rule that changes nothing. */
+typedef struct rgs_gross_rule {
+    bool detected;
+    int64_t features;
+    double *low, *high; /* per feature: an entry outside low..high is gross */
+} rgs_gross_rule;
+
+/* `rows` are raw samples of one view, and may hold NaN; a thousand are plenty. The rule's arrays
+ * live in `arena`. The view's units do not matter. Workers may call this. */
+rogsure_status rgs_gross_detect(const rgs_matrix *rows, rgs_arena *arena, rgs_gross_rule *rule);
+
+/* Clips the gross entries of one raw row, or turns them into NaN, and returns their number.
+ * `scratch` is as long as the row. */
+int64_t rgs_gross_apply(const rgs_gross_rule *rule, double *row, double *scratch);
+
+rogsure_status rgs_gross_transfer(rgs_archive *archive, rgs_gross_rule *rule, int64_t features);
+
+#endif
