@@ -8,5 +8,6 @@
 #include <rogsure/model.h>
 #include <rogsure/report.h>
 #include <rogsure/sparse.h>
+#include <rogsure/spectral.h>
 
 #endif

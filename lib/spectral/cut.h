@@ -1,0 +1,56 @@
+/* Spectral clustering in steps, so that graphs can be compared by their spectra and only the best
+ * one cut. A graph is as rgs_affinity returns it: symmetric and positive, without a diagonal. */
+#ifndef RGS_SPECTRAL_CUT_H
+#define RGS_SPECTRAL_CUT_H
+
+#include "core/context.h"
+#include "linalg/sparse.h"
+
+/* In the order of the option's choices. */
+typedef enum rgs_cut_kind {
+    RGS_CUT_PLAIN,   /* k eigenvectors, unit rows, k-means */
+    RGS_CUT_PIVOTED, /* the same from one start, found by pivoted QR */
+    RGS_CUT_REFINED  /* the best of several finer pivoted cuts, after merges and moves */
+} rgs_cut_kind;
+
+typedef struct rgs_cut_settings {
+    rgs_cut_kind kind;
+    int64_t clusters;      /* 1..n, or 0 to estimate */
+    double regularisation; /* the share of the mean degree that is added to every degree */
+    double tolerance;      /* for the eigenvectors' residuals */
+} rgs_cut_settings;
+
+/* From the options; `kind` applies if the option `cut` is "auto". */
+rgs_cut_settings rgs_read_cut(const rogsure_config *config, rgs_cut_kind kind, int64_t clusters);
+
+typedef struct rgs_spectrum {
+    rgs_cut_kind kind;
+    int64_t samples;
+    int64_t clusters;   /* as given or estimated */
+    int64_t components; /* a sample without an edge is one */
+    int64_t count;      /* of eigenpairs */
+    double *values;     /* descending */
+    float *vectors;     /* samples x count */
+    /* (1.002 - value k) / (1.002 - value k + 1): near 0 for k clear groups, near 1 for no gap. */
+    double gap;
+    double evidence; /* if k was estimated, how clearly: 1 is not at all, 3 is clear */
+    bool converged;
+} rgs_spectrum;
+
+/* The eigenpairs that the cut needs, in `arena`. Like the next two, it reports nothing. */
+rogsure_status rgs_embed(rgs_context *context, const rogsure_sparse *graph,
+                         rgs_cut_settings settings, rgs_arena *arena, rgs_spectrum *spectrum);
+
+/* Labels 0..k-1, numbered by first appearance; every cluster has a sample. */
+rogsure_status rgs_label(rgs_context *context, const rogsure_sparse *graph,
+                         const rgs_spectrum *spectrum, int32_t *labels);
+
+/* The share of a cluster's edge weight that leaves it, averaged over the clusters: 0 to 1. */
+rogsure_status rgs_normalised_cut(const rogsure_sparse *graph, const int32_t *labels,
+                                  int64_t clusters, double *value);
+
+/* Enters the cut that was kept into the report, and warns if it is not to be trusted. */
+rogsure_status rgs_report_cut(rgs_context *context, const rogsure_sparse *graph,
+                              const rgs_spectrum *spectrum, const int32_t *labels);
+
+#endif

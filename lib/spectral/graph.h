@@ -1,0 +1,44 @@
+/* From each view's coefficients to one graph. All matrices are n x n, and results have sorted
+ * rows, positive values and no diagonal. */
+#ifndef RGS_SPECTRAL_GRAPH_H
+#define RGS_SPECTRAL_GRAPH_H
+
+#include "core/context.h"
+#include "linalg/sparse.h"
+
+/* The enumerations follow the order of their options' choices. */
+
+typedef enum rgs_fusion { RGS_FUSION_SUM, RGS_FUSION_PRODUCT } rgs_fusion;
+
+/* The option `fusion`, with "auto" resolved from the preset and the method. */
+rgs_fusion rgs_read_fusion(const rogsure_config *config);
+
+/* `coefficients` is an array of `views` matrices, whose rows may be unsorted but not repeat a
+ * column. */
+rogsure_status rgs_fuse(const rogsure_sparse *coefficients, int64_t views, rgs_fusion fusion,
+                        rgs_arena *arena, rogsure_sparse *fused);
+
+typedef enum rgs_affinity_kind {
+    RGS_AFFINITY_PLAIN,  /* |F| + |F|' */
+    RGS_AFFINITY_PRUNED, /* the same of each row's largest entries, scaled to sum 1 */
+    RGS_AFFINITY_REFINED /* and those weighted by the neighbours that their ends share */
+} rgs_affinity_kind;
+
+typedef struct rgs_affinity_settings {
+    rgs_affinity_kind kind;
+    int64_t edges; /* kept per row, unless plain */
+    /* NULL, or directed edges to more distant neighbours. Each row is scaled to sum `wide_weight`
+     * and added to the row above before the graph is made symmetric. */
+    const rogsure_sparse *wide;
+    double wide_weight;
+} rgs_affinity_settings;
+
+/* `chosen`, overridden by the options `affinity` and `edges` unless they are "auto". */
+rgs_affinity_settings rgs_read_affinity(const rogsure_config *config, rgs_affinity_settings chosen);
+
+/* The rows of `fused` and `wide` may be unsorted but not repeat a column. */
+rogsure_status rgs_affinity(rgs_context *context, const rogsure_sparse *fused,
+                            rgs_affinity_settings settings, rgs_arena *arena,
+                            rogsure_sparse *affinity);
+
+#endif
