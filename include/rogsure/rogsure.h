@@ -5,6 +5,7 @@
 #include <rogsure/base.h>
 #include <rogsure/config.h>
 #include <rogsure/data.h>
+#include <rogsure/metrics.h>
 #include <rogsure/model.h>
 #include <rogsure/report.h>
 #include <rogsure/sparse.h>

@@ -1,0 +1,1 @@
+sources += files('contingency.c', 'matching.c', 'scores.c')

@@ -1,0 +1,22 @@
+/* The leading right singular vectors of a matrix as it is: the caller centres it. */
+#ifndef RGS_LINALG_PCA_H
+#define RGS_LINALG_PCA_H
+
+#include "core/context.h"
+#include "core/matrix.h"
+
+/* Finds up to `count` axes of a finite `x`: orthonormal rows, each with its largest entry positive,
+ * and their singular values, descending. Both come from `arena`. axes->rows is less than `count`,
+ * and may be 0, if the numerical rank is; `singular_values` then ends in zeros.
+ *
+ * When `count` is far below both sides of a large matrix the method is randomised: axes that stand
+ * out from the rest of the spectrum are accurate, and others capture nearly as much as the true. */
+rogsure_status rgs_principal_axes(rgs_context *context, const rgs_matrix *x, int64_t count,
+                                  rgs_arena *arena, rgs_matrix *axes, double **singular_values);
+
+/* The same in single precision, for entries of moderate size, with rows `stride` apart. */
+rogsure_status rgs_principal_axes_f32(rgs_context *context, const float *x, int64_t rows,
+                                      int64_t columns, int64_t stride, int64_t count,
+                                      rgs_arena *arena, rgs_matrix *axes, double **singular_values);
+
+#endif
