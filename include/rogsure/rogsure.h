@@ -9,6 +9,7 @@
 #include <rogsure/model.h>
 #include <rogsure/report.h>
 #include <rogsure/sparse.h>
+#include <rogsure/uos.h>
 #include <rogsure/spectral.h>
 
 #endif

@@ -11,6 +11,8 @@
 
 typedef enum rgs_archive_kind { RGS_ARCHIVE_UOS = 1 } rgs_archive_kind;
 
+enum { RGS_ARCHIVE_HEADER_SIZE = 24 };
+
 typedef struct rgs_archive {
     rgs_arena *arena; /* receives what is loaded; NULL while saving, when nothing is modified */
     uint8_t *bytes;   /* NULL while only measuring */
@@ -27,6 +29,16 @@ rogsure_status rgs_transfer_flag(rgs_archive *archive, bool *value);
 rogsure_status rgs_transfer_double(rgs_archive *archive, double *value);
 rogsure_status rgs_transfer_doubles(rgs_archive *archive, double **values, int64_t count);
 rogsure_status rgs_transfer_floats(rgs_archive *archive, float **values, int64_t count);
+
+/* While loading, refuses unless `count` items of `size` bytes are left: call it before allocating.
+ */
+rogsure_status rgs_archive_expect(const rgs_archive *archive, int64_t count, int size);
+
+/* Fails a load, naming the place. */
+rogsure_status rgs_archive_damaged(const rgs_archive *archive, const char *problem);
+
+/* Checks the header of an archive whose whole length is `size`. */
+rogsure_status rgs_archive_check_header(rgs_archive_kind kind, const uint8_t *header, int64_t size);
 
 /* Sets *size, and fills `buffer` unless it is NULL. */
 rogsure_status rgs_save_memory(rgs_archive_kind kind, rgs_transfer transfer, const void *object,

@@ -1,4 +1,6 @@
 sources += files(
+  'archive.c',
+  'archive_file.c',
   'config.c',
   'context.c',
   'data.c',

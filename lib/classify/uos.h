@@ -1,0 +1,34 @@
+/* Building the fitted union of subspaces. */
+#ifndef RGS_CLASSIFY_UOS_H
+#define RGS_CLASSIFY_UOS_H
+
+#include <rogsure/uos.h>
+
+#include "core/context.h"
+#include "prepare/samples.h"
+
+struct rgs_mixture;
+struct rgs_preparation;
+
+/* The numbers are saved in files. */
+typedef enum rgs_uos_kind {
+    RGS_UOS_SUBSPACES = 0,
+    RGS_UOS_CENTROIDS = 1,
+    RGS_UOS_MIXTURE = 2
+} rgs_uos_kind;
+
+/* Describes the clusters of `samples`. Labels may be -1 and clusters empty. The UoS copies the
+ * preparation and, for that kind only, the mixture, whose component c must be cluster c. */
+rogsure_status rgs_uos_build(rgs_context *context, const struct rgs_preparation *preparation,
+                             const rgs_samples *samples, const int32_t *labels, int64_t clusters,
+                             rgs_uos_kind kind, const struct rgs_mixture *mixture,
+                             rogsure_uos **uos);
+
+/* One minus the confidence of each prepared sample. */
+rogsure_status rgs_uos_outlier_scores(rgs_context *context, const rogsure_uos *uos,
+                                      const rgs_samples *samples, double *scores);
+
+/* Another reference, to be released with rogsure_uos_free. Any thread may call it. */
+rogsure_uos *rgs_uos_retain(const rogsure_uos *uos);
+
+#endif

@@ -1,0 +1,183 @@
+/* Archives in memory: the encoding of values, the header and the checksum. */
+#include "core/archive.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { FORMAT_VERSION = 1, VERSION_AT = 8, KIND_AT = 12, PAYLOAD_SIZE_AT = 16, CHECKSUM_SIZE = 4 };
+
+static const uint8_t magic[VERSION_AT] = {0x89, 'R', 'O', 'G', 'S', 'U', 'R', 'E'};
+
+static void encode(uint8_t *bytes, int size, uint64_t bits)
+{
+    for (int i = 0; i < size; i++)
+        bytes[i] = (uint8_t)(bits >> 8 * i);
+}
+
+static uint64_t decode(const uint8_t *bytes, int size)
+{
+    uint64_t bits = 0;
+    for (int i = 0; i < size; i++)
+        bits |= (uint64_t)bytes[i] << 8 * i;
+    return bits;
+}
+
+/* CRC-32 as in ISO 3309. */
+static uint32_t checksum(const uint8_t *bytes, int64_t size)
+{
+    uint32_t table[256];
+    for (uint32_t i = 0; i < 256; i++) {
+        table[i] = i;
+        for (int bit = 0; bit < 8; bit++)
+            table[i] = (table[i] >> 1) ^ (table[i] & 1 ? 0xedb88320U : 0);
+    }
+    uint32_t crc = UINT32_MAX;
+    for (int64_t i = 0; i < size; i++)
+        crc = (crc >> 8) ^ table[(crc ^ bytes[i]) & 0xff];
+    return ~crc;
+}
+
+rogsure_status rgs_archive_damaged(const rgs_archive *archive, const char *problem)
+{
+    return RGS_FAIL(ROGSURE_ERROR_FORMAT, "the saved model is damaged near byte %" PRId64 ": %s",
+                    archive->position, problem);
+}
+
+rogsure_status rgs_archive_expect(const rgs_archive *archive, int64_t count, int size)
+{
+    if (archive->arena && (count < 0 || count > (archive->size - archive->position) / size))
+        return rgs_archive_damaged(archive, "its contents end too early");
+    return ROGSURE_OK;
+}
+
+/* Reads or writes `count` words of 4 or 8 bytes, for which there is room. */
+static void transfer_words(rgs_archive *archive, void *words, int64_t count, int size)
+{
+    const uint16_t one = 1;
+    const int swap = *(const uint8_t *)&one ? 0 : size - 1; /* reverses a big-endian word */
+    uint8_t *memory = words;
+    if (archive->bytes) {
+        uint8_t *file = archive->bytes + archive->position;
+        const uint8_t *from = archive->arena ? file : memory;
+        uint8_t *to = archive->arena ? memory : file;
+        for (int64_t i = 0; i < count * size; i++)
+            to[i] = from[i ^ swap];
+    }
+    archive->position += count * size;
+}
+
+static rogsure_status transfer_reals(rgs_archive *archive, void *values, int64_t count, int size)
+{
+    transfer_words(archive, values, count, size);
+    for (int64_t i = 0; i < count; i++) {
+        if (isfinite(size == sizeof(float) ? ((float *)values)[i] : ((double *)values)[i]))
+            continue;
+        return archive->arena ? rgs_archive_damaged(archive, "a number is not finite")
+                              : RGS_FAIL(ROGSURE_ERROR_NUMERICAL,
+                                         "the model holds a number that is not finite");
+    }
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_transfer_integer(rgs_archive *archive, int64_t *value, int64_t low, int64_t high)
+{
+    RGS_TRY(rgs_archive_expect(archive, 1, sizeof *value));
+    transfer_words(archive, value, 1, sizeof *value);
+    if (archive->arena && (*value < low || *value > high))
+        return rgs_archive_damaged(archive, "an integer is out of range");
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_transfer_flag(rgs_archive *archive, bool *value)
+{
+    int64_t number = *value;
+    RGS_TRY(rgs_transfer_integer(archive, &number, 0, 1));
+    if (archive->arena)
+        *value = number;
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_transfer_double(rgs_archive *archive, double *value)
+{
+    RGS_TRY(rgs_archive_expect(archive, 1, sizeof *value));
+    return transfer_reals(archive, value, 1, sizeof *value);
+}
+
+rogsure_status rgs_transfer_doubles(rgs_archive *archive, double **values, int64_t count)
+{
+    RGS_TRY(rgs_archive_expect(archive, count, sizeof **values));
+    if (archive->arena) {
+        *values = RGS_ALLOC_RAW(archive->arena, double, count);
+        RGS_TRY(archive->arena->status);
+    }
+    return transfer_reals(archive, *values, count, sizeof **values);
+}
+
+rogsure_status rgs_transfer_floats(rgs_archive *archive, float **values, int64_t count)
+{
+    RGS_TRY(rgs_archive_expect(archive, count, sizeof **values));
+    if (archive->arena) {
+        *values = RGS_ALLOC_RAW(archive->arena, float, count);
+        RGS_TRY(archive->arena->status);
+    }
+    return transfer_reals(archive, *values, count, sizeof **values);
+}
+
+rogsure_status rgs_save_memory(rgs_archive_kind kind, rgs_transfer transfer, const void *object,
+                               void *buffer, int64_t capacity, int64_t *size)
+{
+    rgs_archive archive = {.position = RGS_ARCHIVE_HEADER_SIZE};
+    RGS_TRY(transfer(&archive, (void *)object));
+    const int64_t end = archive.position;
+    *size = end + CHECKSUM_SIZE;
+    if (!buffer)
+        return ROGSURE_OK;
+    if (capacity < *size)
+        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
+                        "the buffer has %" PRId64 " bytes, but the model needs %" PRId64, capacity,
+                        *size);
+    archive = (rgs_archive){.bytes = buffer, .size = end, .position = RGS_ARCHIVE_HEADER_SIZE};
+    memcpy(archive.bytes, magic, sizeof magic);
+    encode(archive.bytes + VERSION_AT, 4, FORMAT_VERSION);
+    encode(archive.bytes + KIND_AT, 4, kind);
+    encode(archive.bytes + PAYLOAD_SIZE_AT, 8, (uint64_t)(end - RGS_ARCHIVE_HEADER_SIZE));
+    RGS_TRY(transfer(&archive, (void *)object));
+    encode(archive.bytes + end, CHECKSUM_SIZE, checksum(archive.bytes, end));
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_archive_check_header(rgs_archive_kind kind, const uint8_t *header, int64_t size)
+{
+    const int64_t payload = size - RGS_ARCHIVE_HEADER_SIZE - CHECKSUM_SIZE;
+    if (payload < 0 || memcmp(header, magic, sizeof magic) != 0)
+        return RGS_FAIL(ROGSURE_ERROR_FORMAT, "this is not a saved model, or only its first bytes");
+    const uint64_t version = decode(header + VERSION_AT, 4);
+    if (version != FORMAT_VERSION)
+        return RGS_FAIL(ROGSURE_ERROR_FORMAT,
+                        "the saved model has format %" PRIu64 ", and this release reads format %d",
+                        version, FORMAT_VERSION);
+    if (decode(header + KIND_AT, 4) != kind)
+        return RGS_FAIL(ROGSURE_ERROR_FORMAT, "the saved model is of another kind");
+    const uint64_t declared = decode(header + PAYLOAD_SIZE_AT, 8);
+    if (declared != (uint64_t)payload)
+        return RGS_FAIL(ROGSURE_ERROR_FORMAT,
+                        "the saved model is truncated or damaged: it has %" PRId64
+                        " bytes of contents, not %" PRIu64,
+                        payload, declared);
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_load_memory(rgs_archive_kind kind, rgs_transfer transfer, void *object,
+                               rgs_arena *arena, const void *buffer, int64_t size)
+{
+    if (size < 0)
+        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "the buffer's size is negative");
+    RGS_TRY(rgs_archive_check_header(kind, buffer, size));
+    rgs_archive archive = {arena, (uint8_t *)buffer, size - CHECKSUM_SIZE, RGS_ARCHIVE_HEADER_SIZE};
+    if (decode(archive.bytes + archive.size, CHECKSUM_SIZE) != checksum(buffer, archive.size))
+        return RGS_FAIL(ROGSURE_ERROR_FORMAT, "the saved model is damaged: its checksum is wrong");
+    RGS_TRY(transfer(&archive, object));
+    if (archive.position != archive.size)
+        return rgs_archive_damaged(&archive, "more follows its contents");
+    return ROGSURE_OK;
+}
