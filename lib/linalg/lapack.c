@@ -18,14 +18,11 @@ static rogsure_status check_finite(int64_t n, const double *matrix)
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_top_eigenpairs(int64_t n, double *matrix, int64_t count, double *values,
-                                  double *vectors)
+/* Computes the top `wanted` eigenpairs and returns the top `count` of them. */
+static rogsure_status solve(int64_t n, double *matrix, lapack_int wanted, int64_t count,
+                            double *values, double *vectors)
 {
-    if (count == 0)
-        return ROGSURE_OK;
-    RGS_TRY(check_finite(n, matrix));
-    /* Inverse iteration pays off only for a small part of the spectrum. */
-    const lapack_int order = (lapack_int)n, wanted = (lapack_int)(6 * count < n ? count : n);
+    const lapack_int order = (lapack_int)n;
     const lapack_int work_size = 70 * order, index_size = 10 * order;
     RGS_SCRATCH(scratch);
     double *ascending = RGS_ALLOC_RAW(&scratch, double, n);
@@ -50,9 +47,30 @@ rogsure_status rgs_top_eigenpairs(int64_t n, double *matrix, int64_t count, doub
     return ROGSURE_OK;
 }
 
+rogsure_status rgs_top_eigenpairs(int64_t n, double *matrix, int64_t count, double *values,
+                                  double *vectors)
+{
+    if (count == 0)
+        return ROGSURE_OK;
+    RGS_TRY(check_finite(n, matrix));
+    /* Bisection pays off only for a small part of the spectrum. It can fail when that part ends
+     * inside a repeated eigenvalue, so it works on a copy. */
+    if (6 * count < n) {
+        RGS_SCRATCH(scratch);
+        double *copy = RGS_CLONE(&scratch, double, matrix, (n) * (n));
+        RGS_TRY(scratch.status);
+        const rogsure_status status = solve(n, copy, (lapack_int)count, count, values, vectors);
+        if (status != ROGSURE_ERROR_NUMERICAL)
+            return status;
+    }
+    return solve(n, matrix, (lapack_int)n, count, values, vectors);
+}
+
+/* OpenBLAS does not notice a NaN, but any NaN spreads to the last pivot. */
 bool rgs_cholesky(int64_t n, double *matrix)
 {
-    return LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (lapack_int)n, matrix, (lapack_int)n) == 0;
+    return LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (lapack_int)n, matrix, (lapack_int)n) == 0 &&
+           (n == 0 || isfinite(matrix[n * n - 1]));
 }
 
 void rgs_cholesky_solve(int64_t n, const double *factor, int64_t count, double *rows)

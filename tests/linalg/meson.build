@@ -1,0 +1,1 @@
+unit_tests += ['linalg/blas', 'linalg/lapack', 'linalg/sparse']

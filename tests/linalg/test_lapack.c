@@ -1,0 +1,108 @@
+#include "linalg/lapack.h"
+#include "linalg/vector.h"
+#include "support/check.h"
+
+enum { ORDER = 30 };
+
+/* The second-difference matrix, with eigenvalues 2 + 2 cos(pi j / (ORDER + 1)), j = 1..ORDER. */
+static void second_difference(double *matrix, double scale)
+{
+    for (int i = 0; i < ORDER; i++)
+        for (int j = 0; j < ORDER; j++)
+            matrix[i * ORDER + j] = scale * (2 * (i == j) - (i == j + 1) - (j == i + 1));
+}
+
+static void check_eigenpairs(int64_t count, double scale)
+{
+    double matrix[ORDER * ORDER], values[ORDER], alone[ORDER], vectors[ORDER * ORDER];
+    second_difference(matrix, scale);
+    assert_ok(rgs_top_eigenpairs(ORDER, matrix, count, values, vectors));
+    second_difference(matrix, scale);
+    assert_ok(rgs_top_eigenpairs(ORDER, matrix, count, alone, NULL));
+    second_difference(matrix, 1);
+    for (int j = 0; j < count; j++) {
+        const double expected = 2 + 2 * cos(M_PI * (j + 1) / (ORDER + 1));
+        const double *vector = vectors + j * ORDER;
+        assert_near(values[j] / scale, expected, 1e-12);
+        assert_near(alone[j] / scale, expected, 1e-12);
+        assert_near(rgs_ddot(vector, vector, ORDER), 1, 1e-12);
+        for (int i = 0; i < ORDER; i++)
+            assert_near(rgs_ddot(matrix + i * ORDER, vector, ORDER), expected * vector[i], 1e-12);
+    }
+}
+
+static void eigenpairs_match_a_known_spectrum_at_any_scale(void **state)
+{
+    const double scales[] = {1, 1e-150, 1e150};
+    for (int s = 0; s < 3; s++)
+        for (int64_t count = 1; count <= ORDER; count++)
+            check_eigenpairs(count, scales[s]);
+}
+
+/* Asking for part of a repeated eigenvalue is the hard case for bisection. */
+static void a_repeated_eigenvalue_gets_orthonormal_vectors(void **state)
+{
+    for (int count = 1; count <= ORDER; count++) {
+        double matrix[ORDER * ORDER], values[ORDER], vectors[ORDER * ORDER];
+        for (int i = 0; i < ORDER * ORDER; i++)
+            matrix[i] = (i % (ORDER + 1) == 0) - 1.0 / ORDER; /* projects out the mean */
+        assert_ok(rgs_top_eigenpairs(ORDER, matrix, count, values, vectors));
+        for (int i = 0; i < count; i++) {
+            assert_near(values[i], i < ORDER - 1, 1e-12);
+            for (int j = 0; j <= i; j++)
+                assert_near(rgs_ddot(vectors + i * ORDER, vectors + j * ORDER, ORDER), i == j,
+                            1e-9);
+        }
+    }
+}
+
+static void an_overflowed_eigenproblem_is_refused(void **state)
+{
+    double matrix[] = {1, INFINITY, INFINITY, 1}, value;
+    assert_refused(rgs_top_eigenpairs(2, matrix, 1, &value, NULL), ROGSURE_ERROR_NUMERICAL,
+                   "overflowed");
+}
+
+static void cholesky_factors_solves_and_inverts(void **state)
+{
+    double matrix[] = {4, 2, 2, 10}, rows[] = {8, 22, 2, -8};
+    const double solutions[] = {1, 2, 1, -1}, inverse[] = {0.5, 0, -1.0 / 6, 1.0 / 3};
+    assert_true(rgs_cholesky(2, matrix));
+    assert_true(matrix[0] == 2 && matrix[2] == 1 && matrix[3] == 3);
+    rgs_cholesky_solve(2, matrix, 2, rows);
+    rgs_invert_factor(2, matrix);
+    for (int i = 0; i < 4; i++) {
+        assert_near(rows[i], solutions[i], 1e-14);
+        assert_near(matrix[i], inverse[i], 1e-14);
+    }
+}
+
+static void cholesky_refuses_what_is_not_positive_definite(void **state)
+{
+    assert_false(rgs_cholesky(2, (double[]){1, 2, 2, 1}));
+    assert_false(rgs_cholesky(2, (double[]){1, NAN, NAN, 1}));
+}
+
+static rogsure_status solve_one_by_one(void *unused)
+{
+    double matrix = 2, value, vector;
+    return rgs_top_eigenpairs(1, &matrix, 1, &value, &vector);
+}
+
+static void failed_allocations_are_reported(void **state)
+{
+    fail_each_allocation(solve_one_by_one, NULL);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(eigenpairs_match_a_known_spectrum_at_any_scale),
+        cmocka_unit_test(a_repeated_eigenvalue_gets_orthonormal_vectors),
+        cmocka_unit_test(an_overflowed_eigenproblem_is_refused),
+        cmocka_unit_test(cholesky_factors_solves_and_inverts),
+        cmocka_unit_test(cholesky_refuses_what_is_not_positive_definite),
+        cmocka_unit_test(failed_allocations_are_reported),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
