@@ -3,7 +3,7 @@
 #define RGS_BASELINES_KMEANS_H
 
 #include "core/context.h"
-#include "core/matrix.h"
+#include "linalg/centred.h"
 
 typedef struct rgs_kmeans_settings {
     int64_t clusters;      /* 1..rows */
@@ -22,5 +22,10 @@ typedef struct rgs_kmeans_result {
  * are too few distinct rows. `centroids` (clusters x columns) and `result` may be NULL. */
 rogsure_status rgs_kmeans(rgs_context *context, const rgs_matrix *x, rgs_kmeans_settings settings,
                           int32_t *labels, double *centroids, rgs_kmeans_result *result);
+
+/* The same for data that is centred already. The other arguments stay in the original's units. */
+rogsure_status rgs_kmeans_centred(rgs_context *context, const rgs_centred *data,
+                                  rgs_kmeans_settings settings, int32_t *labels, double *centroids,
+                                  rgs_kmeans_result *result);
 
 #endif

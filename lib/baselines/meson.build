@@ -1,0 +1,2 @@
+sources += files('kmeans.c', 'seeding.c')
+kernel_sources += files('kernels.c')

@@ -3,3 +3,4 @@ sources += files(
   'lapack.c',
   'sparse.c',
 )
+sources += files('centred.c', 'pca.c')

@@ -14,7 +14,8 @@
 rogsure_status rgs_principal_axes(rgs_context *context, const rgs_matrix *x, int64_t count,
                                   rgs_arena *arena, rgs_matrix *axes, double **singular_values);
 
-/* The same in single precision, for entries of moderate size, with rows `stride` apart. */
+/* The same in single precision, for entries of moderate size, with rows `stride` apart. It
+ * iterates less, and takes singular values below 1e-3 of the largest for zero. */
 rogsure_status rgs_principal_axes_f32(rgs_context *context, const float *x, int64_t rows,
                                       int64_t columns, int64_t stride, int64_t count,
                                       rgs_arena *arena, rgs_matrix *axes, double **singular_values);
