@@ -1,0 +1,40 @@
+/* The first half of preparation: from a caller's row to complete numbers of moderate size. */
+#ifndef RGS_PREPARE_INTAKE_H
+#define RGS_PREPARE_INTAKE_H
+
+#include "core/data.h"
+#include "core/isa.h"
+#include "prepare/gross.h"
+
+/* Entries are limited to this, so that sums of their squares fit single precision. */
+#define RGS_LARGEST_ENTRY 1e12
+
+/* One view's steps, in order. */
+typedef struct rgs_intake {
+    int64_t features;
+    bool zero_is_missing; /* an all-zero row is a silent sensor, not a reading */
+    rgs_gross_rule gross;
+    double *origin;     /* subtracted: takes a constant feature to 0 */
+    double gain;        /* a power of two that removes the view's units */
+    double *mean;       /* stands in for a missing entry */
+    int64_t components; /* principal components kept; 0 for no PCA */
+    double *axes;       /* components x features */
+} rgs_intake;
+
+static inline int64_t rgs_intake_width(const rgs_intake *intake)
+{
+    return intake->components > 0 ? intake->components : intake->features;
+}
+
+/* Doubles of scratch space for rgs_intake_apply. */
+static inline int64_t rgs_intake_scratch(const rgs_intake *intake)
+{
+    return 2 * intake->features;
+}
+
+/* Works in place; the result is the first rgs_intake_width entries. Returns false, with the row
+ * unspecified, if the view is missing from this sample. */
+RGS_DECLARE_KERNEL(bool, rgs_intake_apply,
+                   (const rgs_intake *intake, double *row, double *scratch));
+
+#endif

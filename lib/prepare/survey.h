@@ -1,0 +1,44 @@
+/* A look at some samples of each view, from which every choice about preparation is made. */
+#ifndef RGS_PREPARE_SURVEY_H
+#define RGS_PREPARE_SURVEY_H
+
+#include "prepare/moments.h"
+
+typedef struct rgs_view_survey {
+    rgs_intake intake;
+    rgs_matrix rows;       /* after the intake; none of them missing */
+    rgs_moments moments;   /* of `rows` */
+    int64_t varying;       /* features that are not constant */
+    double zero_share;     /* among the entries of those features, */
+    double negative_share; /* likewise */
+    double gross_share;    /* of all entries */
+    double weight;         /* as set; if left to us, 1, or 0 for a view that never varies */
+    bool weight_is_set;
+} rgs_view_survey;
+
+typedef struct rgs_survey {
+    int64_t views;
+    rgs_view_survey *view;
+    bool literal; /* zeros and constant features are taken as they are */
+} rgs_survey;
+
+/* Fits each view's intake. Samples are taken evenly from all of `data`. */
+rogsure_status rgs_survey_take(rgs_context *context, const rogsure_data *data, bool literal,
+                               rgs_arena *arena, rgs_survey *survey);
+
+/* Wide and mostly zero, as counts of words are. */
+static inline bool rgs_view_is_sparse(const rgs_view_survey *view)
+{
+    return view->varying > 50 && view->zero_share > 0.5;
+}
+
+/* The moments of a surveyed view as `map` transforms it. */
+rogsure_status rgs_survey_moments(const rgs_view_survey *view, const rgs_view_map *map, rgs_isa isa,
+                                  rgs_arena *arena, rgs_moments *moments);
+
+/* Fits the rest of a preparation, which borrows the survey's intakes. */
+rogsure_status rgs_preparation_fit(rgs_context *context, const rgs_survey *survey,
+                                   rgs_scaling scaling, rgs_arena *arena,
+                                   rgs_preparation *preparation);
+
+#endif
