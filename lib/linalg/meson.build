@@ -1,6 +1,11 @@
 sources += files(
+  'adjacency.c',
   'blas.c',
+  'components.c',
+  'eigen.c',
   'lapack.c',
+  'ritz.c',
   'sparse.c',
 )
 sources += files('centred.c', 'pca.c')
+kernel_sources += files('block_product.c')

@@ -3,8 +3,7 @@
 #ifndef RGS_SPECTRAL_CUT_H
 #define RGS_SPECTRAL_CUT_H
 
-#include "core/context.h"
-#include "linalg/sparse.h"
+#include "linalg/eigen.h"
 
 /* In the order of the option's choices. */
 typedef enum rgs_cut_kind {
@@ -16,8 +15,8 @@ typedef enum rgs_cut_kind {
 typedef struct rgs_cut_settings {
     rgs_cut_kind kind;
     int64_t clusters;      /* 1..n, or 0 to estimate */
-    double regularisation; /* the share of the mean degree that is added to every degree */
-    double tolerance;      /* for the eigenvectors' residuals */
+    double regularisation; /* see rgs_normalise_graph */
+    double tolerance;      /* see rgs_eigen_request */
 } rgs_cut_settings;
 
 /* From the options; `kind` applies if the option `cut` is "auto". */
@@ -25,25 +24,38 @@ rgs_cut_settings rgs_read_cut(const rogsure_config *config, rgs_cut_kind kind, i
 
 typedef struct rgs_spectrum {
     rgs_cut_kind kind;
-    int64_t samples;
-    int64_t clusters;   /* as given or estimated */
-    int64_t components; /* a sample without an edge is one */
-    int64_t count;      /* of eigenpairs */
-    double *values;     /* descending */
-    float *vectors;     /* samples x count */
+    int64_t clusters; /* as given or estimated */
+    rgs_components components;
+    int64_t kept;         /* the embedding covers so many of the largest components */
+    rgs_eigenpairs pairs; /* row r of its vectors is sample components.order[r] */
     /* (1.002 - value k) / (1.002 - value k + 1): near 0 for k clear groups, near 1 for no gap. */
     double gap;
     double evidence; /* if k was estimated, how clearly: 1 is not at all, 3 is clear */
-    bool converged;
+    bool separated;  /* the k groups are so clear that other cuts need not be tried */
 } rgs_spectrum;
 
-/* The eigenpairs that the cut needs, in `arena`. Like the next two, it reports nothing. */
+/* The number of samples in the embedding. */
+static inline int64_t rgs_spectrum_members(const rgs_spectrum *spectrum)
+{
+    return spectrum->components.starts[spectrum->kept];
+}
+
+/* A group is tiny below the square root of the mean size of a cluster. */
+static inline bool rgs_is_tiny(int64_t size, int64_t samples, int64_t clusters)
+{
+    return size * size < samples / clusters;
+}
+
+/* The eigenpairs that the cut needs, in `arena`. Only rgs_report_cut writes to the report. */
 rogsure_status rgs_embed(rgs_context *context, const rogsure_sparse *graph,
                          rgs_cut_settings settings, rgs_arena *arena, rgs_spectrum *spectrum);
 
 /* Labels 0..k-1, numbered by first appearance; every cluster has a sample. */
 rogsure_status rgs_label(rgs_context *context, const rogsure_sparse *graph,
                          const rgs_spectrum *spectrum, int32_t *labels);
+
+rogsure_status rgs_count_tiny(const int32_t *labels, int64_t samples, int64_t clusters,
+                              int64_t *tiny);
 
 /* The share of a cluster's edge weight that leaves it, averaged over the clusters: 0 to 1. */
 rogsure_status rgs_normalised_cut(const rogsure_sparse *graph, const int32_t *labels,

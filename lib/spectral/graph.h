@@ -1,5 +1,5 @@
-/* From each view's coefficients to one graph. All matrices are n x n, and results have sorted
- * rows, positive values and no diagonal. */
+/* From each view's coefficients to one graph. All matrices are n x n, and results have positive
+ * values and no diagonal. Rows never repeat a column, but only the affinity's are sorted. */
 #ifndef RGS_SPECTRAL_GRAPH_H
 #define RGS_SPECTRAL_GRAPH_H
 
@@ -13,8 +13,7 @@ typedef enum rgs_fusion { RGS_FUSION_SUM, RGS_FUSION_PRODUCT } rgs_fusion;
 /* The option `fusion`, with "auto" resolved from the preset and the method. */
 rgs_fusion rgs_read_fusion(const rogsure_config *config);
 
-/* `coefficients` is an array of `views` matrices, whose rows may be unsorted but not repeat a
- * column. */
+/* `coefficients` is an array of `views` matrices. */
 rogsure_status rgs_fuse(const rogsure_sparse *coefficients, int64_t views, rgs_fusion fusion,
                         rgs_arena *arena, rogsure_sparse *fused);
 
@@ -33,10 +32,12 @@ typedef struct rgs_affinity_settings {
     double wide_weight;
 } rgs_affinity_settings;
 
+/* Half the mean size of a cluster, within 5..20. `clusters` is 0 if unknown. */
+int64_t rgs_default_edges(int64_t samples, int64_t clusters);
+
 /* `chosen`, overridden by the options `affinity` and `edges` unless they are "auto". */
 rgs_affinity_settings rgs_read_affinity(const rogsure_config *config, rgs_affinity_settings chosen);
 
-/* The rows of `fused` and `wide` may be unsorted but not repeat a column. */
 rogsure_status rgs_affinity(rgs_context *context, const rogsure_sparse *fused,
                             rgs_affinity_settings settings, rgs_arena *arena,
                             rogsure_sparse *affinity);

@@ -1,0 +1,117 @@
+#include "core/numbers.h"
+#include "core/team.h"
+#include "spectral/edges.h"
+#include "spectral/graph.h"
+
+/* The factor of an edge whose ends share no neighbour. */
+static const double UNSHARED = 0.001;
+
+/* A row so many times longer than the other is searched, not read: popular samples would otherwise
+ * cost the square of their degree. */
+enum { SEARCH_RATIO = 32, ROWS_PER_TASK = 512 };
+
+int64_t rgs_default_edges(int64_t samples, int64_t clusters)
+{
+    const int64_t least = 5, most = 20;
+    return clusters == 0 ? most : RGS_MIN(RGS_MAX(samples / (2 * clusters), least), most);
+}
+
+rgs_affinity_settings rgs_read_affinity(const rogsure_config *config, rgs_affinity_settings chosen)
+{
+    chosen.kind = (rgs_affinity_kind)rgs_option_or(config, RGS_OPT_AFFINITY, chosen.kind);
+    chosen.edges = (int64_t)rgs_option_or(config, RGS_OPT_EDGES, (double)chosen.edges);
+    return chosen;
+}
+
+typedef struct sharing {
+    rogsure_sparse *directed; /* F */
+    rogsure_sparse both_ways; /* S = F + F' */
+    float *dense_rows;        /* n zeros per worker */
+} sharing;
+
+/* Entry (i, j) of a matrix whose row i is sorted and not empty. */
+static double look_up(const rogsure_sparse *matrix, int64_t i, int32_t j)
+{
+    int64_t low = matrix->offsets[i], high = matrix->offsets[i + 1] - 1;
+    while (low < high) {
+        const int64_t middle = low + (high - low) / 2;
+        if (matrix->indices[middle] < j)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return matrix->indices[low] == j ? matrix->values[low] : 0;
+}
+
+/* (S S)[i, j], given row i of S as a dense vector. */
+static double shared_weight(const rogsure_sparse *s, int64_t i, const float *row, int64_t j)
+{
+    const int64_t *offsets = s->offsets;
+    double sum = 0;
+    if (offsets[j + 1] - offsets[j] > SEARCH_RATIO * (offsets[i + 1] - offsets[i]))
+        for (int64_t e = offsets[i]; e < offsets[i + 1]; e++)
+            sum += s->values[e] * look_up(s, j, s->indices[e]);
+    else
+        for (int64_t e = offsets[j]; e < offsets[j + 1]; e++)
+            sum += s->values[e] * row[s->indices[e]];
+    return sum;
+}
+
+static rogsure_status reweight_rows(void *job, int64_t first, int64_t end, int worker)
+{
+    const sharing *work = job;
+    const rogsure_sparse *f = work->directed, *s = &work->both_ways;
+    float *row = work->dense_rows + worker * s->rows;
+    for (int64_t i = first; i < end; i++) {
+        for (int64_t e = s->offsets[i]; e < s->offsets[i + 1]; e++)
+            row[s->indices[e]] = (float)s->values[e];
+        double sum = 0;
+        for (int64_t e = f->offsets[i]; e < f->offsets[i + 1]; e++) {
+            f->values[e] *= sqrt(shared_weight(s, i, row, f->indices[e])) + UNSHARED;
+            sum += f->values[e];
+        }
+        for (int64_t e = f->offsets[i]; e < f->offsets[i + 1]; e++)
+            f->values[e] /= sum;
+        for (int64_t e = s->offsets[i]; e < s->offsets[i + 1]; e++)
+            row[s->indices[e]] = 0;
+    }
+    return ROGSURE_OK;
+}
+
+/* An edge between clusters seldom closes a triangle, so this weakens mostly those. */
+static rogsure_status favour_shared_neighbours(rgs_context *context, rogsure_sparse *directed)
+{
+    RGS_SCRATCH(scratch);
+    sharing work = {.directed = directed};
+    RGS_TRY(rgs_symmetrise(directed, &scratch, &work.both_ways));
+    work.dense_rows = RGS_ALLOC(&scratch, float, (context->threads) * (directed->rows));
+    RGS_TRY(scratch.status);
+    return rgs_parallel(context, NULL, directed->rows, ROWS_PER_TASK, reweight_rows, &work);
+}
+
+static rogsure_status choose_edges(rgs_context *context, const rogsure_sparse *fused,
+                                   rgs_affinity_settings settings, rgs_arena *arena,
+                                   rogsure_sparse *directed)
+{
+    RGS_SCRATCH(scratch);
+    rogsure_sparse terms[2] = {*fused};
+    if (settings.kind != RGS_AFFINITY_PLAIN)
+        RGS_TRY(rgs_strongest_edges(fused, settings.edges, 1, &scratch, &terms[0]));
+    if (settings.kind == RGS_AFFINITY_REFINED)
+        RGS_TRY(favour_shared_neighbours(context, &terms[0]));
+    if (settings.wide)
+        RGS_TRY(rgs_strongest_edges(settings.wide, fused->rows, settings.wide_weight, &scratch,
+                                    &terms[1]));
+    return rgs_add_edges(terms, settings.wide ? 2 : 1, arena, directed);
+}
+
+rogsure_status rgs_affinity(rgs_context *context, const rogsure_sparse *fused,
+                            rgs_affinity_settings settings, rgs_arena *arena,
+                            rogsure_sparse *affinity)
+{
+    RGS_SCRATCH(scratch);
+    rogsure_sparse directed;
+    RGS_TRY(choose_edges(context, fused, settings, &scratch, &directed));
+    RGS_TRY(rgs_progress(context, NULL, 0));
+    return rgs_symmetrise(&directed, arena, affinity);
+}

@@ -1,0 +1,36 @@
+/* Operations on the edges of square matrices. They read magnitudes and skip zeros and the diagonal.
+ * Rows need not be sorted, and come out unsorted unless stated. */
+#ifndef RGS_SPECTRAL_EDGES_H
+#define RGS_SPECTRAL_EDGES_H
+
+#include <math.h>
+
+#include "linalg/sparse.h"
+
+/* The weight of entry `e`, which lies in `row`. */
+static inline double rgs_edge_weight(const rogsure_sparse *matrix, int64_t row, int64_t e)
+{
+    return matrix->indices[e] == row ? 0 : fabs(matrix->values[e]);
+}
+
+/* Adds an edge to the last row of a matrix under construction. */
+static inline void rgs_append_edge(rogsure_sparse *matrix, int64_t row, int32_t column,
+                                   double weight)
+{
+    const int64_t place = matrix->offsets[row + 1]++;
+    matrix->indices[place] = column;
+    matrix->values[place] = weight;
+}
+
+rogsure_status rgs_add_edges(const rogsure_sparse *terms, int64_t count, rgs_arena *arena,
+                             rogsure_sparse *sum);
+
+/* |M| + |M|', with sorted rows. */
+rogsure_status rgs_symmetrise(const rogsure_sparse *matrix, rgs_arena *arena,
+                              rogsure_sparse *symmetric);
+
+/* The `most` heaviest edges of each row, scaled to sum `total`. */
+rogsure_status rgs_strongest_edges(const rogsure_sparse *matrix, int64_t most, double total,
+                                   rgs_arena *arena, rogsure_sparse *strongest);
+
+#endif

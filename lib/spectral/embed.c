@@ -1,0 +1,145 @@
+/* Choosing which components and eigenpairs a cut needs, and the number of clusters. */
+#include <math.h>
+
+#include "core/numbers.h"
+#include "spectral/cut.h"
+
+/* Two groups are apart if the eigenvalue that divides them is above this. */
+static const double DIVIDING_VALUE = 0.8;
+
+/* The gap does not tell apart eigenvalues closer to 1 than this. */
+static const double GAP_FLOOR = 0.002;
+
+/* An estimate considers this many clusters beyond the number of components. */
+enum { MOST_EXTRA_CLUSTERS = 60 };
+
+rgs_cut_settings rgs_read_cut(const rogsure_config *config, rgs_cut_kind kind, int64_t clusters)
+{
+    return (rgs_cut_settings){
+        .kind = (rgs_cut_kind)rgs_option_or(config, RGS_OPT_CUT, kind),
+        .clusters = clusters,
+        .regularisation = rgs_option_number(config, RGS_OPT_REGULARISATION),
+        .tolerance = rgs_option_number(config, RGS_OPT_EIGEN_TOLERANCE),
+    };
+}
+
+/* The number of components with an edge. */
+static int64_t count_linked(const rgs_components *parts)
+{
+    int64_t linked = 0;
+    while (linked < parts->count && rgs_component_size(parts, linked) > 1)
+        linked++;
+    return linked;
+}
+
+/* The number of components that are not tiny. With k = 0, each is judged as if it were the last. */
+static int64_t count_large(const rgs_components *parts, int64_t k)
+{
+    const int64_t linked = count_linked(parts);
+    int64_t large = 1;
+    for (int64_t c = 1; c < linked; c++)
+        if (!rgs_is_tiny(rgs_component_size(parts, c), parts->starts[linked], k > 0 ? k : c + 1))
+            large = c + 1;
+    return large;
+}
+
+static rogsure_status solve(rgs_context *context, const rogsure_sparse *graph,
+                            double regularisation, rgs_eigen_request request, rgs_arena *arena,
+                            rgs_spectrum *spectrum)
+{
+    const int64_t members = rgs_spectrum_members(spectrum);
+    request.count = RGS_MIN(request.count, members);
+    /* Three blocks in single precision, and the rows for k-means in double. */
+    RGS_TRY(rgs_check_memory(context, "the spectral embedding",
+                             20.0 * (double)members * (double)request.count));
+    RGS_SCRATCH(scratch);
+    rgs_adjacency matrix;
+    RGS_TRY(rgs_normalise_graph(context, graph, &spectrum->components, spectrum->kept,
+                                regularisation, &scratch, &matrix));
+    return rgs_graph_eigenpairs(context, &matrix, request, arena, &spectrum->pairs);
+}
+
+/* (1 - value k + 1) / (1 - value k), blind to differences below `floor`. */
+static double rise(const rgs_eigenpairs *pairs, int64_t k, double floor)
+{
+    return (1 - pairs->values[k] + floor) / (1 - pairs->values[k - 1] + floor);
+}
+
+/* The rise by a factor of 100 or more that only a nearly disconnected graph shows. */
+static double fine_rise(const rgs_eigenpairs *pairs, int64_t k)
+{
+    return fmin(rise(pairs, k, 1e-6), 100);
+}
+
+/* The coarse rise finds compact groups, but rings and chains have many eigenvalues near 1 and
+ * show only in the fine one. Along a ring the coarse rise can grow by a third while the fine one is
+ * at most 4, so an eighth power of the latter is enough to decide for the true number. */
+static rogsure_status estimate_clusters(rgs_context *context, const rogsure_sparse *graph,
+                                        rgs_cut_settings settings, rgs_spectrum *spectrum)
+{
+    const int64_t kept = spectrum->kept = count_large(&spectrum->components, 0);
+    const int64_t most = RGS_MIN(kept + MOST_EXTRA_CLUSTERS, rgs_spectrum_members(spectrum) / 3);
+    const rgs_eigen_request request = {RGS_MAX(most, kept) + 1, 0, settings.tolerance, 0};
+    RGS_SCRATCH(scratch);
+    RGS_TRY(solve(context, graph, settings.regularisation, request, &scratch, spectrum));
+    const rgs_eigenpairs *pairs = &spectrum->pairs;
+    spectrum->clusters = kept;
+    spectrum->evidence = 1;
+    double best = 0;
+    for (int64_t k = RGS_MAX(kept, 2); k < pairs->count && pairs->values[k - 1] > 0.5; k++) {
+        const double coarse = rise(pairs, k, 0.03);
+        const double score = coarse * pow(fine_rise(pairs, k), 0.125);
+        if (score > best) {
+            best = score;
+            spectrum->clusters = k;
+            spectrum->evidence = coarse;
+        }
+    }
+    return ROGSURE_OK;
+}
+
+/* The large components, as many as the cut can use, and more if they cannot fill k clusters. */
+static int64_t count_kept(const rgs_components *parts, rgs_cut_kind kind, int64_t k)
+{
+    const int64_t large = count_large(parts, k), most = kind == RGS_CUT_REFINED ? 2 * k : k;
+    int64_t kept = RGS_MIN(large, most);
+    while (kept < RGS_MIN(k, parts->count) && parts->starts[kept] < 2 * k)
+        kept++;
+    return kept;
+}
+
+static rgs_eigen_request plan(const rgs_spectrum *spectrum, double tolerance)
+{
+    const int64_t k = spectrum->clusters;
+    /* If the components are the clusters, the next eigenvalue serves only the gap. */
+    if (spectrum->kept == k)
+        return (rgs_eigen_request){k + 1, k, tolerance, tolerance * GAP_FLOOR};
+    if (spectrum->kind != RGS_CUT_REFINED)
+        return (rgs_eigen_request){k + 1, k, tolerance, 0};
+    return (rgs_eigen_request){RGS_MAX(k, spectrum->kept) + RGS_MAX(k, 4), k, tolerance, 0};
+}
+
+rogsure_status rgs_embed(rgs_context *context, const rogsure_sparse *graph,
+                         rgs_cut_settings settings, rgs_arena *arena, rgs_spectrum *spectrum)
+{
+    *spectrum = (rgs_spectrum){.kind = settings.kind, .clusters = settings.clusters};
+    RGS_TRY(rgs_progress(context, "spectral embedding", 0));
+    RGS_TRY(rgs_find_components(graph, arena, &spectrum->components));
+    if (settings.clusters == 0)
+        RGS_TRY(estimate_clusters(context, graph, settings, spectrum));
+    const int64_t k = spectrum->clusters;
+    const rgs_eigenpairs *pairs = &spectrum->pairs;
+    spectrum->kept = count_kept(&spectrum->components, settings.kind, k);
+    RGS_TRY(solve(context, graph, settings.regularisation, plan(spectrum, settings.tolerance),
+                  arena, spectrum));
+    /* Exactly k components are the clusters, tiny or not, unless a large one divides well. */
+    if (spectrum->kept < k && count_linked(&spectrum->components) == k &&
+        pairs->values[spectrum->kept] < DIVIDING_VALUE) {
+        spectrum->kept = k;
+        RGS_TRY(solve(context, graph, settings.regularisation, plan(spectrum, settings.tolerance),
+                      arena, spectrum));
+    }
+    spectrum->gap = k < pairs->count ? 1 / rise(pairs, k, GAP_FLOOR) : 0;
+    spectrum->separated = spectrum->kept == k || k == pairs->count || fine_rise(pairs, k) > 10;
+    return ROGSURE_OK;
+}
