@@ -32,8 +32,10 @@ multiply_strip(const rgs_block_product *job, int64_t first, int64_t end, int64_t
         const lanes *own = (const lanes *)(x + row * p.width);
         lanes *y = (lanes *)(p.y + row * p.width + column);
         for (int v = 0; v < steps * PER_STEP; v++) {
-            const lanes term = p.scale * (sums[v] - p.shift * own[v]);
-            y[v] = p.carry == 0 ? term : term + p.carry * y[v];
+            lanes term = p.scale * (sums[v] - p.shift * own[v]);
+            if (p.carry != 0)
+                term += p.carry * y[v];
+            y[v] = term;
         }
     }
 }
