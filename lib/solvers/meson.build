@@ -1,0 +1,2 @@
+sources += files('admm.c')
+kernel_sources += files('proximal.c')
