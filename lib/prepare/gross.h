@@ -16,9 +16,8 @@ typedef struct rgs_gross_rule {
  * live in `arena`. The view's units do not matter. Workers may call this. */
 rogsure_status rgs_gross_detect(const rgs_matrix *rows, rgs_arena *arena, rgs_gross_rule *rule);
 
-/* Clips the gross entries of one raw row, or turns them into NaN, and returns their number.
- * `scratch` is as long as the row. */
-int64_t rgs_gross_apply(const rgs_gross_rule *rule, double *row, double *scratch);
+/* Turns the gross entries of one raw row into NaN and returns their number. */
+int64_t rgs_gross_apply(const rgs_gross_rule *rule, double *row);
 
 rogsure_status rgs_gross_transfer(rgs_archive *archive, rgs_gross_rule *rule, int64_t features);
 
