@@ -3,13 +3,15 @@
 #define ROGSURE_ROGSURE_H
 
 #include <rogsure/base.h>
+#include <rogsure/baselines.h>
 #include <rogsure/config.h>
 #include <rogsure/data.h>
 #include <rogsure/metrics.h>
 #include <rogsure/model.h>
+#include <rogsure/pca.h>
 #include <rogsure/report.h>
 #include <rogsure/sparse.h>
-#include <rogsure/uos.h>
 #include <rogsure/spectral.h>
+#include <rogsure/uos.h>
 
 #endif

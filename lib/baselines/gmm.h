@@ -3,7 +3,7 @@
 #define RGS_BASELINES_GMM_H
 
 #include "core/context.h"
-#include "core/matrix.h"
+#include "linalg/centred.h"
 
 /* The log of component c's weighted density at x is offsets[c] - |P_c (x - mean_c)|^2 / 2. */
 typedef struct rgs_mixture {
@@ -25,8 +25,9 @@ static inline int64_t rgs_mixture_factor_size(const rgs_mixture *mixture)
 void rgs_mixture_log_densities(rgs_isa isa, const rgs_mixture *mixture, const double *rows,
                                int64_t count, double *work, double *densities);
 
-/* Fits, labels and reports. The mixture's arrays come from `arena`. */
-rogsure_status rgs_gmm(rgs_context *context, const rgs_matrix *x, int64_t clusters,
+/* Fits from the partition in `labels`, then relabels and reports. The mixture is in the original's
+ * units and its arrays come from `arena`. */
+rogsure_status rgs_gmm(rgs_context *context, const rgs_centred *data, int64_t clusters,
                        rgs_arena *arena, int32_t *labels, rgs_mixture *mixture);
 
 #endif

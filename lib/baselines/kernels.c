@@ -3,6 +3,11 @@
 #include <math.h>
 
 #include "core/numbers.h"
+#include "linalg/blas.h"
+#include "linalg/vector.h"
+
+/* Rows of a triangular factor per product: the zeros to the right of a panel are skipped. */
+enum { PANEL = 24 };
 
 double RGS_KERNEL(rgs_squared_distance)(const double *a, const double *b, int64_t n)
 {
@@ -42,4 +47,106 @@ double RGS_KERNEL(rgs_cap_distances)(double *restrict products, double centre_no
         sum += products[i];
     }
     return sum;
+}
+
+/* Samples lie along the rows of `features` and `whitened`, so that short samples vectorise too. */
+static void add_mahalanobis(const rgs_mixture *mixture, int64_t component, const double *features,
+                            int64_t count, double *whitened, double *restrict squares)
+{
+    const int64_t m = mixture->features;
+    const double *mean = mixture->means + component * m;
+    const double *factor = mixture->factors + component * rgs_mixture_factor_size(mixture);
+    for (int64_t j = 0; j < m; j++) {
+        const double *values = features + j * count;
+        double shift = mean[j], scale = factor[j];
+        if (!mixture->diagonal) {
+            const int64_t end = RGS_MIN(j + PANEL, m);
+            if (j % PANEL == 0)
+                rgs_dgemm(RGS_NN, end - j, count, end, 1, factor + j * m, m, features, count, 0,
+                          whitened, count);
+            values = whitened + j % PANEL * count;
+            shift = rgs_ddot(factor + j * m, mean, j + 1);
+            scale = 1;
+        }
+        for (int64_t i = 0; i < count; i++) {
+            const double deviation = (values[i] - shift) * scale;
+            squares[i] += deviation * deviation;
+        }
+    }
+}
+
+void RGS_KERNEL(rgs_batch_densities)(const rgs_mixture *mixture, const double *rows, int64_t count,
+                                     double *work, double *densities)
+{
+    const int64_t m = mixture->features, k = mixture->components;
+    for (int64_t j = 0; j < m; j++)
+        for (int64_t i = 0; i < count; i++)
+            work[j * count + i] = rows[i * m + j];
+    for (int64_t c = 0; c < k; c++) {
+        double squares[RGS_DENSITY_BATCH] = {0};
+        add_mahalanobis(mixture, c, work, count, work + m * count, squares);
+        for (int64_t i = 0; i < count; i++)
+            densities[i * k + c] = mixture->offsets[c] - squares[i] / 2;
+    }
+}
+
+void RGS_KERNEL(rgs_add_moments)(const rgs_matrix *x, const int32_t *rows, const double *weights,
+                                 int64_t count, const double *origin, double *restrict sums,
+                                 double *restrict squares)
+{
+    for (int64_t i = 0; i < count; i++) {
+        const double *row = rgs_row(x, rows[i]);
+        for (int64_t j = 0; j < x->columns; j++) {
+            const double difference = row[j] - origin[j];
+            sums[j] += weights[i] * difference;
+            squares[j] += weights[i] * difference * difference;
+        }
+    }
+}
+
+int64_t RGS_KERNEL(rgs_nearest_cluster)(const double *distances, const double *sizes, int64_t count)
+{
+    /* Independent lanes vectorise; one running minimum with its position does not. */
+    enum { LANES = 32 };
+    double least[LANES], best = INFINITY;
+    for (int64_t l = 0; l < LANES; l++)
+        least[l] = INFINITY;
+    for (int64_t j = 0; j < count; j += LANES)
+        for (int64_t l = 0; l < RGS_MIN(LANES, count - j); l++) {
+            const double distance = distances[j + l] + (sizes[j + l] > 0 ? 0 : INFINITY);
+            least[l] = RGS_MIN(distance, least[l]);
+        }
+    int64_t j = 0;
+    for (int64_t l = 0; l < LANES; l++)
+        if (least[l] < best) {
+            best = least[l];
+            j = l;
+        }
+    while (distances[j] != best || sizes[j] == 0)
+        j += LANES;
+    return j;
+}
+
+void RGS_KERNEL(rgs_merge_distances)(rgs_linkage linkage, const rgs_matrix *distances,
+                                     const double *sizes, int64_t a, int64_t b)
+{
+    double *restrict from_a = rgs_row(distances, a);
+    const double *from_b = rgs_row(distances, b);
+    const double size_a = sizes[a], size_b = sizes[b], between = from_a[b];
+    const int64_t count = distances->columns;
+    if (linkage == RGS_LINKAGE_COMPLETE || linkage == RGS_LINKAGE_SINGLE) {
+        const bool nearer = linkage == RGS_LINKAGE_SINGLE;
+        for (int64_t j = 0; j < count; j++)
+            from_a[j] = nearer ? RGS_MIN(from_a[j], from_b[j]) : RGS_MAX(from_a[j], from_b[j]);
+        return;
+    }
+    const double ward = linkage == RGS_LINKAGE_WARD;
+    for (int64_t j = 0; j < count; j++) {
+        const double other = ward * sizes[j], nearer = RGS_MIN(from_a[j], from_b[j]);
+        const double merged =
+            ((size_a + other) * from_a[j] + (size_b + other) * from_b[j] - other * between) /
+            (size_a + size_b + other);
+        /* The chain relies on a union being no nearer than its parts, even after rounding. */
+        from_a[j] = RGS_MAX(merged, nearer);
+    }
 }

@@ -1,10 +1,11 @@
-/* The inner loops of k-means and agglomeration. */
+/* The inner loops of k-means, mixtures and agglomeration. */
 #ifndef RGS_BASELINES_KERNELS_H
 #define RGS_BASELINES_KERNELS_H
 
 #include <stdint.h>
 
-#include "core/isa.h"
+#include "baselines/gmm.h"
+#include "baselines/hca.h"
 
 RGS_DECLARE_KERNEL(double, rgs_squared_distance, (const double *a, const double *b, int64_t n));
 
@@ -18,5 +19,25 @@ RGS_DECLARE_KERNEL(void, rgs_two_least,
 RGS_DECLARE_KERNEL(double, rgs_cap_distances,
                    (double *restrict products, double centre_norm, const double *norms,
                     const double *caps, int64_t count));
+
+/* rgs_mixture_log_densities for at most RGS_DENSITY_BATCH rows. */
+enum { RGS_DENSITY_BATCH = 96 };
+RGS_DECLARE_KERNEL(void, rgs_batch_densities,
+                   (const rgs_mixture *mixture, const double *rows, int64_t count, double *work,
+                    double *densities));
+
+/* Adds the weighted sums of the rows' differences from `origin`, and of their squares. */
+RGS_DECLARE_KERNEL(void, rgs_add_moments,
+                   (const rgs_matrix *x, const int32_t *rows, const double *weights, int64_t count,
+                    const double *origin, double *restrict sums, double *restrict squares));
+
+/* A position of the least distance among those whose size is not 0. */
+RGS_DECLARE_KERNEL(int64_t, rgs_nearest_cluster,
+                   (const double *distances, const double *sizes, int64_t count));
+
+/* Replaces the distances from cluster a with those from its union with b (Lance and Williams). */
+RGS_DECLARE_KERNEL(void, rgs_merge_distances,
+                   (rgs_linkage linkage, const rgs_matrix *distances, const double *sizes,
+                    int64_t a, int64_t b));
 
 #endif

@@ -17,6 +17,9 @@ enum { BATCH = 96, TASK_ROWS = 2048, UNASSIGNED = -1 };
 /* A run ends when the centres' squared shifts sum to this share of a feature's mean variance. */
 static const double shift_tolerance = 1e-4;
 
+/* A later run must lower the inertia by this share, so that rounding cannot renumber clusters. */
+static const double least_gain = 1e-10;
+
 /* In centred units, a squared distance that is only rounding. */
 static const double negligible = 1e-24;
 
@@ -195,7 +198,7 @@ rogsure_status rgs_kmeans_centred(rgs_context *context, const rgs_centred *data,
         else
             RGS_TRY(rgs_seed_centres(context, x, l.norms, r, &l.centres));
         RGS_TRY(iterate(context, &l, settings.iterations, tolerance, &run));
-        if (run.inertia >= best.inertia)
+        if (run.inertia >= best.inertia * (1 - least_gain))
             continue;
         best = run;
         memcpy(labels, l.labels, (size_t)n * sizeof *labels);

@@ -1,1 +1,1 @@
-unit_tests += ['baselines/axes', 'baselines/kmeans']
+unit_tests += ['baselines/axes', 'baselines/kmeans', 'baselines/methods', 'baselines/pca']

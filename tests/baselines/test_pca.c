@@ -1,0 +1,72 @@
+#include "support/check.h"
+
+static rogsure_data *view_of(const double *values, int64_t samples, int64_t features)
+{
+    rogsure_data *data;
+    assert_ok(rogsure_data_create(samples, &data));
+    assert_ok(rogsure_data_add_view_f64(data, values, features, features, 1));
+    return data;
+}
+
+/* Fits the first of two sets and projects the second. */
+static rogsure_status fit_and_project(void *argument)
+{
+    rogsure_data **sets = argument;
+    rogsure_pca *pca;
+    RGS_TRY(rogsure_pca_fit(sets[0], NULL, 3, &pca));
+    const double *mean, *axes, *variances;
+    int64_t components, features;
+    assert_ok(rogsure_pca_shape(pca, &components, &features));
+    assert_true(components == 3 && features == 8);
+    assert_ok(rogsure_pca_arrays(pca, &mean, &axes, &variances));
+    assert_near(mean[7], 0.13899794182, 1e-10);
+    assert_near(axes[9], -0.171458465474, 1e-10);
+    assert_near(variances[2], 0.369967924404, 1e-10);
+    double scores[6];
+    const rogsure_status status = rogsure_pca_project(pca, sets[1], NULL, scores, 6);
+    rogsure_pca_free(pca);
+    RGS_TRY(status);
+    assert_near(scores[5], 0.12767907765, 1e-10);
+    return ROGSURE_OK;
+}
+
+static void matches_scikit_learn_and_survives_failed_allocations(void **state)
+{
+    RGS_SCRATCH(arena);
+    const rgs_matrix x = fixture_draw(&arena, &(uint64_t){3}, 8, 52);
+    rogsure_data *sets[] = {view_of(x.values, 50, 8), view_of(rgs_row(&x, 50), 2, 8)};
+    fail_each_allocation(fit_and_project, (void *)sets);
+    rogsure_data_free(sets[0]);
+    rogsure_data_free(sets[1]);
+}
+
+static void low_rank_and_bad_input(void **state)
+{
+    const double line[] = {1, 5, 2, 5, 3, 5}, *axes, *variances;
+    rogsure_data *data = view_of(line, 3, 2), *other = view_of(line, 2, 3);
+    rogsure_pca *pca;
+    double scores[6];
+    assert_refused(rogsure_pca_fit(data, NULL, 3, &pca), ROGSURE_ERROR_ARGUMENT, "1 to 2");
+    assert_refused(rogsure_pca_fit(NULL, NULL, 1, &pca), ROGSURE_ERROR_ARGUMENT, "data is NULL");
+    assert_ok(rogsure_pca_fit(data, NULL, 2, &pca));
+    assert_ok(rogsure_pca_arrays(pca, NULL, &axes, &variances));
+    assert_near(axes[0], 1, 1e-12);
+    assert_near(variances[0], 1, 1e-12);
+    assert_true(axes[2] == 0 && axes[3] == 0 && variances[1] == 0);
+    assert_refused(rogsure_pca_project(pca, data, NULL, scores, 5), ROGSURE_ERROR_ARGUMENT,
+                   "scores");
+    assert_refused(rogsure_pca_project(pca, other, NULL, scores, 4), ROGSURE_ERROR_ARGUMENT,
+                   "sample");
+    rogsure_pca_free(pca);
+    rogsure_data_free(data);
+    rogsure_data_free(other);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(matches_scikit_learn_and_survives_failed_allocations),
+        cmocka_unit_test(low_rank_and_bad_input),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
