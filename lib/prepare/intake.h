@@ -2,6 +2,8 @@
 #ifndef RGS_PREPARE_INTAKE_H
 #define RGS_PREPARE_INTAKE_H
 
+#include <math.h>
+
 #include "core/data.h"
 #include "core/isa.h"
 #include "prepare/gross.h"
@@ -21,6 +23,20 @@ typedef struct rgs_intake {
     double *axes;       /* components x features */
 } rgs_intake;
 
+/* With only a few features, a row of exact zeros is a plausible reading. */
+static inline bool rgs_zero_is_missing(int64_t features, bool literal)
+{
+    return !literal && features >= 8;
+}
+
+static inline bool rgs_row_is_present(const double *row, int64_t features, bool zero_is_missing)
+{
+    for (int64_t j = 0; j < features; j++)
+        if (!isnan(row[j]) && (row[j] != 0 || !zero_is_missing))
+            return true;
+    return false;
+}
+
 static inline int64_t rgs_intake_width(const rgs_intake *intake)
 {
     return intake->components > 0 ? intake->components : intake->features;
@@ -29,7 +45,7 @@ static inline int64_t rgs_intake_width(const rgs_intake *intake)
 /* Doubles of scratch space for rgs_intake_apply. */
 static inline int64_t rgs_intake_scratch(const rgs_intake *intake)
 {
-    return 2 * intake->features;
+    return intake->features;
 }
 
 /* Works in place; the result is the first rgs_intake_width entries. Returns false, with the row

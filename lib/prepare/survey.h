@@ -24,7 +24,7 @@ typedef struct rgs_survey {
 
 /* Fits each view's intake. Samples are taken evenly from all of `data`. */
 rogsure_status rgs_survey_take(rgs_context *context, const rogsure_data *data, bool literal,
-                               rgs_arena *arena, rgs_survey *survey);
+                               bool find_gross, rgs_arena *arena, rgs_survey *survey);
 
 /* Wide and mostly zero, as counts of words are. */
 static inline bool rgs_view_is_sparse(const rgs_view_survey *view)

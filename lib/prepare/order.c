@@ -1,0 +1,75 @@
+#include "prepare/order.h"
+
+#include <stdlib.h>
+
+#include "core/random.h"
+#include "core/team.h"
+#include "prepare/intake.h"
+
+typedef struct hashed_row {
+    uint64_t hash;
+    int32_t row;
+    bool usable;
+} hashed_row;
+
+typedef struct hash_job {
+    const rgs_context *context;
+    const rogsure_data *data;
+    bool literal;
+    hashed_row *rows;
+} hash_job;
+
+static rogsure_status hash_rows(void *argument, int64_t first, int64_t end, int worker)
+{
+    const hash_job *job = argument;
+    const rogsure_data *data = job->data;
+    RGS_SCRATCH(scratch);
+    double *row = RGS_ALLOC_RAW(&scratch, double, data->features);
+    RGS_TRY(scratch.status);
+    for (int64_t i = first; i < end; i++) {
+        hashed_row hashed = {rgs_mix(job->context->seed), (int32_t)i, false};
+        for (int64_t t = 0; t < data->views; t++) {
+            const int64_t m = data->view[t].features;
+            RGS_TRY(rgs_data_read(data, t, i, row));
+            hashed.usable |= rgs_row_is_present(row, m, rgs_zero_is_missing(m, job->literal));
+            hashed.hash = RGS_DISPATCH(job->context->isa, rgs_hash_row)(row, m, hashed.hash);
+        }
+        job->rows[i] = hashed;
+    }
+    return ROGSURE_OK;
+}
+
+static int by_hash(const void *left, const void *right)
+{
+    const hashed_row *a = left, *b = right;
+    return a->hash != b->hash ? (a->hash > b->hash) - (a->hash < b->hash) : a->row - b->row;
+}
+
+rogsure_status rgs_order_samples(rgs_context *context, const rogsure_data *data, bool literal,
+                                 rgs_arena *arena, rgs_order *order)
+{
+    const int64_t n = data->samples;
+    RGS_SCRATCH(scratch);
+    hashed_row *rows = RGS_ALLOC_RAW(&scratch, hashed_row, n);
+    RGS_TRY(scratch.status);
+    hash_job job = {context, data, literal, rows};
+    RGS_TRY(rgs_parallel(context, "reading", n, 1 + 100000 / data->features, hash_rows, &job));
+    qsort(rows, (size_t)n, sizeof *rows, by_hash);
+
+    *order = (rgs_order){.row = RGS_ALLOC_RAW(arena, int32_t, n),
+                         .place = RGS_ALLOC_RAW(arena, int32_t, n)};
+    RGS_TRY(arena->status);
+    for (int64_t i = 0; i < n; i++) {
+        const bool repeats = !literal && i > 0 && rows[i].hash == rows[i - 1].hash;
+        if (!rows[i].usable)
+            order->unusable++;
+        else if (repeats)
+            order->duplicates++;
+        else
+            order->row[order->count++] = rows[i].row;
+        order->place[rows[i].row] = rows[i].usable ? (int32_t)order->count - 1 : -1;
+    }
+    if (order->count == 0)
+        return RGS_FAIL(ROGSURE_ERROR_DATA, "no sample is usable: all are missing or all zero");
+    return ROGSURE_OK;
+}

@@ -1,0 +1,24 @@
+/* The samples that a fit works on, and their order. */
+#ifndef RGS_PREPARE_ORDER_H
+#define RGS_PREPARE_ORDER_H
+
+#include "core/context.h"
+#include "core/data.h"
+
+typedef struct rgs_order {
+    int64_t count;
+    int32_t *row;   /* count: the caller's row of each working sample */
+    int32_t *place; /* per caller's row: the working sample that stands for it, or -1 for none */
+    int64_t unusable, duplicates;
+} rgs_order;
+
+/* Leaves out samples with nothing usable and sorts the rest by a hash of their values. The caller's
+ * order then cannot matter, and any run of samples is a random subset. Unless `literal`, it also
+ * keeps one of each group of equal samples, which would otherwise explain only each other. */
+rogsure_status rgs_order_samples(rgs_context *context, const rogsure_data *data, bool literal,
+                                 rgs_arena *arena, rgs_order *order);
+
+/* The same for all NaNs, and for both zeros. */
+RGS_DECLARE_KERNEL(uint64_t, rgs_hash_row, (const double *row, int64_t features, uint64_t salt));
+
+#endif
