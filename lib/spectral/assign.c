@@ -20,7 +20,7 @@ static rgs_matrix unit_rows(const rgs_spectrum *spectrum, int64_t columns, rgs_a
 rogsure_status rgs_assign(rgs_context *context, const rgs_spectrum *spectrum, int64_t clusters,
                           int32_t *labels)
 {
-    const rgs_components *parts = &spectrum->components;
+    const int32_t *order = spectrum->components.order;
     const int64_t members = rgs_spectrum_members(spectrum);
     RGS_SCRATCH(scratch);
     const rgs_matrix rows = unit_rows(spectrum, clusters, &scratch);
@@ -28,13 +28,13 @@ rogsure_status rgs_assign(rgs_context *context, const rgs_spectrum *spectrum, in
     int32_t *found = RGS_ALLOC_RAW(&scratch, int32_t, members);
     RGS_TRY(scratch.status);
     rgs_kmeans_settings settings = {clusters, PLAIN_RESTARTS, PLAIN_ITERATIONS, NULL};
-    if (spectrum->kind != RGS_CUT_PLAIN || spectrum->kept == clusters) {
+    if (spectrum->settings.kind != RGS_CUT_PLAIN) {
         RGS_TRY(RGS_DISPATCH(context->isa, rgs_pivot_directions)(context, &spectrum->pairs, members,
                                                                  clusters, centres));
         settings = (rgs_kmeans_settings){clusters, 1, PIVOTED_ITERATIONS, centres};
     }
     RGS_TRY(rgs_kmeans(context, &rows, settings, found, NULL, NULL));
-    for (int64_t i = 0; i < parts->starts[parts->count]; i++)
-        labels[parts->order[i]] = i < members ? found[i] : -1;
+    for (int64_t i = 0; i < members; i++)
+        labels[order[i]] = found[i];
     return ROGSURE_OK;
 }

@@ -4,7 +4,7 @@
 
 #include "spectral/cut.h"
 
-/* Makes as many `clusters` as it uses eigenvectors. Samples outside the embedding get label -1. */
+/* Makes as many `clusters` as it uses eigenvectors. Labels only the samples in the embedding. */
 rogsure_status rgs_assign(rgs_context *context, const rgs_spectrum *spectrum, int64_t clusters,
                           int32_t *labels);
 

@@ -23,7 +23,7 @@ typedef struct rgs_cut_settings {
 rgs_cut_settings rgs_read_cut(const rogsure_config *config, rgs_cut_kind kind, int64_t clusters);
 
 typedef struct rgs_spectrum {
-    rgs_cut_kind kind;
+    rgs_cut_settings settings;
     int64_t clusters; /* as given or estimated */
     rgs_components components;
     int64_t kept;         /* the embedding covers so many of the largest components */
@@ -50,12 +50,17 @@ static inline bool rgs_is_tiny(int64_t size, int64_t samples, int64_t clusters)
 rogsure_status rgs_embed(rgs_context *context, const rogsure_sparse *graph,
                          rgs_cut_settings settings, rgs_arena *arena, rgs_spectrum *spectrum);
 
+/* Replaces the eigenpairs with `count` of them. */
+rogsure_status rgs_widen(rgs_context *context, const rogsure_sparse *graph, int64_t count,
+                         rgs_arena *arena, rgs_spectrum *spectrum);
+
 /* Labels 0..k-1, numbered by first appearance; every cluster has a sample. */
 rogsure_status rgs_label(rgs_context *context, const rogsure_sparse *graph,
                          const rgs_spectrum *spectrum, int32_t *labels);
 
-rogsure_status rgs_count_tiny(const int32_t *labels, int64_t samples, int64_t clusters,
-                              int64_t *tiny);
+/* The size of each cluster, in `arena`. Test arena->status before use. */
+int64_t *rgs_cluster_sizes(const int32_t *labels, int64_t samples, int64_t clusters,
+                           rgs_arena *arena);
 
 /* The share of a cluster's edge weight that leaves it, averaged over the clusters: 0 to 1. */
 rogsure_status rgs_normalised_cut(const rogsure_sparse *graph, const int32_t *labels,

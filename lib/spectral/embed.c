@@ -4,11 +4,13 @@
 #include "core/numbers.h"
 #include "spectral/cut.h"
 
-/* Two groups are apart if the eigenvalue that divides them is above this. */
-static const double DIVIDING_VALUE = 0.8;
+/* An eigenvalue divides a component well above the first, and not at all below the second. */
+static const double DIVIDING_VALUE = 0.8, FAINTEST_VALUE = 0.5;
 
-/* The gap does not tell apart eigenvalues closer to 1 than this. */
-static const double GAP_FLOOR = 0.002;
+/* Distances from 1 that count as none: for an estimate, for the reported gap, and for rounding. */
+static const double COARSE_FLOOR = 0.03, GAP_FLOOR = 0.002, FINE_FLOOR = 1e-6;
+
+static const double CLEAR_RISE = 10;
 
 /* An estimate considers this many clusters beyond the number of components. */
 enum { MOST_EXTRA_CLUSTERS = 60 };
@@ -44,9 +46,9 @@ static int64_t count_large(const rgs_components *parts, int64_t k)
 }
 
 static rogsure_status solve(rgs_context *context, const rogsure_sparse *graph,
-                            double regularisation, rgs_eigen_request request, rgs_arena *arena,
-                            rgs_spectrum *spectrum)
+                            rgs_eigen_request request, rgs_arena *arena, rgs_spectrum *spectrum)
 {
+    const rgs_cut_settings settings = spectrum->settings;
     const int64_t members = rgs_spectrum_members(spectrum);
     request.count = RGS_MIN(request.count, members);
     /* Three blocks in single precision, and the rows for k-means in double. */
@@ -55,7 +57,7 @@ static rogsure_status solve(rgs_context *context, const rogsure_sparse *graph,
     RGS_SCRATCH(scratch);
     rgs_adjacency matrix;
     RGS_TRY(rgs_normalise_graph(context, graph, &spectrum->components, spectrum->kept,
-                                regularisation, &scratch, &matrix));
+                                settings.regularisation, &scratch, &matrix));
     return rgs_graph_eigenpairs(context, &matrix, request, arena, &spectrum->pairs);
 }
 
@@ -65,34 +67,34 @@ static double rise(const rgs_eigenpairs *pairs, int64_t k, double floor)
     return (1 - pairs->values[k] + floor) / (1 - pairs->values[k - 1] + floor);
 }
 
-/* The rise by a factor of 100 or more that only a nearly disconnected graph shows. */
-static double fine_rise(const rgs_eigenpairs *pairs, int64_t k)
+/* Compact groups show as a rise above a coarse floor. Rings and chains have many eigenvalues near 1
+ * and show only above the fine one. Within a ring the fine rise is at most 4, while the coarse one
+ * can exceed that of the true k by a third, so only a fine rise beyond 4 earns a bonus. */
+static double score_estimate(const rgs_eigenpairs *pairs, int64_t k)
 {
-    return fmin(rise(pairs, k, 1e-6), 100);
+    const double excess = fmin(rise(pairs, k, FINE_FLOOR), 100) / 4;
+    return rise(pairs, k, COARSE_FLOOR) * pow(fmax(excess, 1), 0.2);
 }
 
-/* The coarse rise finds compact groups, but rings and chains have many eigenvalues near 1 and
- * show only in the fine one. Along a ring the coarse rise can grow by a third while the fine one is
- * at most 4, so an eighth power of the latter is enough to decide for the true number. */
 static rogsure_status estimate_clusters(rgs_context *context, const rogsure_sparse *graph,
-                                        rgs_cut_settings settings, rgs_spectrum *spectrum)
+                                        rgs_spectrum *spectrum)
 {
     const int64_t kept = spectrum->kept = count_large(&spectrum->components, 0);
     const int64_t most = RGS_MIN(kept + MOST_EXTRA_CLUSTERS, rgs_spectrum_members(spectrum) / 3);
-    const rgs_eigen_request request = {RGS_MAX(most, kept) + 1, 0, settings.tolerance, 0};
+    const rgs_eigen_request request = {RGS_MAX(most, kept) + 1, 0, spectrum->settings.tolerance, 0};
     RGS_SCRATCH(scratch);
-    RGS_TRY(solve(context, graph, settings.regularisation, request, &scratch, spectrum));
+    RGS_TRY(solve(context, graph, request, &scratch, spectrum));
     const rgs_eigenpairs *pairs = &spectrum->pairs;
     spectrum->clusters = kept;
     spectrum->evidence = 1;
     double best = 0;
-    for (int64_t k = RGS_MAX(kept, 2); k < pairs->count && pairs->values[k - 1] > 0.5; k++) {
-        const double coarse = rise(pairs, k, 0.03);
-        const double score = coarse * pow(fine_rise(pairs, k), 0.125);
+    for (int64_t k = RGS_MAX(kept, 2); k < pairs->count && pairs->values[k - 1] > FAINTEST_VALUE;
+         k++) {
+        const double score = score_estimate(pairs, k);
         if (score > best) {
             best = score;
             spectrum->clusters = k;
-            spectrum->evidence = coarse;
+            spectrum->evidence = rise(pairs, k, COARSE_FLOOR);
         }
     }
     return ROGSURE_OK;
@@ -108,38 +110,57 @@ static int64_t count_kept(const rgs_components *parts, rgs_cut_kind kind, int64_
     return kept;
 }
 
-static rgs_eigen_request plan(const rgs_spectrum *spectrum, double tolerance)
+static rgs_eigen_request plan(const rgs_spectrum *spectrum)
 {
     const int64_t k = spectrum->clusters;
-    /* If the components are the clusters, the next eigenvalue serves only the gap. */
-    if (spectrum->kept == k)
-        return (rgs_eigen_request){k + 1, k, tolerance, tolerance * GAP_FLOOR};
-    if (spectrum->kind != RGS_CUT_REFINED)
-        return (rgs_eigen_request){k + 1, k, tolerance, 0};
-    return (rgs_eigen_request){RGS_MAX(k, spectrum->kept) + RGS_MAX(k, 4), k, tolerance, 0};
+    rgs_eigen_request request = {k + 1, k, spectrum->settings.tolerance, 0};
+    if (spectrum->kept == k) /* the components are the clusters; one more value gives the gap */
+        request.slack = request.tolerance * GAP_FLOOR;
+    else if (spectrum->settings.kind == RGS_CUT_REFINED)
+        request.count = RGS_MAX(k, spectrum->kept) + RGS_MAX(k, 4);
+    return request;
+}
+
+rogsure_status rgs_widen(rgs_context *context, const rogsure_sparse *graph, int64_t count,
+                         rgs_arena *arena, rgs_spectrum *spectrum)
+{
+    const rgs_eigen_request request = {count, count, spectrum->settings.tolerance, 0};
+    return solve(context, graph, request, arena, spectrum);
+}
+
+static void measure_gap(rgs_spectrum *spectrum)
+{
+    const int64_t k = spectrum->clusters;
+    rgs_eigenpairs *pairs = &spectrum->pairs;
+    if (count_large(&spectrum->components, k) > k) {
+        /* The next eigenvalue is 1 even if its component is outside the embedding. */
+        if (k < pairs->count)
+            pairs->values[k] = 1;
+        spectrum->gap = 1;
+        return;
+    }
+    spectrum->gap = k < pairs->count ? 1 / rise(pairs, k, GAP_FLOOR) : 0;
+    spectrum->separated =
+        spectrum->kept == k || k == pairs->count || rise(pairs, k, FINE_FLOOR) > CLEAR_RISE;
 }
 
 rogsure_status rgs_embed(rgs_context *context, const rogsure_sparse *graph,
                          rgs_cut_settings settings, rgs_arena *arena, rgs_spectrum *spectrum)
 {
-    *spectrum = (rgs_spectrum){.kind = settings.kind, .clusters = settings.clusters};
+    *spectrum = (rgs_spectrum){.settings = settings, .clusters = settings.clusters};
     RGS_TRY(rgs_progress(context, "spectral embedding", 0));
     RGS_TRY(rgs_find_components(graph, arena, &spectrum->components));
     if (settings.clusters == 0)
-        RGS_TRY(estimate_clusters(context, graph, settings, spectrum));
+        RGS_TRY(estimate_clusters(context, graph, spectrum));
     const int64_t k = spectrum->clusters;
-    const rgs_eigenpairs *pairs = &spectrum->pairs;
     spectrum->kept = count_kept(&spectrum->components, settings.kind, k);
-    RGS_TRY(solve(context, graph, settings.regularisation, plan(spectrum, settings.tolerance),
-                  arena, spectrum));
+    RGS_TRY(solve(context, graph, plan(spectrum), arena, spectrum));
     /* Exactly k components are the clusters, tiny or not, unless a large one divides well. */
     if (spectrum->kept < k && count_linked(&spectrum->components) == k &&
-        pairs->values[spectrum->kept] < DIVIDING_VALUE) {
+        spectrum->pairs.values[spectrum->kept] < DIVIDING_VALUE) {
         spectrum->kept = k;
-        RGS_TRY(solve(context, graph, settings.regularisation, plan(spectrum, settings.tolerance),
-                      arena, spectrum));
+        RGS_TRY(solve(context, graph, plan(spectrum), arena, spectrum));
     }
-    spectrum->gap = k < pairs->count ? 1 / rise(pairs, k, GAP_FLOOR) : 0;
-    spectrum->separated = spectrum->kept == k || k == pairs->count || fine_rise(pairs, k) > 10;
+    measure_gap(spectrum);
     return ROGSURE_OK;
 }

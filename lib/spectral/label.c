@@ -12,6 +12,10 @@ static const double SPARE_SHARES[] = {0, 0.25, 0.5, 1};
 /* Cuts that disagree in more ways than this, plus 4 k, are not intersected. */
 enum { MOST_FRAGMENTS = 500 };
 
+/* A search is repeated with WIDENING times the eigenvectors, within these limits. */
+enum { WIDENING = 4, MOST_VECTORS = 200, MOST_VALUES = 40000000 };
+static const double NEAR_ONE = 0.97;
+
 /* Numbers labels below `bound` by first appearance, and counts them. */
 static rogsure_status renumber(int32_t *labels, int64_t n, int64_t bound, int64_t *count)
 {
@@ -29,24 +33,14 @@ static rogsure_status renumber(int32_t *labels, int64_t n, int64_t bound, int64_
     return ROGSURE_OK;
 }
 
-static void count_sizes(const int32_t *labels, int64_t n, int64_t *sizes)
+int64_t *rgs_cluster_sizes(const int32_t *labels, int64_t samples, int64_t clusters,
+                           rgs_arena *arena)
 {
-    for (int64_t i = 0; i < n; i++)
+    int64_t *sizes = RGS_ALLOC(arena, int64_t, clusters);
+    for (int64_t i = 0; sizes && i < samples; i++)
         if (labels[i] >= 0)
             sizes[labels[i]]++;
-}
-
-rogsure_status rgs_count_tiny(const int32_t *labels, int64_t samples, int64_t clusters,
-                              int64_t *tiny)
-{
-    RGS_SCRATCH(scratch);
-    int64_t *sizes = RGS_ALLOC(&scratch, int64_t, clusters);
-    RGS_TRY(scratch.status);
-    count_sizes(labels, samples, sizes);
-    *tiny = 0;
-    for (int64_t c = 0; c < clusters; c++)
-        *tiny += rgs_is_tiny(sizes[c], samples, clusters);
-    return ROGSURE_OK;
+    return sizes;
 }
 
 typedef struct search {
@@ -54,6 +48,7 @@ typedef struct search {
     int64_t clusters;
     int32_t *best;
     double best_score;
+    int64_t smallest;   /* the size of its smallest cluster */
     int32_t *fragments; /* samples share a fragment if no cut so far has parted them */
     int64_t fragment_count;
 } search;
@@ -64,10 +59,16 @@ static rogsure_status consider(rgs_context *context, search *s, int32_t *labels,
     double score = 0;
     RGS_TRY(rgs_refine(context, s->graph, groups, s->clusters, labels, &score));
     RGS_TRY(renumber(labels, s->graph->rows, groups, &groups));
-    if (score > s->best_score) {
-        s->best_score = score;
-        memcpy(s->best, labels, (size_t)s->graph->rows * sizeof *labels);
-    }
+    if (score <= s->best_score)
+        return ROGSURE_OK;
+    RGS_SCRATCH(scratch);
+    const int64_t *sizes = rgs_cluster_sizes(labels, s->graph->rows, s->clusters, &scratch);
+    RGS_TRY(scratch.status);
+    s->smallest = sizes[0];
+    for (int64_t c = 1; c < s->clusters; c++)
+        s->smallest = RGS_MIN(s->smallest, sizes[c]);
+    s->best_score = score;
+    memcpy(s->best, labels, (size_t)s->graph->rows * sizeof *labels);
     return ROGSURE_OK;
 }
 
@@ -87,28 +88,68 @@ static rogsure_status intersect(search *s, const int32_t *labels)
 
 /* With k eigenvectors, one class is often split while two others stay joined. More eigenvectors
  * part those two, and the merges rejoin the first. Last, what all cuts agree on is merged anew. */
-static rogsure_status search_cuts(rgs_context *context, const rogsure_sparse *graph,
-                                  const rgs_spectrum *spectrum, int32_t *labels)
+static rogsure_status try_cuts(rgs_context *context, const rgs_spectrum *spectrum, search *s)
 {
-    const int64_t n = graph->rows, least = RGS_MAX(spectrum->clusters, spectrum->kept);
+    const int64_t n = s->graph->rows, least = RGS_MAX(s->clusters, spectrum->kept);
     const double spare = (double)(spectrum->pairs.count - least);
     RGS_SCRATCH(scratch);
-    search s = {graph, spectrum->clusters, labels, -INFINITY, .fragment_count = 1};
-    s.fragments = RGS_ALLOC(&scratch, int32_t, n);
-    int32_t *trial = RGS_ALLOC_RAW(&scratch, int32_t, n);
+    s->fragments = RGS_ALLOC(&scratch, int32_t, n);
+    s->fragment_count = 1;
+    int32_t *trial = RGS_CLONE(&scratch, int32_t, s->best, n);
     RGS_TRY(scratch.status);
     for (int64_t t = 0; t < RGS_LENGTH(SPARE_SHARES); t++) {
         const int64_t groups = least + (int64_t)ceil(SPARE_SHARES[t] * spare);
         RGS_TRY(rgs_assign(context, spectrum, groups, trial));
-        RGS_TRY(consider(context, &s, trial, groups));
-        int64_t tiny = 0;
-        RGS_TRY(rgs_count_tiny(trial, n, s.clusters, &tiny));
-        if (t == 0 && spectrum->separated && tiny == 0)
+        RGS_TRY(consider(context, s, trial, groups));
+        if (spectrum->separated && !rgs_is_tiny(s->smallest, n, s->clusters))
             return ROGSURE_OK;
-        if (few_fragments(&s))
-            RGS_TRY(intersect(&s, trial));
+        if (few_fragments(s))
+            RGS_TRY(intersect(s, trial));
     }
-    return few_fragments(&s) ? consider(context, &s, s.fragments, s.fragment_count) : ROGSURE_OK;
+    return few_fragments(s) ? consider(context, s, s->fragments, s->fragment_count) : ROGSURE_OK;
+}
+
+/* Each weakly attached scrap of the graph uses up an eigenvector. If they may have used up all, the
+ * cut is lopsided and even the last eigenvalue is near 1. */
+static bool needs_more_vectors(const rgs_spectrum *spectrum, const search *s)
+{
+    const int64_t members = rgs_spectrum_members(spectrum), count = spectrum->pairs.count;
+    const int64_t affordable = RGS_MIN(MOST_VECTORS, MOST_VALUES / members);
+    return !spectrum->separated && 4 * s->smallest * s->clusters < members &&
+           spectrum->pairs.values[count - 1] > NEAR_ONE && count < members &&
+           WIDENING * count <= affordable;
+}
+
+static rogsure_status search_cuts(rgs_context *context, const rogsure_sparse *graph,
+                                  rgs_spectrum spectrum, int32_t *labels)
+{
+    search s = {graph, spectrum.clusters, labels, .best_score = -INFINITY};
+    RGS_SCRATCH(scratch);
+    RGS_TRY(try_cuts(context, &spectrum, &s));
+    while (needs_more_vectors(&spectrum, &s)) {
+        RGS_TRY(rgs_widen(context, graph, WIDENING * spectrum.pairs.count, &scratch, &spectrum));
+        RGS_TRY(try_cuts(context, &spectrum, &s));
+    }
+    return ROGSURE_OK;
+}
+
+/* Samples can coincide in the embedding when k is nearly n. */
+static void fill_empty_clusters(const rgs_spectrum *spectrum, int64_t *sizes, int32_t *labels)
+{
+    const int32_t *sample = spectrum->components.order;
+    for (int32_t c = 0; c < spectrum->clusters; c++)
+        for (; sizes[c] == 0; sample++)
+            if (sizes[labels[*sample]] > 1) {
+                sizes[labels[*sample]]--;
+                sizes[c]++;
+                labels[*sample] = c;
+            }
+}
+
+static void label_component(const rgs_components *parts, int64_t c, int32_t label, int32_t *labels)
+{
+    for (int64_t i = parts->starts[c]; i < parts->starts[c + 1]; i++)
+        labels[parts->order[i]] = label;
 }
 
 /* No edge says where a component outside the embedding belongs, so each joins the cluster that is
@@ -122,8 +163,7 @@ static void attach_rest(const rgs_spectrum *spectrum, int64_t *sizes, int32_t *l
             if (sizes[j] < sizes[smallest])
                 smallest = j;
         sizes[smallest] += rgs_component_size(parts, c);
-        for (int64_t i = parts->starts[c]; i < parts->starts[c + 1]; i++)
-            labels[parts->order[i]] = smallest;
+        label_component(parts, c, smallest, labels);
     }
 }
 
@@ -132,14 +172,19 @@ rogsure_status rgs_label(rgs_context *context, const rogsure_sparse *graph,
 {
     const int64_t n = graph->rows;
     int64_t k = spectrum->clusters;
-    if (spectrum->kind == RGS_CUT_REFINED && spectrum->kept != k)
-        RGS_TRY(search_cuts(context, graph, spectrum, labels));
+    for (int64_t i = 0; i < n; i++)
+        labels[i] = -1;
+    if (spectrum->kept == k)
+        for (int32_t c = 0; c < k; c++)
+            label_component(&spectrum->components, c, c, labels);
+    else if (spectrum->settings.kind == RGS_CUT_REFINED)
+        RGS_TRY(search_cuts(context, graph, *spectrum, labels));
     else
         RGS_TRY(rgs_assign(context, spectrum, k, labels));
     RGS_SCRATCH(scratch);
-    int64_t *sizes = RGS_ALLOC(&scratch, int64_t, k);
+    int64_t *sizes = rgs_cluster_sizes(labels, n, k, &scratch);
     RGS_TRY(scratch.status);
-    count_sizes(labels, n, sizes);
+    fill_empty_clusters(spectrum, sizes, labels);
     attach_rest(spectrum, sizes, labels);
     return renumber(labels, n, k, &k);
 }

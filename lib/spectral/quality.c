@@ -49,8 +49,12 @@ static rogsure_status warn_of_doubts(rgs_context *context, const rgs_spectrum *s
                                      const int32_t *labels, int64_t n)
 {
     const int64_t k = spectrum->clusters, placed_blindly = n - rgs_spectrum_members(spectrum);
+    RGS_SCRATCH(scratch);
+    const int64_t *sizes = rgs_cluster_sizes(labels, n, k, &scratch);
+    RGS_TRY(scratch.status);
     int64_t tiny = 0;
-    RGS_TRY(rgs_count_tiny(labels, n, k, &tiny));
+    for (int64_t c = 0; c < k; c++)
+        tiny += rgs_is_tiny(sizes[c], n, k);
     if (k > 1 && spectrum->gap > NO_GAP && !spectrum->separated)
         RGS_TRY(rgs_warn(context,
                          "The spectrum has no gap after eigenvalue %" PRId64

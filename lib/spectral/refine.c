@@ -7,7 +7,7 @@
 enum { MOST_SWEEPS = 8 };
 
 typedef struct group {
-    double within, volume;
+    double within, volume, worth;
     int64_t size;
     int32_t merged_into; /* itself until it is merged */
     int32_t partner;     /* the group best merged with it, and the gain of that */
@@ -31,7 +31,15 @@ static double worth(double within, double volume)
 
 static double gain(const group *g, double more_within, double more_volume)
 {
-    return worth(g->within + more_within, g->volume + more_volume) - worth(g->within, g->volume);
+    return worth(g->within + more_within, g->volume + more_volume) - g->worth;
+}
+
+static void grow(group *g, double more_within, double more_volume, int64_t more_samples)
+{
+    g->within += more_within;
+    g->volume += more_volume;
+    g->size += more_samples;
+    g->worth = worth(g->within, g->volume);
 }
 
 static void tally(const partition *p)
@@ -51,9 +59,7 @@ static void tally(const partition *p)
             }
         }
         p->unsettled[i] = outside > 0;
-        p->groups[own].within += degree - outside;
-        p->groups[own].volume += degree;
-        p->groups[own].size++;
+        grow(&p->groups[own], degree - outside, degree, 1);
     }
 }
 
@@ -66,7 +72,7 @@ static void find_partner(const partition *p, int32_t a)
         if (b == a || other->size == 0)
             continue;
         const double joined = g->within + 2 * rgs_row(&p->between, a)[b];
-        const double change = gain(other, joined, g->volume) - worth(g->within, g->volume);
+        const double change = gain(other, joined, g->volume) - g->worth;
         if (change > g->gain) {
             g->gain = change;
             g->partner = b;
@@ -76,10 +82,8 @@ static void find_partner(const partition *p, int32_t a)
 
 static void merge_pair(const partition *p, int32_t a, int32_t b)
 {
-    group *into = &p->groups[a], *from = &p->groups[b];
-    into->within += from->within + 2 * rgs_row(&p->between, a)[b];
-    into->volume += from->volume;
-    into->size += from->size;
+    group *from = &p->groups[b];
+    grow(&p->groups[a], from->within + 2 * rgs_row(&p->between, a)[b], from->volume, from->size);
     *from = (group){.merged_into = a};
     for (int32_t c = 0; c < p->count; c++) {
         rgs_row(&p->between, a)[c] += rgs_row(&p->between, b)[c];
@@ -114,13 +118,6 @@ static void merge_down(const partition *p, int64_t clusters)
             p->labels[i] = p->groups[p->labels[i]].merged_into;
 }
 
-static void add_sample(group *g, int sign, double pull, double degree)
-{
-    g->within += sign * 2 * pull;
-    g->volume += sign * degree;
-    g->size += sign;
-}
-
 /* Moves sample i to the neighbouring group that gains most, if any does. */
 static bool move_sample(const partition *p, int64_t i)
 {
@@ -150,8 +147,8 @@ static bool move_sample(const partition *p, int64_t i)
     }
     if (best == own)
         return false;
-    add_sample(&p->groups[own], -1, own_pull, degree);
-    add_sample(&p->groups[best], 1, best_pull, degree);
+    grow(&p->groups[own], -2 * own_pull, -degree, -1);
+    grow(&p->groups[best], 2 * best_pull, degree, 1);
     p->labels[i] = best;
     return true;
 }
@@ -188,6 +185,6 @@ rogsure_status rgs_refine(rgs_context *context, const rogsure_sparse *graph, int
         RGS_TRY(rgs_progress(context, NULL, 0));
     *score = 0;
     for (int64_t g = 0; g < groups; g++)
-        *score += worth(p.groups[g].within, p.groups[g].volume);
+        *score += p.groups[g].worth;
     return ROGSURE_OK;
 }
