@@ -1,1 +1,2 @@
 unit_tests += ['solvers/admm']
+unit_tests += ['solvers/robust_pca']

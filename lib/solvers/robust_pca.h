@@ -1,0 +1,31 @@
+/* Robust PCA of one cluster in one view: X = U V' + sparse errors + noise, at a rank that it finds.
+ * Workers may call all of this. */
+#ifndef RGS_SOLVERS_ROBUST_PCA_H
+#define RGS_SOLVERS_ROBUST_PCA_H
+
+#include "prepare/gross.h"
+#include "solvers/robust_pca_lines.h"
+
+typedef struct rgs_robust_pca {
+    rgs_lines samples, features; /* U and V */
+    int64_t rank;
+    double usual_unit; /* of a sample: about X's median magnitude */
+    bool is_low_rank;  /* U V' is far above what it leaves, and most entries agree with it */
+    bool converged;
+} rgs_robust_pca;
+
+/* Turns `x`, which may hold NaN, into L: gross and missing entries take their value in U V', and
+ * the others stay. Unless `x` is low-rank, only entries that `rule` suspects can be gross. A row or
+ * column without a usable entry stays as it is. */
+rogsure_status rgs_robust_pca_split(const rgs_matrix *x, const rgs_gross_rule *rule,
+                                    rgs_arena *arena, rgs_robust_pca *pca);
+
+/* Whether row `sample` of that matrix fits much worse than the others. */
+bool rgs_robust_pca_is_stray(const rgs_robust_pca *pca, int64_t sample);
+
+/* How far each of `rows` lies from the subspace, gross entries aside: its mean residual in the
+ * units of X, or 0 for a row that is all zeros and NaN. */
+rogsure_status rgs_robust_pca_misfit(const rgs_robust_pca *pca, const rgs_matrix *rows,
+                                     const rgs_gross_rule *rule, double *misfit);
+
+#endif
