@@ -1,0 +1,1 @@
+sources += files('recover_clusters.c', 'repair.c')
