@@ -6,11 +6,11 @@
 #include "core/numbers.h"
 #include "core/report.h"
 #include "core/team.h"
-#include "linalg/blas.h"
 #include "linalg/lapack.h"
+#include "linalg/pca.h"
 #include "linalg/vector.h"
 
-enum { BATCH = RGS_DENSITY_BATCH, TASK_ROWS = 4 * BATCH, PANEL = 32, TASK_VALUES = 2048 };
+enum { BATCH = RGS_DENSITY_BATCH, TASK_ROWS = 4 * BATCH, TASK_VALUES = 2048 };
 
 static const double ridge_share = 1e-6;   /* of a feature's variance, added in every component */
 static const double tolerance = 1e-3;     /* on the gain in mean log-likelihood per step */
@@ -83,10 +83,7 @@ static void add_scatter(const rgs_matrix *x, const int32_t *rows, const double *
         for (int64_t j = 0; j < m; j++)
             work[i * m + j] = root * (row[j] - origin[j]);
     }
-    for (int64_t j = 0; j < m; j += PANEL) {
-        const int64_t end = RGS_MIN(j + PANEL, m);
-        rgs_dgemm(RGS_TN, end - j, end, count, 1, work + j, m, work, m, 1, scatter + j * m, m);
-    }
+    rgs_add_lower_gram(&(rgs_matrix){count, m, work}, scatter);
 }
 
 /* Sets a component's weight, mean and covariance. One pass is accurate, because the moments are

@@ -9,13 +9,45 @@
 /* Rows of a triangular factor per product: the zeros to the right of a panel are skipped. */
 enum { PANEL = 24 };
 
+/* A long reduction runs as this many independent ones, which need not wait for each other. */
+enum { LANES = 32 };
+
+/* With so few centres and so many features, a product spends its time on packing the rows. */
+enum { FEW_CENTRES = 16, MANY_FEATURES = 128 };
+
 double RGS_KERNEL(rgs_squared_distance)(const double *a, const double *b, int64_t n)
 {
     double sum = 0;
+    int64_t done = 0;
+    if (n >= 2 * LANES) {
+        double lanes[LANES] = {0};
+        for (; done + LANES <= n; done += LANES)
+            for (int64_t l = 0; l < LANES; l++)
+                lanes[l] += (a[done + l] - b[done + l]) * (a[done + l] - b[done + l]);
 #pragma omp simd reduction(+ : sum)
-    for (int64_t i = 0; i < n; i++)
+        for (int64_t l = 0; l < LANES; l++)
+            sum += lanes[l];
+    }
+#pragma omp simd reduction(+ : sum)
+    for (int64_t i = done; i < n; i++)
         sum += (a[i] - b[i]) * (a[i] - b[i]);
     return sum;
+}
+
+void RGS_KERNEL(rgs_score_centres)(const rgs_matrix *centres, const double *centre_norms,
+                                   const double *rows, const double *norms, int64_t count,
+                                   double *scores, int64_t stride)
+{
+    const int64_t k = centres->rows, m = centres->columns;
+    if (k > FEW_CENTRES || m < MANY_FEATURES) {
+        rgs_dgemm(RGS_NT, k, count, m, -2, centres->values, m, rows, m, 0, scores, stride);
+        return;
+    }
+    for (int64_t i = 0; i < count; i++)
+        for (int64_t c = 0; c < k; c++)
+            scores[c * stride + i] =
+                RGS_KERNEL(rgs_squared_distance)(rows + i * m, rgs_row(centres, c), m) - norms[i] -
+                centre_norms[c];
 }
 
 void RGS_KERNEL(rgs_two_least)(const double *scores, const double *offsets, int64_t rows,
@@ -106,8 +138,6 @@ void RGS_KERNEL(rgs_add_moments)(const rgs_matrix *x, const int32_t *rows, const
 
 int64_t RGS_KERNEL(rgs_nearest_cluster)(const double *distances, const double *sizes, int64_t count)
 {
-    /* Independent lanes vectorise; one running minimum with its position does not. */
-    enum { LANES = 32 };
     double least[LANES], best = INFINITY;
     for (int64_t l = 0; l < LANES; l++)
         least[l] = INFINITY;

@@ -9,6 +9,12 @@
 
 RGS_DECLARE_KERNEL(double, rgs_squared_distance, (const double *a, const double *b, int64_t n));
 
+/* The products -2 c.x of centres and `count` rows, whose squared lengths are given, in rows that
+ * are `stride` apart. */
+RGS_DECLARE_KERNEL(void, rgs_score_centres,
+                   (const rgs_matrix *centres, const double *centre_norms, const double *rows,
+                    const double *norms, int64_t count, double *scores, int64_t stride));
+
 /* For each column of `scores` (rows x count), with offsets[r] added to row r: the two least values
  * and the row of the least. */
 RGS_DECLARE_KERNEL(void, rgs_two_least,

@@ -9,7 +9,6 @@
 #include "baselines/seeding.h"
 #include "core/numbers.h"
 #include "core/team.h"
-#include "linalg/blas.h"
 #include "linalg/vector.h"
 
 enum { BATCH = 96, TASK_ROWS = 2048, UNASSIGNED = -1 };
@@ -46,15 +45,17 @@ static void assign_batch(const lloyd *l, const int32_t *batch, int64_t count, do
     const bool consecutive = batch[count - 1] - batch[0] == count - 1;
     for (int64_t b = 0; !consecutive && b < count; b++)
         memcpy(work + b * m, rgs_row(l->x, batch[b]), (size_t)m * sizeof *work);
-    double *scores = work + BATCH * m, least[BATCH], second[BATCH];
+    double *scores = work + BATCH * m, norms[BATCH], least[BATCH], second[BATCH];
     int64_t centre[BATCH];
-    rgs_dgemm(RGS_NT, k, count, m, -2, l->centres.values, m,
-              consecutive ? rgs_row(l->x, batch[0]) : work, m, 0, scores, count);
+    for (int64_t b = 0; b < count; b++)
+        norms[b] = l->norms[batch[b]];
+    RGS_DISPATCH(l->isa, rgs_score_centres)
+    (&l->centres, l->centre_norms, consecutive ? rgs_row(l->x, batch[0]) : work, norms, count,
+     scores, count);
     RGS_DISPATCH(l->isa, rgs_two_least)(scores, l->centre_norms, k, count, least, second, centre);
     for (int64_t b = 0; b < count; b++) {
-        const double norm = l->norms[batch[b]];
         l->nearest[batch[b]] = (int32_t)centre[b];
-        l->margins[batch[b]] = sqrt(fabs(second[b] + norm)) - sqrt(fabs(least[b] + norm));
+        l->margins[batch[b]] = sqrt(fabs(second[b] + norms[b])) - sqrt(fabs(least[b] + norms[b]));
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/data.h"
 #include "core/numbers.h"
+#include "core/team.h"
 #include "linalg/blas.h"
 #include "linalg/centred.h"
 #include "linalg/pca.h"
@@ -15,6 +16,88 @@ struct rogsure_pca {
     double *mean, *variances;
     rgs_matrix axes;
 };
+
+/* Copying tall data costs more than decomposing it, so it is read in blocks instead. The number of
+ * parts is fixed, to keep the order of summation independent of the threads. */
+enum { TALL_SAMPLES = 2048, TALL_FEATURES = 256, BLOCK = 80, PARTS = 8 };
+
+typedef struct moments {
+    const rogsure_data *data;
+    rgs_centred frame;      /* a provisional mean and unit, from a block of spread-out samples */
+    rgs_matrix sums, grams; /* a row per part */
+} moments;
+
+/* Up to BLOCK samples below `end`, `step` apart. */
+static rogsure_status read_block(const rogsure_data *data, int64_t first, int64_t end, int64_t step,
+                                 rgs_arena *arena, rgs_matrix *block)
+{
+    int32_t rows[BLOCK];
+    int64_t count = 0;
+    for (int64_t i = first; i < end && count < BLOCK; i += step)
+        rows[count++] = (int32_t)i;
+    const rogsure_data chosen = rgs_data_select(data, rows, count);
+    return rgs_data_join(&chosen, arena, block);
+}
+
+static rogsure_status add_part(void *job, int64_t first, int64_t end, int worker)
+{
+    const moments *total = job;
+    const int64_t part = first / rgs_ceil_div(total->data->samples, PARTS);
+    const double scale = 1 / total->frame.unit, *origin = total->frame.mean;
+    double *sums = rgs_row(&total->sums, part);
+    for (; first < end; first += BLOCK) {
+        RGS_SCRATCH(scratch);
+        rgs_matrix block;
+        RGS_TRY(read_block(total->data, first, end, 1, &scratch, &block));
+        for (int64_t i = 0; i < block.rows; i++) {
+            double *row = rgs_row(&block, i);
+            for (int64_t j = 0; j < block.columns; j++)
+                sums[j] += row[j] = (row[j] - origin[j]) * scale;
+        }
+        rgs_add_lower_gram(&block, rgs_row(&total->grams, part));
+    }
+    return ROGSURE_OK;
+}
+
+/* The scatter matrix about the mean, and that mean and its unit in `frame`. */
+static rogsure_status read_scatter(rgs_context *context, const rogsure_data *data, rgs_arena *arena,
+                                   rgs_centred *frame, rgs_matrix *scatter)
+{
+    const int64_t n = data->samples, m = data->features;
+    moments total = {.data = data};
+    rgs_matrix spread;
+    RGS_TRY(read_block(data, 0, n, n / BLOCK, arena, &spread));
+    RGS_TRY(rgs_centre(spread, arena, &total.frame));
+    total.sums = rgs_matrix_alloc(arena, PARTS, m);
+    total.grams = rgs_matrix_alloc(arena, PARTS, m * m);
+    RGS_TRY(arena->status);
+    RGS_TRY(rgs_parallel(context, "scatter", n, rgs_ceil_div(n, PARTS), add_part, &total));
+    double *sums = total.sums.values;
+    *scatter = (rgs_matrix){m, m, total.grams.values};
+    for (int64_t part = 1; part < PARTS; part++) {
+        rgs_daxpy(1, rgs_row(&total.sums, part), sums, m);
+        rgs_daxpy(1, rgs_row(&total.grams, part), scatter->values, m * m);
+    }
+    for (int64_t j = 0; j < m; j++)
+        rgs_daxpy(-sums[j] / (double)n, sums, rgs_row(scatter, j), m);
+    rgs_daxpy(total.frame.unit / (double)n, sums, total.frame.mean, m);
+    *frame = total.frame;
+    return ROGSURE_OK;
+}
+
+static rogsure_status decompose(rgs_context *context, const rogsure_data *data, int64_t components,
+                                rgs_arena *arena, rgs_centred *frame, rgs_matrix *axes,
+                                double **singular)
+{
+    rgs_matrix x;
+    if (data->samples >= TALL_SAMPLES && data->features <= TALL_FEATURES) {
+        RGS_TRY(read_scatter(context, data, arena, frame, &x));
+        return rgs_axes_of_gram(&x, components, arena, axes, singular);
+    }
+    RGS_TRY(rgs_data_join(data, arena, &x));
+    RGS_TRY(rgs_centre(x, arena, frame));
+    return rgs_principal_axes(context, &x, components, arena, axes, singular);
+}
 
 rogsure_status rogsure_pca_fit(const rogsure_data *data, const rogsure_config *config,
                                int64_t components, rogsure_pca **pca)
@@ -30,20 +113,19 @@ rogsure_status rogsure_pca_fit(const rogsure_data *data, const rogsure_config *c
     RGS_CONTEXT(context, config);
     RGS_SCRATCH(scratch);
     RGS_SCRATCH(memory);
-    rgs_matrix x, found;
+    rgs_matrix found;
     rgs_centred centred;
     double *singular;
-    RGS_TRY(rgs_data_join(data, &scratch, &x));
-    RGS_TRY(rgs_centre(x, &memory, &centred));
-    RGS_TRY(rgs_principal_axes(&context, &x, components, &scratch, &found, &singular));
+    RGS_TRY(decompose(&context, data, components, &scratch, &centred, &found, &singular));
     rogsure_pca *fresh = RGS_ALLOC(&memory, rogsure_pca, 1);
+    double *mean = RGS_CLONE(&memory, double, centred.mean, data->features);
     double *variances = RGS_ALLOC(&memory, double, components);
-    const rgs_matrix axes = rgs_matrix_alloc(&memory, components, x.columns);
+    const rgs_matrix axes = rgs_matrix_alloc(&memory, components, data->features);
     RGS_TRY(memory.status);
-    memcpy(axes.values, found.values, (size_t)(found.rows * x.columns) * sizeof(double));
+    memcpy(axes.values, found.values, (size_t)(found.rows * found.columns) * sizeof(double));
     for (int64_t a = 0; a < found.rows; a++)
-        variances[a] = pow(singular[a] / sqrt((double)(x.rows - 1)) * centred.unit, 2);
-    *fresh = (rogsure_pca){.mean = centred.mean, .variances = variances, .axes = axes};
+        variances[a] = pow(singular[a] / sqrt((double)(data->samples - 1)) * centred.unit, 2);
+    *fresh = (rogsure_pca){.mean = mean, .variances = variances, .axes = axes};
     rgs_arena_move(&fresh->memory, &memory);
     *pca = fresh;
     return ROGSURE_OK;

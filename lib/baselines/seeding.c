@@ -6,7 +6,6 @@
 #include "core/numbers.h"
 #include "core/random.h"
 #include "core/team.h"
-#include "linalg/blas.h"
 
 enum { BLOCK = 256, BLOCKS_PER_TASK = 8, MAX_TRIALS = 16 };
 
@@ -24,11 +23,11 @@ typedef struct seeding {
 static rogsure_status try_candidates(void *job, int64_t first, int64_t end, int worker)
 {
     const seeding *s = job;
-    const int64_t m = s->x->columns;
     for (int64_t b = first; b < end; b++) {
         const int64_t start = b * BLOCK, count = RGS_MIN(BLOCK, s->x->rows - start);
-        rgs_dgemm(RGS_NT, s->candidates.rows, count, m, -2, s->candidates.values, m,
-                  rgs_row(s->x, start), m, 0, s->tried.values + start, s->tried.columns);
+        RGS_DISPATCH(s->isa, rgs_score_centres)
+        (&s->candidates, s->candidate_norms, rgs_row(s->x, start), s->norms + start, count,
+         s->tried.values + start, s->tried.columns);
         for (int64_t t = 0; t < s->candidates.rows; t++)
             rgs_row(&s->tried_sums, t)[b] = RGS_DISPATCH(s->isa, rgs_cap_distances)(
                 rgs_row(&s->tried, t) + start, s->candidate_norms[t], s->norms + start,

@@ -10,6 +10,9 @@
 /* The iterated block has at least SPARE_AXES more rows than are wanted, to converge sooner. */
 enum { SPARE_AXES = 4, WIDTH_STEP = 8 };
 
+/* Rows of a Gram matrix per product: what lies to the right of a panel is skipped. */
+enum { PANEL = 32 };
+
 typedef struct precision {
     double least_share; /* a singular value below this share of the largest is rounding */
     double tolerance;   /* on the relative change of each singular value in one product */
@@ -17,7 +20,7 @@ typedef struct precision {
     int64_t least_side; /* in block widths: below it the Gram matrix is cheaper */
 } precision;
 
-static const precision in_double = {3e-7, 1e-6, 15, 12}, in_single = {1e-3, 2e-2, 5, 6};
+static const precision in_double = {3e-7, 1e-5, 17, 12}, in_single = {1e-3, 2e-2, 5, 6};
 
 /* One of the two pointers is set. */
 typedef struct operand {
@@ -34,6 +37,12 @@ static const precision *precision_of(const operand *x)
 static operand operand_of(const rgs_matrix *x)
 {
     return (operand){x->values, NULL, x->rows, x->columns, x->columns};
+}
+
+static void narrow(const double *from, float *to, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++)
+        to[i] = (float)from[i];
 }
 
 static void widen(const float *from, double *to, int64_t count)
@@ -55,8 +64,7 @@ static rogsure_status multiply(rgs_context *context, const rgs_matrix *block, co
     float *in = RGS_ALLOC_RAW(&scratch, float, (m) * (k));
     float *out = RGS_ALLOC_RAW(&scratch, float, (m) * (n));
     RGS_TRY(scratch.status);
-    for (int64_t i = 0; i < m * k; i++)
-        in[i] = (float)block->values[i];
+    narrow(block->values, in, m * k);
     RGS_TRY(
         rgs_sgemm_parallel(context, layout, m, n, k, 1, in, k, x->floats, x->stride, 0, out, n));
     widen(out, product->values, m * n);
@@ -78,12 +86,23 @@ static rogsure_status form_gram(rgs_context *context, const operand *x, rgs_layo
     return ROGSURE_OK;
 }
 
-static int64_t numerical_rank(const operand *x, const double *singular, int64_t count)
+static int64_t numerical_rank(const precision *goal, const double *singular, int64_t count)
 {
     int64_t rank = 0;
-    while (rank < count && singular[rank] > singular[0] * precision_of(x)->least_share)
+    while (rank < count && singular[rank] > singular[0] * goal->least_share)
         rank++;
     return rank;
+}
+
+/* Fills `vectors`, whose columns give the side of `gram`, and sets its rows to the rank. */
+static rogsure_status decompose_gram(const precision *goal, double *gram, int64_t count,
+                                     rgs_matrix *vectors, double *singular)
+{
+    RGS_TRY(rgs_top_eigenpairs(vectors->columns, gram, count, singular, vectors->values));
+    for (int64_t a = 0; a < count; a++)
+        singular[a] = sqrt(RGS_MAX(singular[a], 0));
+    vectors->rows = numerical_rank(goal, singular, count);
+    return ROGSURE_OK;
 }
 
 /* Up to `count` axes, no more than either side, from the smaller Gram matrix. */
@@ -97,10 +116,8 @@ static rogsure_status axes_by_gram(rgs_context *context, const operand *x, int64
     double *vectors = wide ? RGS_ALLOC_RAW(&scratch, double, (count) * (side)) : axes->values;
     RGS_TRY(scratch.status);
     RGS_TRY(form_gram(context, x, wide ? RGS_NT : RGS_TN, gram));
-    RGS_TRY(rgs_top_eigenpairs(side, gram, count, singular, vectors));
-    for (int64_t a = 0; a < count; a++)
-        singular[a] = sqrt(RGS_MAX(singular[a], 0));
-    const rgs_matrix found = {numerical_rank(x, singular, count), side, vectors};
+    rgs_matrix found = {count, side, vectors};
+    RGS_TRY(decompose_gram(precision_of(x), gram, count, &found, singular));
     if (!wide) {
         *axes = found;
         return ROGSURE_OK;
@@ -110,7 +127,8 @@ static rogsure_status axes_by_gram(rgs_context *context, const operand *x, int64
     return multiply(context, &found, x, RGS_NN, axes);
 }
 
-/* Subspace iteration from a random block (Halko, Martinsson and Tropp, 2011). */
+/* Subspace iteration from a random block (Halko, Martinsson and Tropp, 2011). It corrects its own
+ * errors, so all but the last two products are in single precision, at twice the speed. */
 static rogsure_status axes_by_iteration(rgs_context *context, const operand *x, int64_t count,
                                         int64_t width, rgs_matrix *axes, double *singular)
 {
@@ -120,12 +138,17 @@ static rogsure_status axes_by_iteration(rgs_context *context, const operand *x, 
     rgs_matrix block = {width, x->rows, RGS_ALLOC_RAW(&scratch, double, size)};
     rgs_matrix product = {.values = RGS_ALLOC_RAW(&scratch, double, size)};
     double *estimate = RGS_ALLOC(&scratch, double, width);
+    float *copy = x->doubles ? RGS_ALLOC_RAW(&scratch, float, (x->rows) * (x->columns)) : NULL;
     RGS_TRY(scratch.status);
+    if (copy)
+        narrow(x->doubles, copy, x->rows * x->columns);
+    const operand rough = {NULL, copy ? copy : x->floats, x->rows, x->columns, x->stride};
     rgs_random random = rgs_random_stream(context->seed, 0);
     for (int64_t i = 0; i < width * x->rows; i++)
         block.values[i] = rgs_random_uniform(&random) - 0.5;
-    for (int64_t step = 1; step <= goal->products && block.rows > 0; step++) {
-        RGS_TRY(multiply(context, &block, x, step % 2 ? RGS_NN : RGS_NT, &product));
+    for (int64_t step = 1, last = goal->products; step <= last && block.rows > 0; step++) {
+        RGS_TRY(multiply(context, &block, step > last - 2 ? x : &rough, step % 2 ? RGS_NN : RGS_NT,
+                         &product));
         const operand thin = operand_of(&product);
         RGS_TRY(axes_by_gram(context, &thin, product.rows, &block, estimate));
         bool settled = true;
@@ -134,17 +157,20 @@ static rogsure_status axes_by_iteration(rgs_context *context, const operand *x, 
             singular[a] = estimate[a];
         }
         if (settled && step % 2)
-            break;
+            last = RGS_MIN(last, copy ? step + 2 : step);
     }
-    axes->rows = numerical_rank(x, singular, RGS_MIN(count, block.rows));
+    axes->rows = numerical_rank(goal, singular, RGS_MIN(count, block.rows));
     for (int64_t i = 0; i < axes->rows * axes->columns; i++)
         axes->values[i] = block.values[i];
     return ROGSURE_OK;
 }
 
-/* Restores the orthogonality that squaring costs the weakest axes, and fixes the signs. */
-static void tidy(const rgs_matrix *axes)
+/* Restores the orthogonality that squaring costs the weakest axes, fixes the signs, and zeroes
+ * the singular values that have no axis. */
+static void tidy(const rgs_matrix *axes, int64_t count, double *singular)
 {
+    for (int64_t a = axes->rows; a < count; a++)
+        singular[a] = 0;
     const int64_t m = axes->columns;
     for (int64_t a = 0; a < axes->rows; a++) {
         double *axis = rgs_row(axes, a);
@@ -172,9 +198,7 @@ static rogsure_status find_axes(rgs_context *context, const operand *x, int64_t 
         RGS_TRY(axes_by_iteration(context, x, count, width, axes, singular));
     else
         RGS_TRY(axes_by_gram(context, x, possible, axes, singular));
-    for (int64_t a = axes->rows; a < count; a++)
-        singular[a] = 0;
-    tidy(axes);
+    tidy(axes, count, singular);
     return ROGSURE_OK;
 }
 
@@ -184,7 +208,7 @@ rogsure_status rgs_principal_axes(rgs_context *context, const rgs_matrix *x, int
     const int64_t size = x->rows * x->columns;
     const double unit = rgs_unit_of(x->values, size);
     operand scaled = operand_of(x);
-    if (unit > 1e-50 && unit < 1e50)
+    if (unit > 1e-15 && unit < 1e15)
         return find_axes(context, &scaled, count, arena, axes, singular_values);
     RGS_SCRATCH(scratch);
     double *copy = RGS_CLONE(&scratch, double, x->values, size);
@@ -202,4 +226,26 @@ rogsure_status rgs_principal_axes_f32(rgs_context *context, const float *x, int6
 {
     const operand single = {NULL, x, rows, columns, stride};
     return find_axes(context, &single, count, arena, axes, singular_values);
+}
+
+void rgs_add_lower_gram(const rgs_matrix *block, double *gram)
+{
+    const int64_t m = block->columns;
+    /* The first panel is the short one, since its rows are too. */
+    for (int64_t end = m; end > 0; end -= PANEL) {
+        const int64_t first = RGS_MAX(end - PANEL, 0);
+        rgs_dgemm(RGS_TN, end - first, end, block->rows, 1, block->values + first, m, block->values,
+                  m, 1, gram + first * m, m);
+    }
+}
+
+rogsure_status rgs_axes_of_gram(const rgs_matrix *gram, int64_t count, rgs_arena *arena,
+                                rgs_matrix *axes, double **singular_values)
+{
+    *axes = rgs_matrix_alloc(arena, count, gram->columns);
+    *singular_values = RGS_ALLOC(arena, double, count);
+    RGS_TRY(arena->status);
+    RGS_TRY(decompose_gram(&in_double, gram->values, count, axes, *singular_values));
+    tidy(axes, count, *singular_values);
+    return ROGSURE_OK;
 }

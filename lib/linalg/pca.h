@@ -20,4 +20,13 @@ rogsure_status rgs_principal_axes_f32(rgs_context *context, const float *x, int6
                                       int64_t columns, int64_t stride, int64_t count,
                                       rgs_arena *arena, rgs_matrix *axes, double **singular_values);
 
+/* For rows that arrive in blocks: adds block' block to the lower triangle of `gram`. Entries above
+ * the diagonal may change too. Workers may call it. */
+void rgs_add_lower_gram(const rgs_matrix *block, double *gram);
+
+/* rgs_principal_axes of the matrix X whose X' X has the lower triangle `gram`, which is destroyed.
+ * `count` is from 1 to its side. */
+rogsure_status rgs_axes_of_gram(const rgs_matrix *gram, int64_t count, rgs_arena *arena,
+                                rgs_matrix *axes, double **singular_values);
+
 #endif

@@ -58,6 +58,15 @@ static void kmeans_matches_scikit_learn(void **state)
     dataset_free(set);
 }
 
+/* Distances between long rows are not taken from a product. */
+static void kmeans_separates_long_rows(void **state)
+{
+    dataset *set = boxes(SAMPLES, 150, 3, 1);
+    rogsure_report_free(run(rogsure_kmeans, set, 3, ""));
+    assert_at_least(accuracy(set), 0.99);
+    dataset_free(set);
+}
+
 /* The classes of the last two cases overlap, so EM stops a little short of the optimum. */
 static void gmm_matches_scikit_learn(void **state)
 {
@@ -239,6 +248,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kmeans_matches_scikit_learn),
+        cmocka_unit_test(kmeans_separates_long_rows),
         cmocka_unit_test(gmm_matches_scikit_learn),
         cmocka_unit_test(the_mixture_reproduces_its_likelihood),
         cmocka_unit_test(hca_matches_scipy),

@@ -40,6 +40,31 @@ static void matches_scikit_learn_and_survives_failed_allocations(void **state)
     rogsure_data_free(sets[1]);
 }
 
+/* Repeating every sample keeps the mean and the axes, and makes the data tall enough to stream. */
+static void tall_data_agrees_with_short(void **state)
+{
+    RGS_SCRATCH(arena);
+    const int64_t samples[] = {101, 2121}, m = 40;
+    const rgs_matrix x = fixture_draw(&arena, &(uint64_t){5}, m, samples[1]);
+    for (int64_t i = 0; i < x.rows * m; i++)
+        x.values[i] =
+            i < samples[0] * m ? 1e120 * (x.values[i] + 1e4) : x.values[i - samples[0] * m];
+    rogsure_pca *pca[2];
+    const double *mean[2], *axes[2], *variances[2];
+    for (int s = 0; s < 2; s++) {
+        rogsure_data *data = view_of(x.values, samples[s], m);
+        assert_ok(rogsure_pca_fit(data, NULL, 4, &pca[s]));
+        assert_ok(rogsure_pca_arrays(pca[s], &mean[s], &axes[s], &variances[s]));
+        rogsure_data_free(data);
+    }
+    for (int64_t i = 0; i < 4 * m; i++)
+        assert_near(axes[1][i], axes[0][i], 1e-9);
+    assert_near(mean[1][9] / mean[0][9], 1, 1e-13);
+    assert_near(variances[1][3] * 2120 / 21, variances[0][3] * 100, 1e232);
+    rogsure_pca_free(pca[0]);
+    rogsure_pca_free(pca[1]);
+}
+
 static void low_rank_and_bad_input(void **state)
 {
     const double line[] = {1, 5, 2, 5, 3, 5}, *axes, *variances;
@@ -66,6 +91,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(matches_scikit_learn_and_survives_failed_allocations),
+        cmocka_unit_test(tall_data_agrees_with_short),
         cmocka_unit_test(low_rank_and_bad_input),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
