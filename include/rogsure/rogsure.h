@@ -9,6 +9,7 @@
 #include <rogsure/metrics.h>
 #include <rogsure/model.h>
 #include <rogsure/pca.h>
+#include <rogsure/recovery.h>
 #include <rogsure/report.h>
 #include <rogsure/sparse.h>
 #include <rogsure/spectral.h>

@@ -66,7 +66,7 @@ static rogsure_status add_costs(const rgs_splits *splits, int64_t view, const rg
 {
     for (int64_t c = 0; c < splits->clusters; c++) {
         const rgs_robust_pca *pca = rgs_split_of(splits, c, view);
-        double misfit[STRAY_BLOCK];
+        double misfit[STRAY_BLOCK] = {0};
         if (pca->rank > 0)
             RGS_TRY(rgs_robust_pca_misfit(pca, rows, &splits->rule[view], misfit));
         for (int64_t i = 0; i < rows->rows; i++)

@@ -12,7 +12,7 @@
 
 /* A linearised step is safe when it is shorter than 1 / (the squared spectral norm). */
 #define STEP_MARGIN 1.05
-#define NORM_TOLERANCE 1e-3
+#define NORM_TOLERANCE 5e-3
 /* Beyond this the thresholds are lost in rounding. */
 #define MAX_MU 1e20
 /* L this much shorter than X explains nothing. */

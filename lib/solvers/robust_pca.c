@@ -3,13 +3,10 @@
  * step needs a full SVD, and clean entries are never shrunk. */
 #include "solvers/robust_pca.h"
 
-#include <string.h>
-
 #include "core/numbers.h"
-#include "core/random.h"
 #include "linalg/blas.h"
-#include "linalg/lapack.h"
 #include "linalg/vector.h"
+#include "solvers/robust_pca_sketch.h"
 
 /* Singular values in units of the largest that noise would have: from which a direction is added,
  * and that the weakest must reach in a low-rank matrix. */
@@ -29,7 +26,7 @@
 
 /* A line shorter than MIN_REDUNDANCY x the rank cannot outvote an error. */
 enum { MIN_REDUNDANCY = 3, MIN_SIDE = 8 };
-enum { MAX_RANK = 48, SKETCH = 12, POWER_STEPS = 2, MAX_STALLS = 10, MAX_SWEEPS = 200 };
+enum { MAX_RANK = 48, MAX_STALLS = 10, MAX_SWEEPS = 200 };
 
 typedef struct problem {
     rgs_robust_pca *pca;
@@ -129,56 +126,17 @@ static void level_residual(problem *p)
     p->noise_edge = sqrt(energy / rows) + sqrt(energy / columns);
 }
 
-/* Rows that depend on earlier ones become zero. */
-static void orthonormalise(const rgs_matrix *basis)
-{
-    const int64_t m = basis->columns;
-    for (int64_t k = 0; k < basis->rows; k++) {
-        double *row = rgs_row(basis, k);
-        rgs_dnormalise(row, m);
-        for (const double *other = basis->values; other < row; other += m)
-            rgs_daxpy(-rgs_ddot(row, other, m), other, row, m);
-        if (rgs_dnormalise(row, m) < 1e-7)
-            memset(row, 0, (size_t)m * sizeof *row);
-    }
-}
-
-/* Estimates the leading right singular vectors of `a` by subspace iteration, with the squares of
- * their singular values. */
-static rogsure_status sketch(const rgs_matrix *a, uint64_t seed, const rgs_matrix *vectors,
-                             double *squares)
-{
-    const int64_t n = a->rows, m = a->columns, b = vectors->rows;
-    RGS_SCRATCH(scratch);
-    const rgs_matrix basis = rgs_matrix_alloc(&scratch, b, m);
-    double *image = RGS_ALLOC_RAW(&scratch, double, b *n);
-    RGS_TRY(scratch.status);
-    rgs_random random = {seed};
-    for (int64_t i = 0; i < b * n; i++)
-        image[i] = rgs_random_uniform(&random) - 0.5;
-    for (int step = 0; step < POWER_STEPS; step++) {
-        rgs_dgemm(RGS_NN, b, m, n, 1, image, n, a->values, m, 0, basis.values, m);
-        orthonormalise(&basis);
-        rgs_dgemm(RGS_NT, b, n, m, 1, basis.values, m, a->values, m, 0, image, n);
-    }
-    double gram[SKETCH * SKETCH], rotation[SKETCH * SKETCH];
-    rgs_dgemm(RGS_NT, b, b, n, 1, image, n, image, n, 0, gram, b);
-    RGS_TRY(rgs_top_eigenpairs(b, gram, b, squares, rotation));
-    rgs_dgemm(RGS_NN, b, m, b, 1, rotation, b, basis.values, m, 0, vectors->values, m);
-    return ROGSURE_OK;
-}
-
 /* Adds the residual's significant directions to V; at rank 0, at least one. */
 static rogsure_status grow(problem *p)
 {
     rgs_robust_pca *pca = p->pca;
-    const int64_t m = p->x.columns, width = RGS_MIN(SKETCH, RGS_MIN(p->x.rows, m));
+    const int64_t m = p->x.columns, width = RGS_MIN(RGS_MAX_SKETCH, RGS_MIN(p->x.rows, m));
     RGS_SCRATCH(scratch);
     const rgs_matrix vectors = rgs_matrix_alloc(&scratch, width, m);
     RGS_TRY(scratch.status);
-    double squares[SKETCH];
+    double squares[RGS_MAX_SKETCH];
     level_residual(p);
-    RGS_TRY(sketch(&p->residual, (uint64_t)pca->rank, &vectors, squares));
+    RGS_TRY(rgs_sketch(&p->residual, (uint64_t)pca->rank, &vectors, squares));
     for (int64_t k = 0; k < width && pca->rank < p->max_rank; k++) {
         const double value = sqrt(fmax(squares[k], 0));
         if (value <= SIGNIFICANT * p->noise_edge && pca->rank > 0)
@@ -308,7 +266,8 @@ static void replace_errors(const problem *p, bool trust_residuals, const rgs_mat
             const double entry_unit = pca->samples.unit[i] * unit[j];
             const double value = fitted[j] * entry_unit;
             const double limit = limit_at(pca, i, j) * (isnan(used[j]) ? 1 : trusted_limits);
-            row[j] = isnan(row[j]) | (fabs(row[j] - value) > limit * entry_unit) ? value : row[j];
+            const bool gross = fabs(row[j] - value) > limit * entry_unit;
+            row[j] = gross || isnan(row[j]) ? value : row[j];
         }
     }
 }

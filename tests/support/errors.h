@@ -2,8 +2,10 @@
 #ifndef TESTS_ERRORS_H
 #define TESTS_ERRORS_H
 
-#include "core/matrix.h"
+#include <rogsure/rogsure.h>
+
 #include "core/random.h"
+#include "support/datasets.h"
 
 /* |found - truth| / |truth| in the Frobenius norm. */
 static inline double relative_error(const rgs_matrix *found, const rgs_matrix *truth)
@@ -14,6 +16,32 @@ static inline double relative_error(const rgs_matrix *found, const rgs_matrix *t
         length = hypot(length, truth->values[i]);
     }
     return error / length;
+}
+
+static inline rogsure_status model_accuracy(const rogsure_model *model, const dataset *set,
+                                            double *accuracy)
+{
+    RGS_SCRATCH(scratch);
+    int32_t *labels = RGS_ALLOC(&scratch, int32_t, set->samples);
+    RGS_TRY(scratch.status);
+    RGS_TRY(rogsure_model_labels(model, labels, set->samples));
+    return rogsure_accuracy(set->truth, labels, set->samples, accuracy);
+}
+
+/* The largest relative error in L among the views of a generated set; NaN if L holds one. */
+static inline rogsure_status recovery_error(const rogsure_recovery *recovery, const dataset *set,
+                                            double *worst)
+{
+    *worst = 0;
+    for (int64_t t = 0; t < set->views; t++) {
+        RGS_SCRATCH(scratch);
+        const rgs_matrix clean = rgs_matrix_alloc(&scratch, set->samples, set->view[t].columns);
+        RGS_TRY(scratch.status);
+        RGS_TRY(rogsure_recovery_clean(recovery, t, clean.values, clean.rows * clean.columns));
+        const double error = relative_error(&clean, &set->clean[t]);
+        *worst = isnan(error) || error > *worst ? error : *worst;
+    }
+    return ROGSURE_OK;
 }
 
 /* Replaces a share of the entries by ten times the largest magnitude, and returns that value. */
