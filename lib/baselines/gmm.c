@@ -97,8 +97,8 @@ static void estimate_moments(const fit *f, int64_t c, double *work)
     memset(work, 0, (size_t)(2 * m) * sizeof *work);
     memset(covariance, 0, (size_t)f->covariances.columns * sizeof *covariance);
     for (int32_t i = 0; i < n;) {
-        int32_t rows[BATCH], count = 0;
-        double weights[BATCH];
+        int32_t rows[BATCH] = {0}, count = 0;
+        double weights[BATCH] = {0};
         for (; i < n && count < BATCH; i++) {
             rows[count] = i;
             mass += weights[count] = responsibility[i];

@@ -62,7 +62,7 @@ static void assign_batch(const lloyd *l, const int32_t *batch, int64_t count, do
 static rogsure_status assign(void *job, int64_t first, int64_t end, int worker)
 {
     const lloyd *l = job;
-    int32_t doubtful[TASK_ROWS];
+    int32_t doubtful[TASK_ROWS] = {0};
     int64_t count = 0;
     for (int64_t i = first; i < end; i++) {
         l->margins[i] -= l->losses[l->nearest[i]];
