@@ -52,9 +52,21 @@ static double shared_weight(const rogsure_sparse *s, int64_t i, const float *row
         for (int64_t e = offsets[i]; e < offsets[i + 1]; e++)
             sum += s->values[e] * look_up(s, j, s->indices[e]);
     else
+#pragma omp simd reduction(+ : sum)
         for (int64_t e = offsets[j]; e < offsets[j + 1]; e++)
             sum += s->values[e] * row[s->indices[e]];
     return sum;
+}
+
+/* In a large graph every neighbour's row is a cache miss, and these let them overlap. */
+static inline __attribute__((always_inline)) void prefetch_row(const rogsure_sparse *matrix,
+                                                               int64_t i)
+{
+    const int64_t end = RGS_MIN(matrix->offsets[i + 1], matrix->offsets[i] + 64);
+    for (int64_t e = matrix->offsets[i]; e < end; e += 8) {
+        __builtin_prefetch(matrix->indices + e);
+        __builtin_prefetch(matrix->values + e);
+    }
 }
 
 static rogsure_status reweight_rows(void *job, int64_t first, int64_t end, int worker)
@@ -63,6 +75,8 @@ static rogsure_status reweight_rows(void *job, int64_t first, int64_t end, int w
     const rogsure_sparse *f = work->directed, *s = &work->both_ways;
     float *row = work->dense_rows + worker * s->rows;
     for (int64_t i = first; i < end; i++) {
+        for (int64_t e = f->offsets[i]; e < f->offsets[i + 1]; e++)
+            prefetch_row(s, f->indices[e]);
         for (int64_t e = s->offsets[i]; e < s->offsets[i + 1]; e++)
             row[s->indices[e]] = (float)s->values[e];
         double sum = 0;

@@ -31,8 +31,15 @@ typedef struct rgs_spectrum {
     /* (1.002 - value k) / (1.002 - value k + 1): near 0 for k clear groups, near 1 for no gap. */
     double gap;
     double evidence; /* if k was estimated, how clearly: 1 is not at all, 3 is clear */
-    bool separated;  /* the k groups are so clear that other cuts need not be tried */
+    double
+        rise; /* (1 - value k + 1) / (1 - value k); infinite if the components are the clusters */
 } rgs_spectrum;
+
+/* Whether the k groups are nearly disconnected, however thinly each holds together. */
+static inline bool rgs_is_separated(const rgs_spectrum *spectrum)
+{
+    return spectrum->rise > 10;
+}
 
 /* The number of samples in the embedding. */
 static inline int64_t rgs_spectrum_members(const rgs_spectrum *spectrum)
@@ -62,7 +69,8 @@ rogsure_status rgs_label(rgs_context *context, const rogsure_sparse *graph,
 int64_t *rgs_cluster_sizes(const int32_t *labels, int64_t samples, int64_t clusters,
                            rgs_arena *arena);
 
-/* The share of a cluster's edge weight that leaves it, averaged over the clusters: 0 to 1. */
+/* The share of a cluster's edge weight that leaves it, averaged over the clusters: 0 to 1. Whole
+ * components may have label -1, and are then left out. */
 rogsure_status rgs_normalised_cut(const rogsure_sparse *graph, const int32_t *labels,
                                   int64_t clusters, double *value);
 

@@ -10,8 +10,6 @@ static const double DIVIDING_VALUE = 0.8, FAINTEST_VALUE = 0.5;
 /* Distances from 1 that count as none: for an estimate, for the reported gap, and for rounding. */
 static const double COARSE_FLOOR = 0.03, GAP_FLOOR = 0.002, FINE_FLOOR = 1e-6;
 
-static const double CLEAR_RISE = 10;
-
 /* An estimate considers this many clusters beyond the number of components. */
 enum { MOST_EXTRA_CLUSTERS = 60 };
 
@@ -136,12 +134,12 @@ static void measure_gap(rgs_spectrum *spectrum)
         /* The next eigenvalue is 1 even if its component is outside the embedding. */
         if (k < pairs->count)
             pairs->values[k] = 1;
-        spectrum->gap = 1;
+        spectrum->gap = spectrum->rise = 1;
         return;
     }
     spectrum->gap = k < pairs->count ? 1 / rise(pairs, k, GAP_FLOOR) : 0;
-    spectrum->separated =
-        spectrum->kept == k || k == pairs->count || rise(pairs, k, FINE_FLOOR) > CLEAR_RISE;
+    spectrum->rise =
+        spectrum->kept == k || k == pairs->count ? INFINITY : rise(pairs, k, FINE_FLOOR);
 }
 
 rogsure_status rgs_embed(rgs_context *context, const rogsure_sparse *graph,

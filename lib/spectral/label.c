@@ -6,8 +6,11 @@
 #include "spectral/assign.h"
 #include "spectral/refine.h"
 
-/* The shares of the spare eigenvectors that the refined cut tries. */
-static const double SPARE_SHARES[] = {0, 0.25, 0.5, 1};
+/* The shares of the spare eigenvectors that the finer cuts use. */
+static const double SPARE_SHARES[] = {0.25, 0.5, 1};
+
+/* With a rise above the first, a normalised cut below the second share of the winner's prevails. */
+static const double FAIR_RISE = 1.33, CLEANER = 0.85;
 
 /* Cuts that disagree in more ways than this, plus 4 k, are not intersected. */
 enum { MOST_FRAGMENTS = 500 };
@@ -48,7 +51,8 @@ typedef struct search {
     int64_t clusters;
     int32_t *best;
     double best_score;
-    int64_t smallest;   /* the size of its smallest cluster */
+    int64_t smallest; /* the size of its smallest cluster */
+    int32_t *trial;
     int32_t *fragments; /* samples share a fragment if no cut so far has parted them */
     int64_t fragment_count;
 } search;
@@ -86,26 +90,23 @@ static rogsure_status intersect(search *s, const int32_t *labels)
     return renumber(s->fragments, n, s->fragment_count * k, &s->fragment_count);
 }
 
+/* Refines a cut that uses a share of the spare eigenvectors. */
+static rogsure_status try_cut(rgs_context *context, const rgs_spectrum *spectrum, double share,
+                              search *s)
+{
+    const int64_t least = RGS_MAX(s->clusters, spectrum->kept);
+    const int64_t groups = least + (int64_t)ceil(share * (double)(spectrum->pairs.count - least));
+    RGS_TRY(rgs_assign(context, spectrum, groups, s->trial));
+    RGS_TRY(consider(context, s, s->trial, groups));
+    return few_fragments(s) ? intersect(s, s->trial) : ROGSURE_OK;
+}
+
 /* With k eigenvectors, one class is often split while two others stay joined. More eigenvectors
  * part those two, and the merges rejoin the first. Last, what all cuts agree on is merged anew. */
-static rogsure_status try_cuts(rgs_context *context, const rgs_spectrum *spectrum, search *s)
+static rogsure_status try_finer_cuts(rgs_context *context, const rgs_spectrum *spectrum, search *s)
 {
-    const int64_t n = s->graph->rows, least = RGS_MAX(s->clusters, spectrum->kept);
-    const double spare = (double)(spectrum->pairs.count - least);
-    RGS_SCRATCH(scratch);
-    s->fragments = RGS_ALLOC(&scratch, int32_t, n);
-    s->fragment_count = 1;
-    int32_t *trial = RGS_CLONE(&scratch, int32_t, s->best, n);
-    RGS_TRY(scratch.status);
-    for (int64_t t = 0; t < RGS_LENGTH(SPARE_SHARES); t++) {
-        const int64_t groups = least + (int64_t)ceil(SPARE_SHARES[t] * spare);
-        RGS_TRY(rgs_assign(context, spectrum, groups, trial));
-        RGS_TRY(consider(context, s, trial, groups));
-        if (spectrum->separated && !rgs_is_tiny(s->smallest, n, s->clusters))
-            return ROGSURE_OK;
-        if (few_fragments(s))
-            RGS_TRY(intersect(s, trial));
-    }
+    for (int64_t t = 0; t < RGS_LENGTH(SPARE_SHARES); t++)
+        RGS_TRY(try_cut(context, spectrum, SPARE_SHARES[t], s));
     return few_fragments(s) ? consider(context, s, s->fragments, s->fragment_count) : ROGSURE_OK;
 }
 
@@ -115,20 +116,45 @@ static bool needs_more_vectors(const rgs_spectrum *spectrum, const search *s)
 {
     const int64_t members = rgs_spectrum_members(spectrum), count = spectrum->pairs.count;
     const int64_t affordable = RGS_MIN(MOST_VECTORS, MOST_VALUES / members);
-    return !spectrum->separated && 4 * s->smallest * s->clusters < members &&
+    return 4 * s->smallest * s->clusters < members &&
            spectrum->pairs.values[count - 1] > NEAR_ONE && count < members &&
            WIDENING * count <= affordable;
 }
 
+/* The score leans to equal sizes, and would halve a large, loose group before it kept a small one.
+ * So the first cut stands if it is clearly the cleaner. */
+static rogsure_status prefer_cleaner(const search *s, const int32_t *first)
+{
+    double first_cut = 0, best_cut = 0;
+    RGS_TRY(rgs_normalised_cut(s->graph, first, s->clusters, &first_cut));
+    RGS_TRY(rgs_normalised_cut(s->graph, s->best, s->clusters, &best_cut));
+    if (first_cut < CLEANER * best_cut)
+        memcpy(s->best, first, (size_t)s->graph->rows * sizeof *first);
+    return ROGSURE_OK;
+}
+
+/* `labels` comes filled with -1. */
 static rogsure_status search_cuts(rgs_context *context, const rogsure_sparse *graph,
                                   rgs_spectrum spectrum, int32_t *labels)
 {
-    search s = {graph, spectrum.clusters, labels, .best_score = -INFINITY};
+    const int64_t n = graph->rows;
     RGS_SCRATCH(scratch);
-    RGS_TRY(try_cuts(context, &spectrum, &s));
+    search s = {graph, spectrum.clusters, labels, .best_score = -INFINITY, .fragment_count = 1};
+    s.trial = RGS_CLONE(&scratch, int32_t, labels, n);
+    s.fragments = RGS_ALLOC(&scratch, int32_t, n);
+    RGS_TRY(scratch.status);
+    RGS_TRY(try_cut(context, &spectrum, 0, &s));
+    const bool sound = !rgs_is_tiny(s.smallest, n, s.clusters);
+    if (sound && rgs_is_separated(&spectrum))
+        return ROGSURE_OK;
+    const int32_t *first = RGS_CLONE(&scratch, int32_t, labels, n);
+    RGS_TRY(scratch.status);
+    RGS_TRY(try_finer_cuts(context, &spectrum, &s));
+    if (sound && spectrum.rise > FAIR_RISE)
+        return prefer_cleaner(&s, first);
     while (needs_more_vectors(&spectrum, &s)) {
         RGS_TRY(rgs_widen(context, graph, WIDENING * spectrum.pairs.count, &scratch, &spectrum));
-        RGS_TRY(try_cuts(context, &spectrum, &s));
+        RGS_TRY(try_finer_cuts(context, &spectrum, &s));
     }
     return ROGSURE_OK;
 }

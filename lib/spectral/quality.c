@@ -18,7 +18,7 @@ rogsure_status rgs_normalised_cut(const rogsure_sparse *graph, const int32_t *la
     double *leaving = RGS_ALLOC(&scratch, double, clusters);
     RGS_TRY(scratch.status);
     for (int64_t i = 0; i < graph->rows; i++)
-        for (int64_t e = graph->offsets[i]; e < graph->offsets[i + 1]; e++) {
+        for (int64_t e = graph->offsets[i]; labels[i] >= 0 && e < graph->offsets[i + 1]; e++) {
             volumes[labels[i]] += graph->values[e];
             if (labels[graph->indices[e]] != labels[i])
                 leaving[labels[i]] += graph->values[e];
@@ -55,7 +55,7 @@ static rogsure_status warn_of_doubts(rgs_context *context, const rgs_spectrum *s
     int64_t tiny = 0;
     for (int64_t c = 0; c < k; c++)
         tiny += rgs_is_tiny(sizes[c], n, k);
-    if (k > 1 && spectrum->gap > NO_GAP && !spectrum->separated)
+    if (k > 1 && spectrum->gap > NO_GAP && !rgs_is_separated(spectrum))
         RGS_TRY(rgs_warn(context,
                          "The spectrum has no gap after eigenvalue %" PRId64
                          ", so another number of clusters may fit as well.",

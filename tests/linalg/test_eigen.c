@@ -18,7 +18,8 @@ static solution solve(graph_shape shape, rgs_eigen_request request, const char *
 {
     rogsure_config *config = make_config("%s", options);
     RGS_CONTEXT(context, config);
-    solution s = {.graph = make_graph(shape, arena).matrix};
+    solution s;
+    s.graph = make_graph(shape, arena).matrix;
     assert_ok(rgs_find_components(&s.graph, arena, &s.parts));
     assert_ok(
         rgs_normalise_graph(&context, &s.graph, &s.parts, s.parts.count, 0, arena, &s.matrix));

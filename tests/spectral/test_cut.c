@@ -103,6 +103,8 @@ static void a_short_ring_is_not_lost_to_a_long_one(void **state)
     check_exact(rings, 2, "");
     rings.link = 1e-6;
     check_exact(rings, 2, "");
+    rings.link = 3e-5; /* too strong for a clear gap */
+    check_exact(rings, 2, "");
 }
 
 static void tiny_components_take_no_cluster(void **state)
@@ -208,7 +210,7 @@ static void small_graphs_fill_every_cluster(void **state)
     for (int64_t trial = 0; trial < 240; trial++) {
         RGS_SCRATCH(memory);
         const int64_t n = 1 + trial % 12;
-        const double density = pow(rgs_random_uniform(&random), 2), spread = trial % 5 * trial % 7;
+        const double density = pow(rgs_random_uniform(&random), 2), spread = (double)(trial % 7);
         double dense[144] = {0};
         for (int64_t i = 0; i < n * n; i++)
             if (rgs_random_uniform(&random) < density)
@@ -218,6 +220,23 @@ static void small_graphs_fill_every_cluster(void **state)
             for (int c = 0; c < 3; c++)
                 cut(&graph, k, cuts[c], &memory);
     }
+}
+
+/* Two rings side by side, with rungs just so strong that the second eigenvector halves both. */
+static void spare_eigenvectors_find_what_k_miss(void **state)
+{
+    const int32_t n = 200;
+    RGS_SCRATCH(memory);
+    const rgs_matrix dense = rgs_matrix_alloc(&memory, n, n);
+    labelled_graph ladder = {.truth = RGS_ALLOC(&memory, int32_t, n)};
+    for (int32_t i = 0; i < n; i++) {
+        rgs_row(&dense, i)[(i + 2) % n] = 1;
+        rgs_row(&dense, i)[i ^ 1] = 0.002;
+        ladder.truth[i] = i % 2;
+    }
+    ladder.matrix = sparse_from_dense(n, dense.values, &memory);
+    assert_at_most(accuracy(&ladder, cut(&ladder.matrix, 2, "cut=pivoted", &memory).labels), 0.6);
+    assert_near(accuracy(&ladder, cut(&ladder.matrix, 2, "", &memory).labels), 1, 0);
 }
 
 static void threads_and_instructions_do_not_change_labels(void **state)
@@ -291,6 +310,7 @@ int main(void)
         cmocka_unit_test(merges_and_moves_repair_a_partition),
         cmocka_unit_test(direction_sign_diagonal_and_scale_do_not_matter),
         cmocka_unit_test(small_graphs_fill_every_cluster),
+        cmocka_unit_test(spare_eigenvectors_find_what_k_miss),
         cmocka_unit_test(threads_and_instructions_do_not_change_labels),
         cmocka_unit_test(failures_leave_the_labels_alone),
         cmocka_unit_test(every_allocation_may_fail),
