@@ -27,6 +27,7 @@
 
 enum {
     MIN_EXTREMES = 8,
+    MIN_ROWS = 2 * MIN_EXTREMES,
     MAX_CUTS = 40,
     MIN_ROWS_FOR_SPREAD = 100 /* with fewer, the error of a spread itself makes heavy tails */
 };
@@ -60,7 +61,7 @@ static double find_cut(const rgs_probe *p)
 {
     const int64_t size = p->rows * p->features;
     const int64_t fewest = RGS_MAX(MIN_EXTREMES, (int64_t)(MIN_SHARE * (double)size));
-    if (fewest >= size)
+    if (p->rows < MIN_ROWS)
         return INFINITY;
     const double telling = fmax(TELLING_SHARE, TELLING_PER_FEATURE / (double)p->rows);
     memcpy(p->scratch, p->deviation, (size_t)size * sizeof *p->scratch);

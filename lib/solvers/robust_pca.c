@@ -3,6 +3,9 @@
  * step needs a full SVD, and clean entries are never shrunk. */
 #include "solvers/robust_pca.h"
 
+#include <float.h>
+#include <string.h>
+
 #include "core/numbers.h"
 #include "linalg/blas.h"
 #include "linalg/vector.h"
@@ -19,6 +22,7 @@
 #define ERROR_IN_LIMITS 2.0
 /* On average, errors are this much larger than the noise, which its own tail is not. */
 #define MIN_ERROR_IN_SCALES 15.0
+#define EXACT_FIT (10 * RGS_EXACT_SCALE)
 #define STALLED_RATIO 0.85
 #define STRAY_RATIO 1.5
 #define MAX_STRAY_FEATURES 0.08
@@ -152,7 +156,7 @@ static rogsure_status grow(problem *p)
 
 static bool is_exact(const rgs_robust_pca *pca)
 {
-    return pca->samples.typical <= 10 * RGS_EXACT_SCALE;
+    return pca->samples.typical <= EXACT_FIT;
 }
 
 static rogsure_status factorise(problem *p)
@@ -237,6 +241,38 @@ static bool judge(problem *p, bool errors_known)
            error_size >= least_size * errors;
 }
 
+/* A copy of the lines that leaves no entry out and weighs all alike. */
+static rogsure_status untrimmed(const rgs_lines *lines, rgs_arena *arena, rgs_lines *copy)
+{
+    const int64_t count = lines->factor.rows, rank = lines->factor.columns;
+    RGS_TRY(rgs_lines_create(count, rank, arena, copy));
+    memcpy(copy->factor.values, lines->factor.values, (size_t)(count * rank) * sizeof(double));
+    memcpy(copy->scale, lines->scale, (size_t)count * sizeof(double));
+    copy->typical = FLT_MAX;
+    rgs_lines_weigh(copy);
+    return ROGSURE_OK;
+}
+
+/* Trimming can settle on an exact fit that leaves clean entries out, such as those of a small group
+ * of samples. Then plain least squares at the same rank fits every entry. */
+static rogsure_status fits_every_entry(const problem *p, bool *fits)
+{
+    RGS_SCRATCH(scratch);
+    rgs_lines u, v;
+    RGS_TRY(untrimmed(&p->pca->samples, &scratch, &u));
+    RGS_TRY(untrimmed(&p->pca->features, &scratch, &v));
+    bool moving = true;
+    for (int sweep = 0; sweep < MAX_STALLS && moving; sweep++) {
+        moving = sweep == 0;
+        RGS_TRY(rgs_lines_refine(&u, &v, &p->x, p->pca->rank, &moving));
+        RGS_TRY(rgs_lines_refine(&v, &u, &p->transposed, p->pca->rank, &moving));
+    }
+    *fits = true;
+    for (int64_t i = 0; i < p->x.rows; i++)
+        *fits &= u.scale[i] <= EXACT_FIT;
+    return ROGSURE_OK;
+}
+
 static bool has_entry(const rgs_matrix *x, int64_t row)
 {
     for (int64_t j = 0; j < x->columns; j++)
@@ -280,7 +316,11 @@ rogsure_status rgs_robust_pca_split(const rgs_matrix *x, const rgs_gross_rule *r
     RGS_SCRATCH(scratch);
     RGS_TRY(pose(&p, x, rule, &scratch, arena));
     RGS_TRY(factorise(&p));
-    replace_errors(&p, judge(&p, rule->detected), x);
+    const bool trust_residuals = judge(&p, rule->detected);
+    bool is_clean = false;
+    if (trust_residuals && is_exact(pca) && !rule->detected)
+        RGS_TRY(fits_every_entry(&p, &is_clean));
+    replace_errors(&p, trust_residuals && !is_clean, x);
     return ROGSURE_OK;
 }
 

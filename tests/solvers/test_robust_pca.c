@@ -80,6 +80,13 @@ static void leaves_clean_clusters_of_any_size_alone(void **state)
         }
 }
 
+/* Trimming alone reaches an exact fit here that leaves out entries of the smaller groups. */
+static void leaves_merged_subspaces_alone(void **state)
+{
+    for (uint64_t seed = 0; seed < 40; seed++)
+        assert_unchanged_by_split(dataset_union((union_shape){3, 1, 11, {60}, .seed = seed}));
+}
+
 static void leaves_sparse_counts_and_constants_alone(void **state)
 {
     const double densities[] = {0, 0.02, 0.1, 0.3, 1};
@@ -138,6 +145,7 @@ int main(void)
         cmocka_unit_test(copes_with_uneven_samples_and_features),
         cmocka_unit_test(removes_errors_down_to_the_noise),
         cmocka_unit_test(leaves_clean_clusters_of_any_size_alone),
+        cmocka_unit_test(leaves_merged_subspaces_alone),
         cmocka_unit_test(leaves_sparse_counts_and_constants_alone),
         cmocka_unit_test(completes_what_can_be_inferred),
         cmocka_unit_test(a_foreign_sample_strays_and_harms_no_other),
