@@ -24,6 +24,10 @@ rogsure_status rgs_uos_build(rgs_context *context, const struct rgs_preparation 
                              rgs_uos_kind kind, const struct rgs_mixture *mixture,
                              rogsure_uos **uos);
 
+/* Labels prepared samples, whatever their confidence. Either output may be NULL. */
+rogsure_status rgs_uos_classify(rgs_context *context, const rogsure_uos *uos,
+                                const rgs_samples *samples, int32_t *labels, double *confidence);
+
 /* One minus the confidence of each prepared sample. */
 rogsure_status rgs_uos_outlier_scores(rgs_context *context, const rogsure_uos *uos,
                                       const rgs_samples *samples, double *scores);

@@ -1,0 +1,74 @@
+/* What a UoS holds. */
+#ifndef RGS_CLASSIFY_LAYOUT_H
+#define RGS_CLASSIFY_LAYOUT_H
+
+#include <stdatomic.h>
+
+#include "baselines/gmm.h"
+#include "classify/uos.h"
+#include "prepare/prepare.h"
+
+/* A sample at this multiple of the typical distance has confidence 1/2. */
+#define RGS_DOUBTFUL_DISTANCE 3
+
+enum { RGS_MAX_DIMENSION = 256 }; /* as in the option subspace_dimension */
+
+/* One cluster in one view. With centre m (0 unless affine) and directions u_j, a sample's distance
+ * is |x - m|^2 - sum_j shrink_j (u_j . (x - m))^2. A centroid is a flat without directions. */
+typedef struct rgs_flat {
+    bool seen;         /* whether any of the cluster's samples had this view */
+    int64_t dimension; /* the number of directions */
+    int64_t first;     /* its first row of `axes`: the centre if affine, then the directions */
+    double typical;    /* the distance expected of a new member */
+    double penalty;    /* for its width */
+} rgs_flat;
+
+/* All clusters of a view, stacked so that one product projects onto them. */
+typedef struct rgs_flats {
+    rgs_flat *flat;
+    int64_t rows;
+    float *axes;   /* rows x the view's prepared width */
+    float *origin; /* per row: its product with the centre */
+    float *shrink; /* per row */
+} rgs_flats;
+
+struct rogsure_uos {
+    rgs_arena memory;
+    atomic_llong references;
+    rgs_uos_kind kind;
+    rgs_preparation preparation;
+    int64_t clusters;
+    bool *occupied; /* per cluster: an empty one is never predicted */
+    bool affine;
+    rgs_flats *view;     /* unless the kind is a mixture */
+    rgs_mixture mixture; /* if it is */
+};
+
+static inline int64_t rgs_uos_view_width(const rogsure_uos *uos, int64_t view)
+{
+    return uos->preparation.offset[view + 1] - uos->preparation.offset[view];
+}
+
+static inline int64_t rgs_uos_width(const rogsure_uos *uos)
+{
+    return uos->preparation.offset[uos->preparation.views];
+}
+
+/* Zeros mark a missing view, except in rows that were only centred. */
+static inline bool rgs_uos_zero_is_missing(const rogsure_uos *uos)
+{
+    return uos->preparation.scaling != RGS_SCALING_RAW;
+}
+
+static inline bool rgs_is_zero(const float *row, int64_t width)
+{
+    for (int64_t j = 0; j < width; j++)
+        if (row[j] != 0)
+            return false;
+    return true;
+}
+
+/* Turns a UoS that lives in `arena` into a caller's handle, which takes the arena over. */
+rogsure_status rgs_uos_publish(const rogsure_uos *uos, rgs_arena *arena, rogsure_uos **handle);
+
+#endif

@@ -1,0 +1,243 @@
+/* Classifying a caller's samples, or prepared ones, block by block. */
+#include "classify/scores.h"
+
+#include "core/numbers.h"
+#include "core/team.h"
+
+/* A block has at most this many samples, and fewer if it would hold more values than that. */
+enum { BLOCK_SAMPLES = 96, BLOCK_VALUES = 1 << 21 };
+
+/* Multiplications that are worth waking a thread for. */
+enum { TASK_WORK = 1 << 23 };
+
+typedef struct workspace {
+    rgs_scorer scorer;
+    float *rows;
+    double *scratch;
+} workspace;
+
+struct rogsure_predictor {
+    rgs_arena memory;
+    const rogsure_uos *uos;
+    rogsure_config callbacks;
+    rgs_context settings; /* each call runs in a copy */
+    int64_t block, task;  /* samples in each */
+    workspace *worker;
+    rgs_view *views; /* for rogsure_predict_one */
+};
+
+/* Classifies either `data` or `samples`. */
+typedef struct prediction {
+    const rogsure_predictor *predictor;
+    const rogsure_data *data;
+    const rgs_samples *samples;
+    rgs_verdicts out;
+} prediction;
+
+static int64_t most_axes(const rogsure_uos *uos)
+{
+    int64_t most = 0;
+    for (int64_t view = 0; uos->view && view < uos->preparation.views; view++)
+        most = RGS_MAX(most, uos->view[view].rows);
+    return most;
+}
+
+static workspace make_workspace(const rogsure_uos *uos, int64_t block, rgs_arena *arena)
+{
+    const int64_t values = block * rgs_uos_width(uos), scores = block * uos->clusters;
+    workspace space = {.scorer.uos = uos};
+    space.rows = RGS_ALLOC_RAW(arena, float, values);
+    space.scratch = RGS_ALLOC_RAW(arena, double, rgs_preparation_scratch(&uos->preparation));
+    rgs_scorer *scorer = &space.scorer;
+    scorer->weights = RGS_ALLOC_RAW(arena, float, uos->preparation.views *block);
+    scorer->nearest = RGS_ALLOC_RAW(arena, int32_t, block);
+    if (uos->kind == RGS_UOS_MIXTURE) {
+        scorer->exact = RGS_ALLOC_RAW(arena, double, 3 * values);
+        scorer->densities = RGS_ALLOC_RAW(arena, double, scores);
+    } else {
+        scorer->lengths = RGS_ALLOC_RAW(arena, float, block);
+        scorer->view_distances = RGS_ALLOC_RAW(arena, float, block);
+        scorer->products = RGS_ALLOC_RAW(arena, float, most_axes(uos) * block);
+        scorer->distances = RGS_ALLOC_RAW(arena, float, scores);
+    }
+    return space;
+}
+
+static rogsure_status equip(rogsure_predictor *predictor, const rgs_context *context,
+                            double min_confidence, rgs_arena *arena)
+{
+    const rogsure_uos *uos = predictor->uos;
+    const int64_t width = rgs_uos_width(uos), outputs = RGS_MAX(most_axes(uos), uos->clusters);
+    const int64_t block = RGS_MIN(BLOCK_SAMPLES, 1 + BLOCK_VALUES / (width + outputs));
+    predictor->block = block;
+    predictor->task = block * RGS_MIN(1 + TASK_WORK / (block * width * outputs), 16);
+    predictor->worker = RGS_ALLOC(arena, workspace, context->threads);
+    RGS_TRY(arena->status);
+    for (int w = 0; w < context->threads; w++) {
+        predictor->worker[w] = make_workspace(uos, block, arena);
+        predictor->worker[w].scorer.isa = context->isa;
+        predictor->worker[w].scorer.min_confidence = min_confidence;
+    }
+    return arena->status;
+}
+
+/* A row of zeros that was only centred is either missing or at the mean: the data knows which. */
+static rogsure_status leave_out_missing(const workspace *space, const rogsure_data *data,
+                                        int64_t first, int64_t count)
+{
+    const rogsure_uos *uos = space->scorer.uos;
+    for (int64_t view = 0; view < data->views; view++) {
+        const rgs_view_map *map = &uos->preparation.view[view];
+        for (int64_t i = 0; i < count; i++) {
+            const float *row = space->rows + i * rgs_uos_width(uos) + uos->preparation.offset[view];
+            if (!rgs_is_zero(row, rgs_uos_view_width(uos, view)))
+                continue;
+            RGS_TRY(rgs_data_read(data, view, first + i, space->scratch));
+            if (map->weight == 0 ||
+                !RGS_DISPATCH(space->scorer.isa, rgs_intake_apply)(
+                    &map->intake, space->scratch, space->scratch + map->intake.features))
+                space->scorer.weights[view * count + i] = 0;
+        }
+    }
+    return ROGSURE_OK;
+}
+
+static rogsure_status classify_block(const prediction *job, const workspace *space, int64_t first,
+                                     int64_t count)
+{
+    const rgs_scorer *scorer = &space->scorer;
+    const rogsure_uos *uos = scorer->uos;
+    for (int64_t i = 0; i < uos->preparation.views * count; i++)
+        scorer->weights[i] = 1;
+    if (job->data) {
+        RGS_TRY(rgs_prepare_rows(&uos->preparation, scorer->isa, job->data, first, first + count,
+                                 space->rows, space->scratch));
+        if (!rgs_uos_zero_is_missing(uos))
+            RGS_TRY(leave_out_missing(space, job->data, first, count));
+    }
+    const rgs_verdicts out = {job->out.labels ? job->out.labels + first : NULL,
+                              job->out.scores ? job->out.scores + first * uos->clusters : NULL,
+                              job->out.confidence ? job->out.confidence + first : NULL};
+    const float *rows = job->data ? space->rows : rgs_sample(job->samples, first, 0);
+    RGS_DISPATCH(scorer->isa, rgs_score_block)(scorer, rows, count, out);
+    return ROGSURE_OK;
+}
+
+static rogsure_status classify(void *argument, int64_t first, int64_t end, int worker)
+{
+    const prediction *job = argument;
+    const int64_t block = job->predictor->block;
+    for (; first < end; first += block)
+        RGS_TRY(classify_block(job, &job->predictor->worker[worker], first,
+                               RGS_MIN(block, end - first)));
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_uos_classify(rgs_context *context, const rogsure_uos *uos,
+                                const rgs_samples *samples, int32_t *labels, double *confidence)
+{
+    RGS_SCRATCH(scratch);
+    rogsure_predictor predictor = {.uos = uos};
+    RGS_TRY(equip(&predictor, context, 0, &scratch));
+    prediction job = {&predictor, NULL, samples, {labels, NULL, confidence}};
+    return rgs_parallel(context, "classifying", samples->count, predictor.task, classify, &job);
+}
+
+rogsure_status rgs_uos_outlier_scores(rgs_context *context, const rogsure_uos *uos,
+                                      const rgs_samples *samples, double *scores)
+{
+    RGS_TRY(rgs_uos_classify(context, uos, samples, NULL, scores));
+    for (int64_t i = 0; i < samples->count; i++)
+        scores[i] = 1 - scores[i];
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_predictor_create(const rogsure_uos *uos, const rogsure_config *config,
+                                        rogsure_predictor **predictor)
+{
+    RGS_REQUIRE_OUTPUT(predictor);
+    RGS_REQUIRE(uos);
+    RGS_SCRATCH(memory);
+    rogsure_predictor *fresh = RGS_ALLOC(&memory, rogsure_predictor, 1);
+    rgs_view *views = RGS_ALLOC(&memory, rgs_view, uos->preparation.views);
+    RGS_TRY(memory.status);
+    *fresh = (rogsure_predictor){.uos = uos, .settings = rgs_context_open(config), .views = views};
+    if (config)
+        fresh->callbacks = (rogsure_config){.progress = config->progress,
+                                            .progress_user = config->progress_user,
+                                            .cancel = config->cancel,
+                                            .cancel_user = config->cancel_user};
+    fresh->settings.config = &fresh->callbacks;
+    RGS_TRY(
+        equip(fresh, &fresh->settings, rgs_option_number(config, RGS_OPT_MIN_CONFIDENCE), &memory));
+    rgs_uos_retain(uos);
+    rgs_arena_move(&fresh->memory, &memory);
+    *predictor = fresh;
+    return ROGSURE_OK;
+}
+
+void rogsure_predictor_free(rogsure_predictor *predictor)
+{
+    if (!predictor)
+        return;
+    rogsure_uos_free((rogsure_uos *)predictor->uos);
+    rgs_arena_free(&predictor->memory);
+}
+
+static rogsure_status check_views(const rgs_preparation *fitted, const rogsure_data *data)
+{
+    if (data->views != fitted->views)
+        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
+                        "the data has %" PRId64 " views, but the model was fitted on %" PRId64,
+                        data->views, fitted->views);
+    for (int64_t view = 0; view < data->views; view++)
+        if (data->view[view].features != fitted->view[view].intake.features)
+            return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
+                            "view %" PRId64 " has %" PRId64
+                            " features, but the model was fitted on %" PRId64,
+                            view, data->view[view].features, fitted->view[view].intake.features);
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_predict_with_confidence(rogsure_predictor *predictor,
+                                               const rogsure_data *data, int32_t *labels,
+                                               double *scores, double *confidence, int64_t samples)
+{
+    RGS_REQUIRE(predictor);
+    RGS_REQUIRE(data);
+    RGS_REQUIRE(labels);
+    RGS_TRY(check_views(&predictor->uos->preparation, data));
+    RGS_TRY(rgs_check_length("labels", samples, data->samples));
+    prediction job = {predictor, data, NULL, {labels, scores, confidence}};
+    rgs_context context = predictor->settings;
+    const rogsure_status status =
+        rgs_parallel(&context, "classifying", samples, predictor->task, classify, &job);
+    rgs_context_close(&context);
+    return status;
+}
+
+rogsure_status rogsure_predict(rogsure_predictor *predictor, const rogsure_data *data,
+                               int32_t *labels, double *scores, int64_t samples)
+{
+    return rogsure_predict_with_confidence(predictor, data, labels, scores, NULL, samples);
+}
+
+rogsure_status rogsure_predict_one(rogsure_predictor *predictor, const double *features,
+                                   int64_t count, int32_t *label, double *scores,
+                                   double *confidence)
+{
+    RGS_REQUIRE(predictor);
+    RGS_REQUIRE(features);
+    RGS_REQUIRE(label);
+    const rgs_preparation *fitted = &predictor->uos->preparation;
+    rogsure_data data = {.samples = 1, .views = fitted->views, .view = predictor->views};
+    for (int64_t view = 0; view < data.views; view++) {
+        const int64_t length = fitted->view[view].intake.features;
+        if (data.features + length <= count)
+            data.view[view] = (rgs_view){features + data.features, true, length, 0, 1};
+        data.features += length;
+    }
+    RGS_TRY(rgs_check_length("features", count, data.features));
+    const prediction job = {predictor, &data, NULL, {label, scores, confidence}};
+    return classify_block(&job, predictor->worker, 0, 1);
+}

@@ -1,0 +1,103 @@
+/* Saving and loading a UoS: see docs/format.md. */
+#include "classify/layout.h"
+
+#include "core/archive.h"
+
+/* While loading, allocates `count` items, provided that the file has a word left for each. */
+static rogsure_status make_room(rgs_archive *archive, void **items, int64_t count, size_t size)
+{
+    if (!archive->arena)
+        return ROGSURE_OK;
+    RGS_TRY(rgs_archive_expect(archive, count, sizeof(int64_t)));
+    *items = rgs_alloc(archive->arena, count, size);
+    return archive->arena->status;
+}
+
+static rogsure_status transfer_flats(rgs_archive *archive, const rogsure_uos *uos, int64_t view)
+{
+    rgs_flats *flats = &uos->view[view];
+    const int64_t width = rgs_uos_view_width(uos, view);
+    RGS_TRY(make_room(archive, (void **)&flats->flat, uos->clusters, sizeof(rgs_flat)));
+    for (rgs_flat *flat = flats->flat; flat < flats->flat + uos->clusters; flat++) {
+        RGS_TRY(rgs_transfer_flag(archive, &flat->seen));
+        RGS_TRY(rgs_transfer_integer(archive, &flat->dimension, 0, RGS_MAX_DIMENSION));
+        RGS_TRY(rgs_transfer_double(archive, &flat->typical));
+        RGS_TRY(rgs_transfer_double(archive, &flat->penalty));
+        if (archive->arena) {
+            flat->first = flats->rows;
+            flats->rows += uos->affine + flat->dimension;
+        }
+    }
+    RGS_TRY(rgs_transfer_floats(archive, &flats->axes, flats->rows * width));
+    RGS_TRY(rgs_transfer_floats(archive, &flats->origin, flats->rows));
+    return rgs_transfer_floats(archive, &flats->shrink, flats->rows);
+}
+
+static rogsure_status transfer_mixture(rgs_archive *archive, rogsure_uos *uos)
+{
+    rgs_mixture *mixture = &uos->mixture;
+    if (archive->arena)
+        *mixture = (rgs_mixture){.components = uos->clusters, .features = rgs_uos_width(uos)};
+    RGS_TRY(rgs_transfer_flag(archive, &mixture->diagonal));
+    RGS_TRY(rgs_transfer_doubles(archive, &mixture->offsets, uos->clusters));
+    RGS_TRY(rgs_transfer_doubles(archive, &mixture->means, uos->clusters * mixture->features));
+    const int64_t factor_size = rgs_mixture_factor_size(mixture);
+    RGS_TRY(rgs_archive_expect(archive, factor_size, sizeof(double))); /* or the next overflows */
+    return rgs_transfer_doubles(archive, &mixture->factors, uos->clusters * factor_size);
+}
+
+static rogsure_status transfer_uos(rgs_archive *archive, void *object)
+{
+    rogsure_uos *uos = object;
+    int64_t kind = uos->kind;
+    RGS_TRY(rgs_transfer_integer(archive, &kind, RGS_UOS_SUBSPACES, RGS_UOS_MIXTURE));
+    if (archive->arena)
+        uos->kind = (rgs_uos_kind)kind;
+    RGS_TRY(rgs_preparation_transfer(archive, &uos->preparation));
+    RGS_TRY(rgs_transfer_integer(archive, &uos->clusters, 1, ROGSURE_MAX_CLUSTERS));
+    RGS_TRY(make_room(archive, (void **)&uos->occupied, uos->clusters, sizeof(bool)));
+    for (int64_t c = 0; c < uos->clusters; c++)
+        RGS_TRY(rgs_transfer_flag(archive, &uos->occupied[c]));
+    if (uos->kind == RGS_UOS_MIXTURE)
+        return transfer_mixture(archive, uos);
+    RGS_TRY(rgs_transfer_flag(archive, &uos->affine));
+    RGS_TRY(make_room(archive, (void **)&uos->view, uos->preparation.views, sizeof(rgs_flats)));
+    for (int64_t view = 0; view < uos->preparation.views; view++)
+        RGS_TRY(transfer_flats(archive, uos, view));
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_uos_save(const rogsure_uos *uos, const char *path)
+{
+    RGS_REQUIRE(uos);
+    RGS_REQUIRE(path);
+    return rgs_save_file(RGS_ARCHIVE_UOS, transfer_uos, uos, path);
+}
+
+rogsure_status rogsure_uos_save_memory(const rogsure_uos *uos, void *buffer, int64_t capacity,
+                                       int64_t *size)
+{
+    RGS_REQUIRE(uos);
+    RGS_REQUIRE(size);
+    return rgs_save_memory(RGS_ARCHIVE_UOS, transfer_uos, uos, buffer, capacity, size);
+}
+
+rogsure_status rogsure_uos_load(const char *path, rogsure_uos **uos)
+{
+    RGS_REQUIRE_OUTPUT(uos);
+    RGS_REQUIRE(path);
+    RGS_SCRATCH(memory);
+    rogsure_uos loaded = {0};
+    RGS_TRY(rgs_load_file(RGS_ARCHIVE_UOS, transfer_uos, &loaded, &memory, path));
+    return rgs_uos_publish(&loaded, &memory, uos);
+}
+
+rogsure_status rogsure_uos_load_memory(const void *buffer, int64_t size, rogsure_uos **uos)
+{
+    RGS_REQUIRE_OUTPUT(uos);
+    RGS_REQUIRE(buffer);
+    RGS_SCRATCH(memory);
+    rogsure_uos loaded = {0};
+    RGS_TRY(rgs_load_memory(RGS_ARCHIVE_UOS, transfer_uos, &loaded, &memory, buffer, size));
+    return rgs_uos_publish(&loaded, &memory, uos);
+}

@@ -1,0 +1,70 @@
+/* The UoS handle: its lifetime and shape. */
+#include "classify/layout.h"
+
+rogsure_status rgs_uos_publish(const rogsure_uos *uos, rgs_arena *arena, rogsure_uos **handle)
+{
+    rogsure_uos *fresh = RGS_CLONE(arena, rogsure_uos, uos, 1);
+    RGS_TRY(arena->status);
+    atomic_init(&fresh->references, 1);
+    rgs_arena_move(&fresh->memory, arena);
+    *handle = fresh;
+    return ROGSURE_OK;
+}
+
+rogsure_uos *rgs_uos_retain(const rogsure_uos *uos)
+{
+    rogsure_uos *shared = (rogsure_uos *)uos; /* the count is all that ever changes */
+    atomic_fetch_add(&shared->references, 1);
+    return shared;
+}
+
+void rogsure_uos_free(rogsure_uos *uos)
+{
+    if (uos && atomic_fetch_sub(&uos->references, 1) == 1)
+        rgs_arena_free(&uos->memory);
+}
+
+static rogsure_status check_index(const char *what, int64_t index, int64_t count)
+{
+    if (index < 0 || index >= count)
+        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
+                        "there is no %s %" PRId64 ": the model has %" PRId64 ", counted from 0",
+                        what, index, count);
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_uos_shape(const rogsure_uos *uos, int64_t *views, int64_t *clusters)
+{
+    RGS_REQUIRE(uos);
+    if (views)
+        *views = uos->preparation.views;
+    if (clusters)
+        *clusters = uos->clusters;
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_uos_features(const rogsure_uos *uos, int64_t view, int64_t *features)
+{
+    RGS_REQUIRE(uos);
+    RGS_REQUIRE(features);
+    RGS_TRY(check_index("view", view, uos->preparation.views));
+    *features = uos->preparation.view[view].intake.features;
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_uos_basis(const rogsure_uos *uos, int64_t cluster, int64_t view,
+                                 const float **basis, int64_t *dimension, int64_t *width)
+{
+    RGS_REQUIRE(uos);
+    RGS_TRY(check_index("cluster", cluster, uos->clusters));
+    RGS_TRY(check_index("view", view, uos->preparation.views));
+    const int64_t length = rgs_uos_view_width(uos, view);
+    const rgs_flat *flat = uos->kind == RGS_UOS_SUBSPACES ? &uos->view[view].flat[cluster] : NULL;
+    if (basis)
+        *basis = flat ? uos->view[view].axes + (flat->first + uos->affine) * length : NULL;
+    if (dimension)
+        *dimension = flat ? flat->dimension : 0;
+    if (width)
+        *width = length;
+    return ROGSURE_OK;
+}
