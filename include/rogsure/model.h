@@ -23,8 +23,8 @@ ROGSURE_API void rogsure_model_free(rogsure_model *model);
 ROGSURE_API rogsure_status rogsure_model_shape(const rogsure_model *model, int64_t *samples,
                                                int64_t *views, int64_t *clusters);
 
-/* Copies one label per sample. Clusters are numbered from 0 in order of first appearance; a sample
- * with nothing usable gets -1. */
+/* Copies one label per sample. Clusters are numbered from 0; a sample with nothing usable gets -1.
+ */
 ROGSURE_API rogsure_status rogsure_model_labels(const rogsure_model *model, int32_t *labels,
                                                 int64_t samples);
 
@@ -33,7 +33,8 @@ ROGSURE_API rogsure_status rogsure_model_labels(const rogsure_model *model, int3
 ROGSURE_API rogsure_status rogsure_model_coefficients(const rogsure_model *model, int64_t view,
                                                       const rogsure_sparse **coefficients);
 
-/* The symmetric graph that was cut, samples x samples. */
+/* The symmetric graph that was cut, samples x samples. Of equal samples only the first has edges.
+ */
 ROGSURE_API rogsure_status rogsure_model_affinity(const rogsure_model *model,
                                                   const rogsure_sparse **affinity);
 

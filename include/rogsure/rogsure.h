@@ -4,6 +4,7 @@
 
 #include <rogsure/base.h>
 #include <rogsure/baselines.h>
+#include <rogsure/coefficients.h>
 #include <rogsure/config.h>
 #include <rogsure/data.h>
 #include <rogsure/metrics.h>

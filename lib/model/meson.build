@@ -1,1 +1,11 @@
 sources += files('recover_clusters.c', 'repair.c')
+sources += files(
+  'candidate.c',
+  'choose.c',
+  'coefficients.c',
+  'evidence.c',
+  'fit.c',
+  'geometry.c',
+  'model.c',
+  'restore.c',
+)

@@ -1,1 +1,2 @@
 unit_tests += ['model/repair']
+unit_tests += 'model/fit'

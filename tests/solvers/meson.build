@@ -1,2 +1,3 @@
 unit_tests += ['solvers/admm']
 unit_tests += ['solvers/robust_pca']
+unit_tests += 'solvers/working_set'

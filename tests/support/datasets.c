@@ -71,6 +71,15 @@ dataset *dataset_rows(const dataset *set, const int32_t *rows, int64_t count)
     return part;
 }
 
+dataset *dataset_view(const dataset *set, int64_t view)
+{
+    dataset alone = *set;
+    alone.views = 1;
+    alone.view[0] = set->view[view];
+    alone.clean[0] = set->clean[view];
+    return dataset_rows(&alone, NULL, set->samples);
+}
+
 dataset *dataset_shuffle(dataset *set, uint64_t seed)
 {
     int32_t *order = RGS_ALLOC(&set->memory, int32_t, set->samples);

@@ -25,6 +25,9 @@ void dataset_free(dataset *set);
 /* A new set of the given rows, which may repeat; NULL takes the first `count`. */
 dataset *dataset_rows(const dataset *set, const int32_t *rows, int64_t count);
 
+/* A new set of one view alone. */
+dataset *dataset_view(const dataset *set, int64_t view);
+
 /* Frees `set` and returns it in random order. */
 dataset *dataset_shuffle(dataset *set, uint64_t seed);
 

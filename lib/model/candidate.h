@@ -1,0 +1,43 @@
+/* One geometry carried through the pipeline, a step at a time. */
+#ifndef RGS_MODEL_CANDIDATE_H
+#define RGS_MODEL_CANDIDATE_H
+
+#include "model/geometry.h"
+#include "prepare/survey.h"
+#include "solvers/coefficients.h"
+
+typedef struct rgs_candidate {
+    rgs_arena memory;
+    const rgs_recipe *recipe; /* NULL until solved */
+    rgs_preparation preparation;
+    rgs_samples samples;
+    rgs_products products;
+    rgs_coefficients coefficients;
+    rogsure_sparse fused;
+    int64_t edges;
+    rogsure_sparse affinity;
+    rgs_spectrum spectrum;
+    int32_t *labels; /* NULL until labelled */
+} rgs_candidate;
+
+/* Prepares the samples and finds and fuses their coefficients. `candidate` starts zeroed, and its
+ * arena must be freed whatever happens. */
+rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *survey,
+                                   const rogsure_data *data, rgs_geometry geometry,
+                                   rgs_candidate *candidate);
+
+/* Builds the graph as `recipe` says, which may be another geometry's for a comparison. */
+rogsure_status rgs_candidate_connect(rgs_context *context, rgs_candidate *candidate,
+                                     const rgs_recipe *recipe, int64_t clusters,
+                                     rogsure_sparse *affinity);
+
+/* Builds the candidate's own graph and its spectrum. 0 clusters estimates their number. */
+rogsure_status rgs_candidate_embed(rgs_context *context, rgs_candidate *candidate,
+                                   int64_t clusters);
+
+rogsure_status rgs_candidate_label(rgs_context *context, rgs_candidate *candidate);
+
+/* Enters a labelled candidate's choices and outcome into the report. */
+rogsure_status rgs_candidate_report(rgs_context *context, const rgs_candidate *candidate);
+
+#endif

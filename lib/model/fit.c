@@ -1,0 +1,207 @@
+/* The fit: order and survey the samples, cluster them, and describe the clusters. */
+#include "baselines/baselines.h"
+#include "classify/uos.h"
+#include "core/report.h"
+#include "model/choose.h"
+#include "model/repair.h"
+#include "model/restore.h"
+
+typedef struct fit {
+    rgs_context *context;
+    rgs_arena *scratch;
+    const rogsure_data *given;
+    rogsure_model *model;
+    rgs_order order;
+    rogsure_data data; /* the working samples */
+    rgs_survey survey;
+    /* A method fills these, for the working samples. */
+    rgs_preparation preparation;
+    rgs_samples samples;
+    int32_t *labels;
+    rgs_mixture mixture;
+} fit;
+
+typedef struct method {
+    rogsure_status (*cluster)(fit *f);
+    rgs_uos_kind kind;
+    bool sets_gross_errors_aside;
+} method;
+
+static bool has_gross_errors(const rgs_survey *survey)
+{
+    for (int64_t t = 0; t < survey->views; t++)
+        if (survey->view[t].intake.gross.detected && survey->view[t].weight > 0)
+            return true;
+    return false;
+}
+
+/* Where recovering the subspaces mends the labels, the clusters are described from L as well. */
+static rogsure_status repair(fit *f)
+{
+    RGS_SCRATCH(scratch);
+    rgs_matrix *clean = RGS_ALLOC(&scratch, rgs_matrix, f->data.views);
+    rgs_view *views = RGS_ALLOC(&scratch, rgs_view, f->data.views);
+    RGS_TRY(scratch.status);
+    bool accepted = false;
+    RGS_TRY(rgs_repair(f->context, &f->data, f->model->clusters, f->labels, &scratch, clean,
+                       &accepted));
+    RGS_TRY(rgs_report_number(f->context, "repaired", accepted));
+    if (!accepted)
+        return ROGSURE_OK;
+    for (int64_t t = 0; t < f->data.views; t++)
+        views[t] = (rgs_view){clean[t].values, true, clean[t].columns, clean[t].columns, 1};
+    rogsure_data cleaned = rgs_data_select(&f->data, NULL, f->data.samples);
+    cleaned.view = views;
+    return rgs_prepare_all(f->context, &f->preparation, &cleaned, f->scratch, &f->samples);
+}
+
+/* In order of first appearance among the caller's rows. */
+static rogsure_status number_clusters(const fit *f)
+{
+    int32_t *number = RGS_ALLOC(f->scratch, int32_t, f->model->clusters); /* one too high */
+    RGS_TRY(f->scratch->status);
+    for (int32_t i = 0, seen = 0; i < f->given->samples; i++) {
+        const int32_t place = f->order.place[i], label = place < 0 ? -1 : f->labels[place];
+        if (label >= 0 && number[label] == 0)
+            number[label] = ++seen;
+    }
+    for (int64_t i = 0; i < f->data.samples; i++)
+        f->labels[i] = f->labels[i] < 0 ? -1 : number[f->labels[i]] - 1;
+    return ROGSURE_OK;
+}
+
+static rogsure_status cluster_by_graph(fit *f)
+{
+    rgs_context *context = f->context;
+    int64_t clusters;
+    RGS_TRY(rgs_read_clusters(context, f->data.samples, true, &clusters));
+    rgs_candidate winner;
+    RGS_TRY(rgs_choose_and_cluster(context, &f->survey, &f->data, clusters, f->scratch, &winner));
+    f->model->clusters = winner.spectrum.clusters;
+    f->preparation = winner.preparation;
+    f->samples = winner.samples;
+    f->labels = winner.labels;
+    if (has_gross_errors(&f->survey) && rgs_preparation_is_linear(&f->preparation))
+        RGS_TRY(repair(f));
+    RGS_TRY(number_clusters(f));
+    RGS_TRY(rgs_candidate_report(context, &winner));
+
+    const double *embedding;
+    int64_t rows, columns;
+    RGS_TRY(rogsure_report_matrix(context->report, "embedding", &embedding, &rows, &columns));
+    RGS_TRY(rgs_report_per_sample(context, "embedding", embedding, columns, &f->order));
+    return rgs_restore_graph(context, &winner, &f->order, f->given, f->model);
+}
+
+static rogsure_status cluster_by_baseline(fit *f)
+{
+    RGS_TRY(rgs_read_clusters(f->context, f->data.samples, false, &f->model->clusters));
+    RGS_TRY(
+        rgs_preparation_fit(f->context, &f->survey, RGS_SCALING_RAW, f->scratch, &f->preparation));
+    RGS_TRY(rgs_prepare_all(f->context, &f->preparation, &f->data, f->scratch, &f->samples));
+    const rgs_matrix x = rgs_matrix_alloc(f->scratch, f->samples.count, f->samples.width);
+    f->labels = RGS_ALLOC(f->scratch, int32_t, x.rows);
+    RGS_TRY(f->scratch->status);
+    for (int64_t e = 0; e < x.rows * x.columns; e++)
+        x.values[e] = f->samples.values[e];
+    RGS_TRY(rgs_baseline(f->context, &x, f->model->clusters, f->scratch, f->labels, &f->mixture));
+
+    /* The rest of its report is in the units and order of the prepared samples, and would mislead.
+     */
+    double converged;
+    RGS_TRY(rogsure_report_number(f->context->report, "converged", &converged));
+    rogsure_report_free(f->context->report);
+    f->context->report = NULL;
+    return rgs_report_convergence(f->context, "the clustering", converged > 0);
+}
+
+/* In the order of the option's choices. */
+static const method methods[] = {
+    {cluster_by_graph, RGS_UOS_SUBSPACES, true},     /* rogsure */
+    {cluster_by_graph, RGS_UOS_SUBSPACES, true},     /* rosure */
+    {cluster_by_graph, RGS_UOS_SUBSPACES, false},    /* jssc */
+    {cluster_by_baseline, RGS_UOS_CENTROIDS, false}, /* kmeans */
+    {cluster_by_baseline, RGS_UOS_MIXTURE, false},   /* gmm */
+    {cluster_by_baseline, RGS_UOS_CENTROIDS, false}, /* hca */
+};
+
+static rogsure_status report_samples(const fit *f)
+{
+    rgs_context *context = f->context;
+    const int64_t views = f->data.views;
+    double *weights = RGS_ALLOC(f->scratch, double, views);
+    double *gross = RGS_ALLOC(f->scratch, double, views);
+    double *scores = RGS_ALLOC(f->scratch, double, f->samples.count);
+    RGS_TRY(f->scratch->status);
+    for (int64_t t = 0; t < views; t++) {
+        weights[t] = f->preparation.view[t].weight;
+        gross[t] = f->survey.view[t].gross_share;
+    }
+    int64_t unlabelled = 0;
+    for (int64_t i = 0; i < f->model->samples; i++)
+        unlabelled += f->model->labels[i] < 0;
+    RGS_TRY(rgs_report_number(context, "clusters", (double)f->model->clusters));
+    RGS_TRY(rgs_report_matrix(context, "view_weights", weights, 1, views));
+    RGS_TRY(rgs_report_matrix(context, "gross_share", gross, 1, views));
+    RGS_TRY(rgs_report_number(context, "duplicates", (double)f->order.duplicates));
+    RGS_TRY(rgs_report_number(context, "unusable", (double)unlabelled));
+    if (unlabelled > 0)
+        RGS_TRY(rgs_warn(context, "%" PRId64 " samples have nothing usable and are labelled -1",
+                         unlabelled));
+    RGS_TRY(rgs_uos_outlier_scores(context, f->model->uos, &f->samples, scores));
+    return rgs_report_per_sample(context, "outlier_scores", scores, 1, &f->order);
+}
+
+static rogsure_status run_fit(const rogsure_data *data, const rogsure_config *config,
+                              rogsure_model *model)
+{
+    RGS_CONTEXT(context, config);
+    RGS_SCRATCH(scratch);
+    fit f = {.context = &context, .scratch = &scratch, .given = data, .model = model};
+    const method *chosen = &methods[rgs_option_integer(config, RGS_OPT_METHOD)];
+    const bool literal =
+        chosen->kind != RGS_UOS_SUBSPACES || rgs_option_is(config, RGS_OPT_PRESET, "paper");
+    /* The ADMM has its own way with gross errors. */
+    const bool find_gross = chosen->sets_gross_errors_aside &&
+                            rgs_option_is(config, RGS_OPT_GROSS_ERRORS, "auto") &&
+                            !rgs_option_is(config, RGS_OPT_SOLVER, "admm");
+
+    RGS_TRY(rgs_order_samples(&context, data, literal, &scratch, &f.order));
+    f.data = rgs_data_select(data, f.order.row, f.order.count);
+    /* In a single sample every feature is constant, and must not be discounted for it. */
+    RGS_TRY(rgs_survey_take(&context, &f.data, literal || f.order.count == 1, find_gross, &scratch,
+                            &f.survey));
+    RGS_TRY(chosen->cluster(&f));
+    for (int64_t i = 0; i < data->samples; i++)
+        model->labels[i] = f.order.place[i] < 0 ? -1 : f.labels[f.order.place[i]];
+    RGS_TRY(rgs_uos_build(&context, &f.preparation, &f.samples, f.labels, model->clusters,
+                          chosen->kind, &f.mixture, &model->uos));
+    RGS_TRY(report_samples(&f));
+    rgs_report_take(&context, &model->report);
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_fit(const rogsure_data *data, const rogsure_config *config,
+                           rogsure_model **model)
+{
+    RGS_REQUIRE_OUTPUT(model);
+    RGS_REQUIRE(data);
+    RGS_TRY(rgs_data_check(data));
+    RGS_SCRATCH(memory);
+    rogsure_model *fresh = RGS_ALLOC(&memory, rogsure_model, 1);
+    int64_t *features = RGS_ALLOC(&memory, int64_t, data->views);
+    int32_t *labels = RGS_ALLOC_RAW(&memory, int32_t, data->samples);
+    RGS_TRY(memory.status);
+    *fresh = (rogsure_model){
+        .samples = data->samples, .views = data->views, .features = features, .labels = labels};
+    for (int64_t t = 0; t < data->views; t++)
+        features[t] = data->view[t].features;
+    rgs_arena_move(&fresh->memory, &memory);
+
+    const rogsure_status status = run_fit(data, config, fresh);
+    if (status == ROGSURE_OK)
+        *model = fresh;
+    else
+        rogsure_model_free(fresh);
+    return status;
+}

@@ -1,0 +1,33 @@
+/* The kinds of cluster that a fit can look for, and the settings that suit each. */
+#ifndef RGS_MODEL_GEOMETRY_H
+#define RGS_MODEL_GEOMETRY_H
+
+#include "prepare/prepare.h"
+#include "solvers/working_set.h"
+#include "spectral/cut.h"
+#include "spectral/graph.h"
+
+/* In the order of the option's choices. */
+typedef enum rgs_geometry {
+    RGS_CLOUD,     /* samples lie near others of their cluster, as descriptors do */
+    RGS_SUBSPACES, /* they fill subspaces on both sides of the origin */
+    RGS_CONES,     /* they fill one side, and all clusters share some strong directions */
+    RGS_FLAT,      /* all clusters together have a low rank and almost no noise */
+    RGS_PLAIN,     /* subspaces, with no preparation but unit length */
+    RGS_GEOMETRY_COUNT
+} rgs_geometry;
+
+typedef struct rgs_recipe {
+    const char *name;
+    rgs_scaling scaling;
+    rgs_penalty penalty;
+    rgs_affinity_kind affinity;
+    double edge_share; /* of the mean cluster size, kept as edges within the next two limits */
+    int64_t fewest_edges, most_edges;
+    double wide_weight;
+    rgs_cut_kind cut;
+} rgs_recipe;
+
+extern const rgs_recipe rgs_recipes[RGS_GEOMETRY_COUNT];
+
+#endif

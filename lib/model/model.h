@@ -1,0 +1,23 @@
+/* A finished fit. Everything is in the caller's row order. */
+#ifndef RGS_MODEL_MODEL_H
+#define RGS_MODEL_MODEL_H
+
+#include <rogsure/model.h>
+#include <rogsure/uos.h>
+
+#include "core/matrix.h"
+#include "linalg/sparse.h"
+
+struct rogsure_model {
+    rgs_arena memory;
+    int64_t samples, views, clusters;
+    int64_t *features; /* per view */
+    int32_t *labels;
+    rogsure_sparse *coefficients; /* per view; NULL for a method without a graph */
+    rogsure_sparse affinity;
+    rgs_matrix *errors; /* E per view in the caller's units, if the solver found it; else NULL */
+    rogsure_report *report;
+    rogsure_uos *uos;
+};
+
+#endif
