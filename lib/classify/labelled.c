@@ -1,8 +1,9 @@
 /* A UoS from known labels. */
-#include "classify/uos.h"
+#include "classify/layout.h"
+
+#include <string.h>
 
 #include "core/numbers.h"
-#include "prepare/prepare.h"
 #include "prepare/survey.h"
 
 /* The choice of scaling looks at no more samples than this, and tests on one in three of them. */
@@ -109,5 +110,11 @@ rogsure_status rogsure_uos_create(const rogsure_data *data, const int32_t *label
     if (rgs_option_is(config, RGS_OPT_GEOMETRY, "auto"))
         RGS_TRY(try_scalings(&context, &whole, &scaling));
     rgs_samples prepared;
-    return learn(&context, &whole, scaling, &scratch, &prepared, uos);
+    RGS_TRY(learn(&context, &whole, scaling, &scratch, &prepared, uos));
+    if (memchr((*uos)->occupied, true, (size_t)whole.classes))
+        return ROGSURE_OK;
+    rogsure_uos_free(*uos);
+    *uos = NULL;
+    return RGS_FAIL(ROGSURE_ERROR_DATA,
+                    "nothing to learn: every view of the labelled samples is missing or constant");
 }

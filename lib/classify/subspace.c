@@ -12,10 +12,13 @@
 
 /* A drop by this factor between two variances can mark the rank. */
 #define RANK_GAP 3.0
+/* A spectrum that falls by less than this over all the probes may drop beyond them. */
+#define LEVEL_SPECTRUM 8.0
 /* A member this many times as far as the median one is an outlier. */
 #define OUTLIER_DISTANCE 3.0
 
 enum {
+    FIRST_PROBES = 16,   /* more are tried only if these show a level spectrum */
     SPARE_PROBES = 2,    /* the last directions of a block converge too slowly to keep */
     LINEAR_DIMENSION = 9 /* without a gap; it holds a surface under any light (Basri and Jacobs) */
 };
@@ -35,12 +38,12 @@ typedef struct sketch {
 } sketch;
 
 /* Larger clusters can support, and pay for, a search for a higher rank. */
-static int64_t count_probes(const rgs_subspace *fit)
+static int64_t most_probes(const rgs_subspace *fit)
 {
     int64_t probes = fit->dimension + (int64_t)2 * SPARE_PROBES;
     if (fit->dimension == RGS_AUTO_DIMENSION)
-        probes = fit->affine ? RGS_MIN(RGS_MAX(fit->members / 8, 7), 16)
-                             : RGS_MIN(RGS_MAX(fit->members / 5, 12), 48);
+        probes = fit->affine ? RGS_MIN(RGS_MAX(fit->members / 8, 7), FIRST_PROBES)
+                             : RGS_MIN(RGS_MAX(fit->members / 4, LINEAR_DIMENSION + 3), 64);
     return RGS_MIN(probes, RGS_MIN(fit->members - fit->affine, fit->width));
 }
 
@@ -118,19 +121,27 @@ static rogsure_status improve(sketch *s)
     return ROGSURE_OK;
 }
 
-/* The spectrum shows a rank where it drops by more than it does in all the rest. Variances below
- * `least` count as equal to it. */
+/* The spectrum shows a rank where it drops by more than it does in all the rest; else returns 0.
+ * Variances below `least` count as equal to it. */
+static int64_t rank_shown(const sketch *s, double least)
+{
+    const double *variance = s->fit->variance, last = fmax(variance[s->probes - 1], least);
+    for (int64_t rank = 1; rank < s->probes; rank++) {
+        const double next = fmax(variance[rank], least);
+        if (variance[rank - 1] > next * fmax(RANK_GAP, next / last))
+            return rank;
+    }
+    return 0;
+}
+
 static int64_t choose_dimension(const sketch *s, double least)
 {
     const rgs_subspace *fit = s->fit;
     if (fit->dimension != RGS_AUTO_DIMENSION)
         return RGS_MIN(fit->dimension, s->probes);
-    const double last = fmax(fit->variance[s->probes - 1], least);
-    for (int64_t rank = 1; rank < s->probes; rank++) {
-        const double next = fmax(fit->variance[rank], least);
-        if (fit->variance[rank - 1] > next * fmax(RANK_GAP, next / last))
-            return rank;
-    }
+    const int64_t rank = rank_shown(s, least);
+    if (rank > 0)
+        return rank;
     /* A subspace that fills its view, or passes through every member, tells nothing apart. */
     const int64_t room = RGS_MIN(2 * fit->width / 3, (fit->members + 1) / 2);
     const int64_t usual = fit->affine ? s->probes - SPARE_PROBES : LINEAR_DIMENSION;
@@ -193,10 +204,24 @@ static rogsure_status find_directions(sketch *s)
     return improve(s);
 }
 
+static rogsure_status search(sketch *s)
+{
+    const rgs_subspace *fit = s->fit;
+    if (fit->dimension == RGS_AUTO_DIMENSION && s->probes > FIRST_PROBES) {
+        s->probes = FIRST_PROBES;
+        RGS_TRY(find_directions(s));
+        if (rank_shown(s, s->negligible) > 0 ||
+            fit->variance[0] > LEVEL_SPECTRUM * fit->variance[FIRST_PROBES - 1])
+            return ROGSURE_OK;
+        s->probes = most_probes(fit);
+    }
+    return find_directions(s);
+}
+
 rogsure_status RGS_KERNEL(rgs_fit_subspace)(float *rows, rgs_arena *arena, rgs_subspace *subspace)
 {
     const int64_t members = subspace->members, width = subspace->width;
-    const int64_t probes = count_probes(subspace);
+    const int64_t probes = most_probes(subspace);
     RGS_SCRATCH(scratch);
     sketch s = {.fit = subspace, .probes = probes, .rows = rows};
     s.lengths = RGS_ALLOC_RAW(&scratch, float, members);
@@ -215,7 +240,7 @@ rogsure_status RGS_KERNEL(rgs_fit_subspace)(float *rows, rgs_arena *arena, rgs_s
     centre_rows(&s);
     int64_t dimension = 0;
     if (probes > 0 && subspace->spread > s.negligible) {
-        RGS_TRY(find_directions(&s));
+        RGS_TRY(search(&s));
         dimension = choose_dimension(&s, s.negligible);
     }
     while (dimension > 0 && subspace->variance[dimension - 1] <= s.negligible)
