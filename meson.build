@@ -27,6 +27,13 @@ add_project_arguments(
 subdir('include')
 subdir('lib')
 subdir('pkgconfig')
+
+# A parent project gets only the library, unless it asks for more.
+command_feature = get_option('command').disable_auto_if(meson.is_subproject())
+subdir('lib/cli')
+if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
+  subdir('examples')
+endif
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
 endif

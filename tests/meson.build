@@ -22,3 +22,20 @@ foreach name : unit_tests
   program = executable(name.underscorify(), name.replace('/', '/test_') + '.c', dependencies: check_dep)
   test(name.underscorify(), program, suite: name.split('/')[0], timeout: 600)
 endforeach
+
+# The command and the installed library are tested from outside, by pytest. The system's Python is
+# the one that sees the system's packages.
+foreach name : ['python3', '/usr/bin/python3']
+  python = find_program(name, required: false)
+  has_pytest = python.found() and run_command(python, '-c', 'import numpy, pytest', check: false).returncode() == 0
+  if has_pytest
+    break
+  endif
+endforeach
+if not get_option('tests').require(has_pytest, error_message: 'numpy and pytest are needed').allowed()
+  warning('Without numpy and pytest, the command and the installation are not tested')
+  subdir_done()
+endif
+pytest = ['-B', '-m', 'pytest', '-v', '-p', 'no:cacheprovider']
+subdir('cli')
+subdir('install')

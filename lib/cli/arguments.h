@@ -1,0 +1,34 @@
+/* The command line. */
+#ifndef CLI_ARGUMENTS_H
+#define CLI_ARGUMENTS_H
+
+#include <stdbool.h>
+
+#include <rogsure/config.h>
+
+/* Bits, so that a flag can list the commands that take it. */
+typedef enum command {
+    COMMAND_FIT = 1,
+    COMMAND_PREDICT = 2,
+    COMMAND_OPTIONS = 4,
+    COMMAND_HELP = 8,
+    COMMAND_VERSION = 16
+} command;
+
+/* Texts point into argv, and are NULL if not given. */
+typedef struct arguments {
+    command command;
+    rogsure_config *config; /* the caller frees it */
+    char **view_paths;
+    int64_t views;
+    const char *model_path; /* written by fit, read by predict */
+    const char *truth_path, *clean_folder;
+    bool json, markdown;
+} arguments;
+
+/* Exits with status 2 on wrong usage. */
+arguments arguments_parse(int argc, char **argv);
+
+extern const char help_text[];
+
+#endif

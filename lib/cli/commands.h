@@ -1,0 +1,11 @@
+/* The commands. Each returns only if it succeeded. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "arguments.h"
+
+void run_fit(const arguments *given);
+void run_predict(const arguments *given);
+void run_options(const arguments *given);
+
+#endif

@@ -1,0 +1,60 @@
+#include "fail.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { EXIT_USAGE = 2 };
+
+__attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list arguments)
+{
+    (void)fputs("rogsure: ", stderr);
+    (void)vfprintf(stderr, format, arguments);
+    (void)fputc('\n', stderr);
+}
+
+/* Unlike exit, _Exit does not flush half a result to standard output. */
+void fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    _Exit(EXIT_FAILURE);
+}
+
+void fail_usage(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    (void)fputs("Try 'rogsure --help'.\n", stderr);
+    _Exit(EXIT_USAGE);
+}
+
+void check(rogsure_status status)
+{
+    if (status != ROGSURE_OK)
+        fail("%s", rogsure_last_error());
+}
+
+void *resize(void *array, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || !(array = realloc(array, bytes)))
+        fail("out of memory: cannot allocate %zu items of %zu bytes", count, size);
+    return array;
+}
+
+char *format_text(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        fail("out of memory");
+    return text;
+}

@@ -1,0 +1,23 @@
+/* Ending the command with a message. Unlike the library it owns its process, so failures exit. */
+#ifndef CLI_FAIL_H
+#define CLI_FAIL_H
+
+#include <inttypes.h>
+#include <stddef.h>
+
+#include <rogsure/base.h>
+
+#define CLI_EXITS __attribute__((noreturn, format(printf, 1, 2)))
+
+/* Exit with status 1, and with status 2 for a wrong command line. */
+void fail(const char *format, ...) CLI_EXITS;
+void fail_usage(const char *format, ...) CLI_EXITS;
+
+/* Fails with the library's message unless its call succeeded. */
+void check(rogsure_status status);
+
+/* realloc for an array, and a printf into new memory. Both fail rather than return NULL. */
+void *resize(void *array, size_t count, size_t size);
+char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

@@ -1,0 +1,100 @@
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <rogsure/recovery.h>
+#include <rogsure/uos.h>
+
+#include "commands.h"
+#include "fail.h"
+#include "result.h"
+
+static char *clean_path(const arguments *given, int64_t view)
+{
+    return format_text("%s/view%" PRId64 ".npy", given->clean_folder, view);
+}
+
+static void refuse_to_overwrite(const char *output, const char *source)
+{
+    struct stat a, b;
+    if (source && stat(output, &a) == 0 && stat(source, &b) == 0 && a.st_dev == b.st_dev &&
+        a.st_ino == b.st_ino)
+        fail("writing %s would overwrite the input %s", output, source);
+}
+
+static void check_output(const char *path, const arguments *given)
+{
+    char *copy = format_text("%s", path);
+    if (access(dirname(copy), W_OK) != 0)
+        fail("cannot write %s: %s", path, strerror(errno));
+    free(copy);
+    refuse_to_overwrite(path, given->truth_path);
+    for (int64_t t = 0; t < given->views; t++)
+        refuse_to_overwrite(path, given->view_paths[t]);
+}
+
+/* Runs before the fit, so that a mistyped path does not waste it. */
+static void prepare_outputs(const arguments *given)
+{
+    if (given->clean_folder && mkdir(given->clean_folder, 0777) != 0 && errno != EEXIST)
+        fail("cannot create %s: %s", given->clean_folder, strerror(errno));
+    for (int64_t t = 0; given->clean_folder && t < given->views; t++) {
+        char *path = clean_path(given, t);
+        check_output(path, given);
+        free(path);
+    }
+    if (given->model_path)
+        check_output(given->model_path, given);
+}
+
+static void save_model(const rogsure_model *model, const char *path)
+{
+    rogsure_uos *uos;
+    check(rogsure_model_uos(model, &uos));
+    check(rogsure_uos_save(uos, path));
+    rogsure_uos_free(uos);
+}
+
+static void save_clean_views(const rogsure_model *model, const input *in, const arguments *given)
+{
+    rogsure_recovery *recovery;
+    check(rogsure_recover(model, in->data, given->config, &recovery));
+    for (int64_t t = 0; t < in->views; t++) {
+        const int64_t length = in->samples * in->view[t].columns;
+        double *clean = resize(NULL, (size_t)length, sizeof *clean);
+        check(rogsure_recovery_clean(recovery, t, clean, length));
+        char *path = clean_path(given, t);
+        npy_write(path, clean, in->samples, in->view[t].columns);
+        free(path);
+        free(clean);
+    }
+    const rogsure_report *report;
+    check(rogsure_recovery_report(recovery, &report));
+    summarise_report(report);
+    rogsure_recovery_free(recovery);
+}
+
+void run_fit(const arguments *given)
+{
+    input in = input_read(given);
+    prepare_outputs(given);
+    rogsure_model *model;
+    check(rogsure_fit(in.data, given->config, &model));
+    if (given->model_path)
+        save_model(model, given->model_path);
+    if (given->clean_folder)
+        save_clean_views(model, &in, given);
+
+    int32_t *labels = resize(NULL, (size_t)in.samples, sizeof *labels);
+    result found = {.labels = labels};
+    check(rogsure_model_labels(model, labels, in.samples));
+    check(rogsure_model_shape(model, NULL, NULL, &found.clusters));
+    check(rogsure_model_report(model, &found.report));
+    result_print(&found, &in, given->json);
+    free(labels);
+    rogsure_model_free(model);
+    input_free(&in);
+}

@@ -1,0 +1,11 @@
+if libcsv.found()
+  test(
+    'command',
+    python,
+    args: pytest + meson.current_source_dir(),
+    env: {'ROGSURE_COMMAND': rogsure_command.full_path()},
+    depends: rogsure_command,
+    suite: 'cli',
+    timeout: 600,
+  )
+endif

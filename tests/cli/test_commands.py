@@ -1,0 +1,116 @@
+"""What fit, predict and options print and write."""
+
+import json
+import re
+import resource
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+pytestmark = pytest.mark.usefixtures("sensors")
+
+
+def labels(done):
+    return [int(line) for line in done.stdout.splitlines()]
+
+
+def test_fit_prints_labels_and_a_summary(rogsure):
+    done = rogsure("fit a.npy -k 3 b.npy --truth truth.npy")
+    pairs = set(zip(labels(done), np.load("truth.npy"), strict=True))
+    assert len(pairs) == len(set(labels(done))) == 3
+    assert "view 1: b.npy, 150 samples x 20 features\n" in done.stderr
+    assert "converged: 1\n" in done.stderr
+    assert done.stderr.endswith("accuracy: 1.0000\nnmi: 1.0000\nari: 1.0000\n")
+
+
+def test_the_number_of_clusters_is_estimated(rogsure):
+    assert set(labels(rogsure("fit a.npy b.npy"))) == {0, 1, 2}
+
+
+def test_json_has_the_labels_scores_and_report(rogsure):
+    line = "fit a.npy b.npy -k 2 --truth truth.npy"
+    found = json.loads(rogsure(f"{line} --json --threads 1").stdout)
+    plain = rogsure(f"{line} --threads 3")
+    assert found["labels"] == labels(plain)
+    assert found["clusters"] == 2
+    assert found["accuracy"] < 0.9
+    assert f"ari: {found['ari']:.4f}" in plain.stderr
+    assert found["report"]["converged"] == 1
+
+
+def test_warnings_are_shown(rogsure):
+    done = rogsure("fit a.npy -k 3 --json --method kmeans --set baseline_iterations=1")
+    warnings = json.loads(done.stdout)["warnings"]
+    assert warnings
+    assert re.findall("^warning: (.*)", done.stderr, re.MULTILINE) == warnings
+
+
+@pytest.mark.parametrize("method", ["rogsure", "rosure", "jssc", "kmeans", "gmm", "hca"])
+def test_every_method_saves_a_model_that_predicts(rogsure, method):
+    np.save("apart", np.load("a.npy") + 30 * np.eye(30)[np.load("truth.npy")])
+    fitted = labels(rogsure(f"fit apart.npy -k 3 --method {method} --seed 5 --model m.uos"))
+    assert set(fitted) == {0, 1, 2}
+    assert labels(rogsure("predict m.uos apart.npy")) == fitted
+
+
+def test_predict_classifies_new_samples(rogsure):
+    rogsure("fit a.npy b.npy -k 3 --model m.uos")
+    done = rogsure("predict m.uos new_a.npy new_b.npy --truth new_truth.npy --json")
+    found = json.loads(done.stdout)
+    assert (len(found["labels"]), found["accuracy"]) == (30, 1)
+    assert "features" in rogsure("predict m.uos b.npy a.npy", 1).stderr.splitlines()[-1]
+    Path("m.uos").write_bytes(Path("m.uos").read_bytes()[:-9])
+    assert "m.uos" in rogsure("predict m.uos a.npy b.npy", 1).stderr
+
+
+def test_clean_removes_gross_errors(rogsure):
+    a = np.load("a.npy")
+    hit = np.random.default_rng(1).random(a.shape) < 0.01
+    np.save("hit", a + 5 * hit)
+    rogsure("fit hit.npy b.npy -k 3 --clean out")
+    assert sorted(path.name for path in Path("out").iterdir()) == ["view0.npy", "view1.npy"]
+    right = np.isclose(np.load("out/view0.npy"), a, atol=0.01)
+    assert right[~hit].all()
+    assert right[hit].mean() > 0.9
+    np.testing.assert_allclose(np.load("out/view1.npy"), np.load("b.npy"), atol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("fit absent.npy", "cannot read absent.npy: No such file"),
+        ("fit .", "cannot read .: Is a directory"),
+        ("fit a.npy new_b.npy", "new_b.npy has 30 rows, but a.npy has 150"),
+        ("fit a.npy -k 151", "'clusters' is 151"),
+        ("fit a.npy --truth new_truth.npy", "one class for each of the 150 samples"),
+        ("fit a.npy --model absent/m.uos", "cannot write absent/m.uos"),
+        ("fit a.npy --model ./a.npy", "would overwrite the input a.npy"),
+        ("fit a.npy --clean a.npy/out", "cannot create a.npy/out"),
+        ("predict a.npy a.npy", "a.npy"),
+    ],
+)
+def test_a_failure_names_its_cause(rogsure, line, words):
+    assert words in rogsure(line, 1).stderr.splitlines()[-1]
+
+
+def test_clean_never_overwrites_a_view(rogsure):
+    Path("a.npy").rename("view0.npy")
+    assert "would overwrite" in rogsure("fit view0.npy --clean .", 1).stderr
+
+
+@pytest.mark.parametrize("line", ["fit a.npy -k 3", "options", "--version"])
+def test_a_full_standard_output_is_noticed(rogsure, line):
+    with open("/dev/full", "w") as full:
+        assert "cannot write to standard output" in rogsure(line, 1, stdout=full).stderr
+
+
+def test_a_failed_write_leaves_no_file(rogsure):
+    def limit_file_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    done = rogsure("fit a.npy -k 3 --clean out", 1, preexec_fn=limit_file_size)
+    assert "cannot write out/view0.npy: File too large" in done.stderr
+    assert list(Path("out").iterdir()) == []

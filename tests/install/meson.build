@@ -1,0 +1,13 @@
+# A sanitised library cannot be linked into an ordinary program.
+if get_option('b_sanitize') == 'none'
+  test(
+    'install',
+    python,
+    args: pytest + meson.current_source_dir(),
+    env: {'ROGSURE_BUILD_DIR': meson.global_build_root()},
+    depends: librogsure,
+    suite: 'install',
+    priority: 1, # the longest test starts first
+    timeout: 600,
+  )
+endif
