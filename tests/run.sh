@@ -1,0 +1,24 @@
+#!/bin/sh
+# Usage: tests/run.sh [MESON_OPTION...]
+#
+# Installs what is missing, builds in $BUILD_DIR (build-tests) and runs every test.
+# Tests on real data are skipped unless ROGSURE_DATA_DIR names their folder.
+set -eu
+root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
+. "$root/prerequisites.sh"
+
+# The tests run in another folder.
+case ${ROGSURE_DATA_DIR:-/} in
+/*) ;;
+*) ROGSURE_DATA_DIR=$PWD/$ROGSURE_DATA_DIR ;;
+esac
+
+out=${BUILD_DIR:-$root/build-tests}
+require g++ gfortran libcmocka-dev python3-numpy python3-pytest # gfortran: to link LAPACK statically
+build "$out" -Dcommand=enabled -Dexamples=enabled -Dtests=enabled "$@"
+
+status=0
+rm -f "$out/meson-logs/testlog.json"
+meson test -C "$out" --no-rebuild --print-errorlogs || status=1
+python3 "$root/tests/count.py" "$out/meson-logs/testlog.json"
+exit $status
