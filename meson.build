@@ -37,3 +37,9 @@ endif
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
 endif
+if get_option('benchmarks').require(
+  is_variable('datasets_dep'),
+  error_message: 'the benchmarks need the tests',
+).allowed()
+  subdir('bench')
+endif
