@@ -9,7 +9,7 @@ static double accuracy_of_fit(const dataset *set, int seed)
 {
     rogsure_config *config = make_config("clusters=%d seed=%d", (int)set->classes, seed);
     rogsure_model *model;
-    double accuracy;
+    double accuracy = 0;
     assert_ok(rogsure_fit(set->data, config, &model));
     assert_ok(model_accuracy(model, set, &accuracy));
     rogsure_model_free(model);
