@@ -49,7 +49,7 @@ static rogsure_status examine(rgs_context *context, const lesson *l, const int32
     rgs_samples samples;
     rogsure_uos *uos;
     RGS_TRY(learn(context, l, scaling, &scratch, &samples, &uos));
-    const rogsure_status status = rgs_uos_classify(context, uos, &samples, answers, NULL);
+    const rogsure_status status = rgs_uos_classify(context, uos, &samples, answers);
     rogsure_uos_free(uos);
     RGS_TRY(status);
     *right = 0;

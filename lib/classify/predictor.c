@@ -32,6 +32,7 @@ typedef struct prediction {
     const rogsure_data *data;
     const rgs_samples *samples;
     rgs_verdicts out;
+    const int32_t *given; /* labels, for classify_members */
 } prediction;
 
 static int64_t most_axes(const rogsure_uos *uos)
@@ -45,7 +46,7 @@ static int64_t most_axes(const rogsure_uos *uos)
 static workspace make_workspace(const rogsure_uos *uos, int64_t block, rgs_arena *arena)
 {
     const int64_t values = block * rgs_uos_width(uos), scores = block * uos->clusters;
-    workspace space = {.scorer.uos = uos};
+    workspace space = {.scorer = {.uos = uos, .end = (int32_t)uos->clusters}};
     space.rows = RGS_ALLOC_RAW(arena, float, values);
     space.scratch = RGS_ALLOC_RAW(arena, double, rgs_preparation_scratch(&uos->preparation));
     rgs_scorer *scorer = &space.scorer;
@@ -133,20 +134,44 @@ static rogsure_status classify(void *argument, int64_t first, int64_t end, int w
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_uos_classify(rgs_context *context, const rogsure_uos *uos,
-                                const rgs_samples *samples, int32_t *labels, double *confidence)
+/* Measures each sample against its own cluster alone, if it has one. */
+static rogsure_status classify_members(void *argument, int64_t first, int64_t end, int worker)
+{
+    const prediction *job = argument;
+    for (int64_t i = first; i < end; i++) {
+        workspace space = job->predictor->worker[worker];
+        if (job->given[i] >= 0) {
+            space.scorer.first = job->given[i];
+            space.scorer.end = job->given[i] + 1;
+        }
+        RGS_TRY(classify_block(job, &space, i, 1));
+    }
+    return ROGSURE_OK;
+}
+
+static rogsure_status run_prepared(rgs_context *context, const rogsure_uos *uos, rgs_task task,
+                                   prediction job)
 {
     RGS_SCRATCH(scratch);
     rogsure_predictor predictor = {.uos = uos};
     RGS_TRY(equip(&predictor, context, 0, &scratch));
-    prediction job = {&predictor, NULL, samples, {labels, NULL, confidence}};
-    return rgs_parallel(context, "classifying", samples->count, predictor.task, classify, &job);
+    job.predictor = &predictor;
+    return rgs_parallel(context, "classifying", job.samples->count, predictor.task, task, &job);
 }
 
-rogsure_status rgs_uos_outlier_scores(rgs_context *context, const rogsure_uos *uos,
-                                      const rgs_samples *samples, double *scores)
+rogsure_status rgs_uos_classify(rgs_context *context, const rogsure_uos *uos,
+                                const rgs_samples *samples, int32_t *labels)
 {
-    RGS_TRY(rgs_uos_classify(context, uos, samples, NULL, scores));
+    return run_prepared(context, uos, classify,
+                        (prediction){.samples = samples, .out.labels = labels});
+}
+
+rogsure_status rgs_uos_member_outlier_scores(rgs_context *context, const rogsure_uos *uos,
+                                             const rgs_samples *samples, const int32_t *labels,
+                                             double *scores)
+{
+    const prediction job = {.samples = samples, .out.confidence = scores, .given = labels};
+    RGS_TRY(run_prepared(context, uos, labels && uos->view ? classify_members : classify, job));
     for (int64_t i = 0; i < samples->count; i++)
         scores[i] = 1 - scores[i];
     return ROGSURE_OK;
@@ -208,7 +233,7 @@ rogsure_status rogsure_predict_with_confidence(rogsure_predictor *predictor,
     RGS_REQUIRE(labels);
     RGS_TRY(check_views(&predictor->uos->preparation, data));
     RGS_TRY(rgs_check_length("labels", samples, data->samples));
-    prediction job = {predictor, data, NULL, {labels, scores, confidence}};
+    prediction job = {predictor, data, NULL, {labels, scores, confidence}, NULL};
     rgs_context context = predictor->settings;
     const rogsure_status status =
         rgs_parallel(&context, "classifying", samples, predictor->task, classify, &job);
@@ -238,6 +263,6 @@ rogsure_status rogsure_predict_one(rogsure_predictor *predictor, const double *f
         data.features += length;
     }
     RGS_TRY(rgs_check_length("features", count, data.features));
-    const prediction job = {predictor, &data, NULL, {label, scores, confidence}};
+    const prediction job = {predictor, &data, NULL, {label, scores, confidence}, NULL};
     return classify_block(&job, predictor->worker, 0, 1);
 }

@@ -20,14 +20,18 @@ typedef struct view_block {
     const float *lengths, *weights;
 } view_block;
 
-static void project(const rgs_flats *flats, const view_block *x, float *products)
+static void project(const rgs_scorer *scorer, const rgs_flats *flats, const view_block *x)
 {
+    const int64_t first = flats->flat[scorer->first].first;
+    const int64_t end =
+        scorer->end < scorer->uos->clusters ? flats->flat[scorer->end].first : flats->rows;
+    float *products = scorer->products + first * x->count;
     if (x->count >= MIN_PRODUCT_SAMPLES) {
-        rgs_sgemm(RGS_NT, flats->rows, x->count, x->width, 1, flats->axes, x->width, x->rows,
-                  x->stride, 0, products, x->count);
+        rgs_sgemm(RGS_NT, end - first, x->count, x->width, 1, flats->axes + first * x->width,
+                  x->width, x->rows, x->stride, 0, products, x->count);
         return;
     }
-    for (int64_t r = 0; r < flats->rows; r++)
+    for (int64_t r = first; r < end; r++)
         for (int64_t i = 0; i < x->count; i++)
             *products++ = rgs_sdot(flats->axes + r * x->width, x->rows + i * x->stride, x->width);
 }
@@ -77,8 +81,8 @@ static void measure(const rgs_scorer *scorer, const rgs_flats *flats, const rgs_
 
 static void add_view(const rgs_scorer *scorer, const rgs_flats *flats, const view_block *x)
 {
-    project(flats, x, scorer->products);
-    for (int64_t c = 0; c < scorer->uos->clusters; c++) {
+    project(scorer, flats, x);
+    for (int64_t c = scorer->first; c < scorer->end; c++) {
         const float penalty = (float)flats->flat[c].penalty;
         float *restrict total = scorer->distances + c * x->count;
         measure(scorer, flats, &flats->flat[c], x, scorer->view_distances);
@@ -90,7 +94,8 @@ static void add_view(const rgs_scorer *scorer, const rgs_flats *flats, const vie
 static void measure_flats(const rgs_scorer *scorer, const float *rows, int64_t count)
 {
     const rogsure_uos *uos = scorer->uos;
-    memset(scorer->distances, 0, (size_t)(uos->clusters * count) * sizeof(float));
+    memset(scorer->distances + scorer->first * count, 0,
+           (size_t)((scorer->end - scorer->first) * count) * sizeof(float));
     for (int64_t view = 0; view < uos->preparation.views; view++) {
         float *weights = scorer->weights + view * count;
         const view_block x = {rows + uos->preparation.offset[view],
@@ -119,7 +124,7 @@ static void find_nearest(const rgs_scorer *scorer, int64_t count)
         nearest[i] = -1;
         least[i] = INFINITY;
     }
-    for (int32_t c = 0; c < scorer->uos->clusters; c++) {
+    for (int32_t c = scorer->first; c < scorer->end; c++) {
         if (!scorer->uos->occupied[c])
             continue;
         const float *distances = scorer->distances + c * count;

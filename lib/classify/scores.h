@@ -17,7 +17,8 @@ typedef struct rgs_scorer {
     const rogsure_uos *uos;
     rgs_isa isa;
     double min_confidence;
-    float *weights; /* views x samples, set by the caller: 1, or 0 to leave the view out */
+    int32_t first, end; /* the clusters to consider; a mixture considers all */
+    float *weights;     /* views x samples, set by the caller: 1, or 0 to leave the view out */
     float *lengths, *view_distances;
     int32_t *nearest;
     float *products;           /* a view's axes x samples */

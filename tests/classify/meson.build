@@ -1,1 +1,1 @@
-unit_tests += ['classify/uos']
+unit_tests += ['classify/fitted', 'classify/uos']

@@ -4,6 +4,8 @@
 
 #include "support/check.h"
 
+#include "core/random.h"
+
 typedef struct split {
     dataset *known, *fresh;
     int32_t *labels; /* this and the next two are for `fresh`, in its arena */
@@ -50,6 +52,37 @@ static inline double split_accuracy(const split *s, const int32_t *classes)
         right += (classes && s->labels[i] >= 0 ? classes[s->labels[i]] : s->labels[i]) ==
                  s->fresh->truth[i];
     return (double)right / (double)s->fresh->samples;
+}
+
+static inline void fill(const dataset *set, int64_t view, int64_t sample, double value)
+{
+    for (int64_t j = 0; j < set->view[view].columns; j++)
+        rgs_row(&set->view[view], sample)[j] = value;
+}
+
+/* Every tenth sample becomes noise of about unit length, of the class -1. */
+static inline void add_outliers(const dataset *set)
+{
+    rgs_random random = rgs_random_stream(100, 0); /* not a stream that drew the subspaces */
+    for (int64_t i = 0; i < set->samples; i += 10) {
+        set->truth[i] = -1;
+        for (const rgs_matrix *x = set->view; x < set->view + set->views; x++)
+            for (int64_t j = 0; j < x->columns; j++)
+                rgs_row(x, i)[j] = rgs_random_normal(&random) / sqrt((double)x->columns);
+    }
+}
+
+/* The chance that a sample of the class `stranger` has a lower value than one of another class. */
+static inline double auc(const dataset *set, const double *values, int32_t stranger)
+{
+    double pairs = 0, ordered = 0;
+    for (int64_t i = 0; i < set->samples; i++)
+        for (int64_t j = 0; set->truth[i] == stranger && j < set->samples; j++)
+            if (set->truth[j] != stranger) {
+                pairs++;
+                ordered += (values[i] < values[j]) + 0.5 * (values[i] == values[j]);
+            }
+    return ordered / pairs;
 }
 
 #endif

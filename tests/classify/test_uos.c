@@ -1,7 +1,6 @@
 /* The rule, on known labels. */
 #include "split.h"
 
-#include "core/random.h"
 #include "linalg/vector.h"
 
 static split two_views(double noise)
@@ -24,12 +23,6 @@ static double accuracy(const split *s, const char *options)
 {
     rogsure_uos_free(learn(s, options));
     return split_accuracy(s, NULL);
-}
-
-static void fill(const dataset *set, int64_t view, int64_t sample, double value)
-{
-    for (int64_t j = 0; j < set->view[view].columns; j++)
-        rgs_row(&set->view[view], sample)[j] = value;
 }
 
 static void check_basis(const rogsure_uos *uos, int64_t cluster, int64_t expected)
@@ -93,26 +86,13 @@ static void width_does_not_win(void **state)
     split_free(&s);
 }
 
-/* The chance that a sample of the class `stranger` has a lower confidence than another sample. */
-static double auc(const split *s, int32_t stranger)
-{
-    double pairs = 0, ordered = 0;
-    for (int64_t i = 0; i < s->fresh->samples; i++)
-        for (int64_t j = 0; s->fresh->truth[i] == stranger && j < s->fresh->samples; j++)
-            if (s->fresh->truth[j] != stranger) {
-                pairs++;
-                ordered += s->confidence[i] < s->confidence[j];
-            }
-    return ordered / pairs;
-}
-
 static void unseen_subspace_is_none_of_these(void **state)
 {
     const split s = two_views(0.3);
     for (int64_t i = 0; i < s.known->samples; i++)
         s.known->truth[i] = s.known->truth[i] == 3 ? -1 : s.known->truth[i];
     rogsure_uos_free(learn(&s, "min_confidence=0.5"));
-    assert_at_least(auc(&s, 3), 0.99);
+    assert_at_least(auc(s.fresh, s.confidence, 3), 0.99);
     for (int64_t i = 0; i < s.fresh->samples; i++) {
         assert_true(s.scores[i * 7 + 3] == -INFINITY);
         s.fresh->truth[i] = s.fresh->truth[i] == 3 ? -1 : s.fresh->truth[i];
@@ -121,7 +101,7 @@ static void unseen_subspace_is_none_of_these(void **state)
     split_free(&s);
 }
 
-/* Every tenth sample becomes noise but keeps its label. The training set itself is then scored. */
+/* Outliers keep the labels of the samples that they replace. The training set itself is scored. */
 static void outliers_stand_out_of_their_clusters(void **state)
 {
     const union_shape shapes[] = {{7, 5, 50, {100, 60}, 0, 0, 0, 1},
@@ -131,18 +111,13 @@ static void outliers_stand_out_of_their_clusters(void **state)
     for (int run = 0; run < 8; run++) {
         dataset *set = dataset_union(shapes[run / 2]);
         const int64_t n = set->samples;
-        split s = {dataset_rows(set, NULL, n), set, RGS_ALLOC(&set->memory, int32_t, n), NULL,
-                   RGS_ALLOC(&set->memory, double, n)};
-        rgs_random random = rgs_random_stream(100, 0); /* not the stream of the bases */
-        for (int64_t i = 0; i < n; i += 10) {
-            set->truth[i] = -1;
-            for (int64_t t = 0; t < set->views; t++)
-                for (int64_t j = 0; j < set->view[t].columns; j++)
-                    rgs_row(&set->view[t], i)[j] = rgs_row(&s.known->view[t], i)[j] =
-                        rgs_random_normal(&random) / sqrt((double)set->view[t].columns);
-        }
+        const int32_t *labels = RGS_CLONE(&set->memory, int32_t, set->truth, n);
+        add_outliers(set);
+        const split s = {dataset_rows(set, NULL, n), set, RGS_ALLOC(&set->memory, int32_t, n), NULL,
+                         RGS_ALLOC(&set->memory, double, n)};
+        memcpy(s.known->truth, labels, (size_t)n * sizeof *labels);
         rogsure_uos_free(learn(&s, run % 2 ? "geometry=subspaces" : ""));
-        assert_at_least(auc(&s, -1), 0.99);
+        assert_at_least(auc(set, s.confidence, -1), 0.99);
         split_free(&s);
     }
 }
