@@ -12,14 +12,14 @@
 /* More members than this barely move a subspace. */
 enum { MAX_MEMBERS = 512 };
 
-/* A direction counts half if its variance is this share of what the subspaces leave unexplained. */
+/* A direction counts half if its variance is this share of what counts as noise. */
 #define SOFTNESS 0.04
 
 typedef struct build {
     rogsure_uos uos;
     const rgs_samples *samples;
     rgs_isa isa;
-    bool soft;         /* false for the plain projection rule */
+    bool soft;         /* false for centroids and for the plain projection rule */
     int64_t dimension; /* as asked for */
     int64_t *start;    /* cluster c has the samples member[start[c]..start[c + 1] - 1] */
     int32_t *member;
@@ -141,6 +141,7 @@ static rogsure_status fit_all(rgs_context *context, build *b, rgs_arena *arena)
 typedef struct view_noise {
     double residual; /* a new member's mean squared distance from its subspace */
     double variance; /* the same per direction outside the subspace */
+    double half;     /* the variance at which a direction counts half */
 } view_noise;
 
 /* A fit lies closer to the members that shaped it than to new ones: this allows for that. */
@@ -156,19 +157,23 @@ static double new_member_residual(const rgs_subspace *fit)
 
 static view_noise pool_noise(const rgs_subspace *fits, int64_t clusters)
 {
-    double members = 0, residual = 0, directions = 0, spread = 0;
+    double members = 0, residual = 0, directions = 0, spread = 0, noise = 0;
     for (const rgs_subspace *fit = fits; fit < fits + clusters; fit++) {
         const double weight = (double)fit->members;
         members += weight;
         residual += weight * new_member_residual(fit);
         directions += weight * (double)(fit->width - fit->dimension);
         spread += weight * fit->spread;
+        /* In a cloud without a rank no direction is clearly signal. */
+        noise +=
+            weight * (fit->affine && !fit->shows_rank ? fit->spread : new_member_residual(fit));
     }
     members = fmax(members, 1);
     const double negligible =
         RGS_NEGLIGIBLE_VARIANCE * spread / members + FLT_EPSILON * FLT_EPSILON;
-    return (view_noise){residual / members + negligible,
-                        residual / fmax(directions, members) + negligible};
+    const double variance = residual / fmax(directions, members) + negligible;
+    return (view_noise){residual / members + negligible, variance,
+                        fmax(variance, SOFTNESS * noise / members)};
 }
 
 /* Probabilistic PCA (Tipping and Bishop, 1999), scaled by the noise variance: shrinking gives its
@@ -184,13 +189,15 @@ static void store_flat(const rgs_subspace *fit, view_noise noise, bool soft, rgs
     memcpy(flats->axes + flat->first * width, fit->axes, (size_t)(rows * width) * sizeof(float));
     for (int64_t r = 0; fit->affine && r < rows; r++)
         flats->origin[flat->first + r] = rgs_sdot(fit->axes + r * width, fit->axes, width);
-    const double half = fmax(noise.variance, SOFTNESS * noise.residual);
     for (int64_t j = 0; j < fit->dimension; j++) {
-        const double variance = fit->variance[j], shrink = soft ? variance / (variance + half) : 1;
+        const double variance = fit->variance[j],
+                     shrink = soft ? variance / (variance + noise.half) : 1;
         flats->shrink[flat->first + fit->affine + j] = (float)shrink;
         flat->typical += (1 - shrink) * variance;
-        flat->penalty += soft ? noise.variance * log1p(variance / half) : 0;
+        flat->penalty += soft ? noise.variance * log1p(variance / noise.half) : 0;
     }
+    flat->scale = soft ? (double)fit->members / ((double)fit->members + 0.5) : 1;
+    flat->typical *= flat->scale;
 }
 
 static rogsure_status store_view(const build *b, int64_t view, rgs_arena *arena)
@@ -201,7 +208,10 @@ static rogsure_status store_view(const build *b, int64_t view, rgs_arena *arena)
     flats->flat = RGS_ALLOC(arena, rgs_flat, clusters);
     RGS_TRY(arena->status);
     for (int64_t c = 0; c < clusters; c++) {
-        flats->flat[c] = (rgs_flat){fits[c].members > 0, fits[c].dimension, flats->rows, 0, 0};
+        flats->flat[c] = (rgs_flat){.seen = fits[c].members > 0,
+                                    .dimension = fits[c].dimension,
+                                    .first = flats->rows,
+                                    .scale = 1};
         flats->rows += b->uos.affine + fits[c].dimension;
         b->uos.occupied[c] |= flats->flat[c].seen;
     }
@@ -219,7 +229,8 @@ static rogsure_status build_flats(rgs_context *context, build *b, const int32_t 
                                   rgs_arena *memory)
 {
     RGS_SCRATCH(scratch);
-    b->soft = rgs_option_is(context->config, RGS_OPT_SUBSPACE_RULE, "distance");
+    b->soft = b->uos.kind == RGS_UOS_SUBSPACES &&
+              rgs_option_is(context->config, RGS_OPT_SUBSPACE_RULE, "distance");
     b->dimension =
         (int64_t)rgs_option_or(context->config, RGS_OPT_SUBSPACE_DIMENSION, RGS_AUTO_DIMENSION);
     b->uos.affine = b->uos.kind == RGS_UOS_CENTROIDS ||

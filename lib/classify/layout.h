@@ -20,6 +20,7 @@ typedef struct rgs_flat {
     int64_t dimension; /* the number of directions */
     int64_t first;     /* its first row of `axes`: the centre if affine, then the directions */
     double typical;    /* the distance expected of a new member */
+    double scale;      /* of the distance: it allows for the error in a fit to few members */
     double penalty;    /* for its width */
 } rgs_flat;
 

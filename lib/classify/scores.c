@@ -83,11 +83,11 @@ static void add_view(const rgs_scorer *scorer, const rgs_flats *flats, const vie
 {
     project(scorer, flats, x);
     for (int64_t c = scorer->first; c < scorer->end; c++) {
-        const float penalty = (float)flats->flat[c].penalty;
+        const float scale = (float)flats->flat[c].scale, penalty = (float)flats->flat[c].penalty;
         float *restrict total = scorer->distances + c * x->count;
         measure(scorer, flats, &flats->flat[c], x, scorer->view_distances);
         for (int64_t i = 0; i < x->count; i++)
-            total[i] += x->weights[i] * (scorer->view_distances[i] + penalty);
+            total[i] += x->weights[i] * (scale * scorer->view_distances[i] + penalty);
     }
 }
 

@@ -22,6 +22,7 @@ static rogsure_status transfer_flats(rgs_archive *archive, const rogsure_uos *uo
         RGS_TRY(rgs_transfer_flag(archive, &flat->seen));
         RGS_TRY(rgs_transfer_integer(archive, &flat->dimension, 0, RGS_MAX_DIMENSION));
         RGS_TRY(rgs_transfer_double(archive, &flat->typical));
+        RGS_TRY(rgs_transfer_double(archive, &flat->scale));
         RGS_TRY(rgs_transfer_double(archive, &flat->penalty));
         if (archive->arena) {
             flat->first = flats->rows;
