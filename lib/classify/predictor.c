@@ -71,7 +71,7 @@ static rogsure_status equip(rogsure_predictor *predictor, const rgs_context *con
     const int64_t width = rgs_uos_width(uos), outputs = RGS_MAX(most_axes(uos), uos->clusters);
     const int64_t block = RGS_MIN(BLOCK_SAMPLES, 1 + BLOCK_VALUES / (width + outputs));
     predictor->block = block;
-    predictor->task = block * RGS_MIN(1 + TASK_WORK / (block * width * outputs), 16);
+    predictor->task = block * RGS_MIN(1 + TASK_WORK / (1 + block * width * outputs), 16);
     predictor->worker = RGS_ALLOC(arena, workspace, context->threads);
     RGS_TRY(arena->status);
     for (int w = 0; w < context->threads; w++) {

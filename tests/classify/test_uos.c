@@ -233,10 +233,26 @@ static rogsure_status learn_and_predict(void *argument)
     return status;
 }
 
+static rogsure_status allocate_once_and_predict_one(void *predictor)
+{
+    RGS_SCRATCH(scratch);
+    double *features = RGS_ALLOC(&scratch, double, 8);
+    RGS_TRY(scratch.status);
+    features[0] = 1;
+    int32_t label;
+    return rogsure_predict_one(predictor, features, 8, &label, NULL, NULL);
+}
+
 static void any_allocation_may_fail(void **state)
 {
     split s = split_set(dataset_union((union_shape){2, 2, 20, {8}, 0.05, 0, 0, 1}));
     fail_each_allocation(learn_and_predict, &s);
+    rogsure_uos *uos = learn(&s, "");
+    rogsure_predictor *predictor;
+    assert_ok(rogsure_predictor_create(uos, NULL, &predictor));
+    assert_int_equal(fail_each_allocation(allocate_once_and_predict_one, predictor), 1);
+    rogsure_predictor_free(predictor);
+    rogsure_uos_free(uos);
     split_free(&s);
 }
 
