@@ -71,7 +71,7 @@ static rogsure_status equip(rogsure_predictor *predictor, const rgs_context *con
     const int64_t width = rgs_uos_width(uos), outputs = RGS_MAX(most_axes(uos), uos->clusters);
     const int64_t block = RGS_MIN(BLOCK_SAMPLES, 1 + BLOCK_VALUES / (width + outputs));
     predictor->block = block;
-    predictor->task = block * RGS_MIN(1 + TASK_WORK / (1 + block * width * outputs), 16);
+    predictor->task = block * RGS_MIN(1 + TASK_WORK / RGS_MAX(block * width * outputs, 1), 16);
     predictor->worker = RGS_ALLOC(arena, workspace, context->threads);
     RGS_TRY(arena->status);
     for (int w = 0; w < context->threads; w++) {
@@ -166,9 +166,9 @@ rogsure_status rgs_uos_classify(rgs_context *context, const rogsure_uos *uos,
                         (prediction){.samples = samples, .out.labels = labels});
 }
 
-rogsure_status rgs_uos_member_outlier_scores(rgs_context *context, const rogsure_uos *uos,
-                                             const rgs_samples *samples, const int32_t *labels,
-                                             double *scores)
+rogsure_status rgs_uos_outlier_scores(rgs_context *context, const rogsure_uos *uos,
+                                      const rgs_samples *samples, const int32_t *labels,
+                                      double *scores)
 {
     const prediction job = {.samples = samples, .out.confidence = scores, .given = labels};
     RGS_TRY(run_prepared(context, uos, labels && uos->view ? classify_members : classify, job));
@@ -209,21 +209,6 @@ void rogsure_predictor_free(rogsure_predictor *predictor)
     rgs_arena_free(&predictor->memory);
 }
 
-static rogsure_status check_views(const rgs_preparation *fitted, const rogsure_data *data)
-{
-    if (data->views != fitted->views)
-        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
-                        "the data has %" PRId64 " views, but the model was fitted on %" PRId64,
-                        data->views, fitted->views);
-    for (int64_t view = 0; view < data->views; view++)
-        if (data->view[view].features != fitted->view[view].intake.features)
-            return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
-                            "view %" PRId64 " has %" PRId64
-                            " features, but the model was fitted on %" PRId64,
-                            view, data->view[view].features, fitted->view[view].intake.features);
-    return ROGSURE_OK;
-}
-
 rogsure_status rogsure_predict_with_confidence(rogsure_predictor *predictor,
                                                const rogsure_data *data, int32_t *labels,
                                                double *scores, double *confidence, int64_t samples)
@@ -231,7 +216,7 @@ rogsure_status rogsure_predict_with_confidence(rogsure_predictor *predictor,
     RGS_REQUIRE(predictor);
     RGS_REQUIRE(data);
     RGS_REQUIRE(labels);
-    RGS_TRY(check_views(&predictor->uos->preparation, data));
+    RGS_TRY(rgs_preparation_check(&predictor->uos->preparation, data, "the model"));
     RGS_TRY(rgs_check_length("labels", samples, data->samples));
     prediction job = {predictor, data, NULL, {labels, scores, confidence}, NULL};
     rgs_context context = predictor->settings;

@@ -30,15 +30,9 @@ rogsure_status rgs_uos_classify(rgs_context *context, const rogsure_uos *uos,
 
 /* One minus the confidence of each prepared sample in the cluster that `labels` gives it. If that
  * is NULL or -1 the nearest cluster is used, which costs a factor of their number. */
-rogsure_status rgs_uos_member_outlier_scores(rgs_context *context, const rogsure_uos *uos,
-                                             const rgs_samples *samples, const int32_t *labels,
-                                             double *scores);
-
-static inline rogsure_status rgs_uos_outlier_scores(rgs_context *context, const rogsure_uos *uos,
-                                                    const rgs_samples *samples, double *scores)
-{
-    return rgs_uos_member_outlier_scores(context, uos, samples, NULL, scores);
-}
+rogsure_status rgs_uos_outlier_scores(rgs_context *context, const rogsure_uos *uos,
+                                      const rgs_samples *samples, const int32_t *labels,
+                                      double *scores);
 
 /* Another reference, to be released with rogsure_uos_free. Any thread may call it. */
 rogsure_uos *rgs_uos_retain(const rogsure_uos *uos);

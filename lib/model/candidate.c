@@ -4,6 +4,7 @@
 
 #include "core/numbers.h"
 #include "core/report.h"
+#include "neighbours/absent.h"
 #include "neighbours/nearest.h"
 
 enum { WIDE_EDGES = 12 };
@@ -17,6 +18,10 @@ rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *surve
     RGS_TRY(rgs_preparation_fit(context, survey, recipe->scaling, arena, &candidate->preparation));
     RGS_TRY(rgs_prepare_all(context, &candidate->preparation, data, arena, &candidate->samples));
     RGS_TRY(rgs_products_create(&candidate->samples, NULL, arena, &candidate->products));
+    if (!survey->literal)
+        RGS_TRY(rgs_fill_absent_views(
+            context, &candidate->products,
+            recipe->penalty.nonnegative ? RGS_SCORE_SUM : RGS_SCORE_SIGNED, &candidate->samples));
     RGS_TRY(rgs_products_store(context, &candidate->products, arena));
     RGS_TRY(rgs_find_coefficients(context, &candidate->products, data->views, recipe->penalty,
                                   arena, &candidate->coefficients));
@@ -52,12 +57,8 @@ static rogsure_status find_wide_edges(rgs_context *context, const rgs_products *
 static rgs_affinity_settings choose_affinity(const rgs_context *context, const rgs_recipe *recipe,
                                              int64_t samples, int64_t clusters)
 {
-    const int64_t edges = clusters > 0
-                              ? (int64_t)(recipe->edge_share * (double)samples / (double)clusters)
-                              : recipe->most_edges;
     const rgs_affinity_settings chosen = {
-        .kind = recipe->affinity,
-        .edges = RGS_MAX(recipe->fewest_edges, RGS_MIN(edges, recipe->most_edges))};
+        .kind = recipe->affinity, .edges = rgs_count_edges(recipe->edges, samples, clusters)};
     return rgs_read_affinity(context->config, chosen);
 }
 

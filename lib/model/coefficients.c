@@ -4,21 +4,6 @@
 #include "core/report.h"
 #include "model/candidate.h"
 
-static rogsure_status check_dictionary(const rogsure_data *data, const rogsure_data *dictionary)
-{
-    if (dictionary->views != data->views)
-        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
-                        "the data has %" PRId64 " views, but the dictionary has %" PRId64,
-                        data->views, dictionary->views);
-    for (int64_t t = 0; t < data->views; t++)
-        if (dictionary->view[t].features != data->view[t].features)
-            return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
-                            "view %" PRId64 " has %" PRId64 " features, but %" PRId64
-                            " in the dictionary",
-                            t, data->view[t].features, dictionary->view[t].features);
-    return ROGSURE_OK;
-}
-
 static rogsure_status solve(rgs_context *context, const rogsure_data *data,
                             const rogsure_data *dictionary, rgs_arena *arena,
                             rgs_coefficients *found)
@@ -33,6 +18,7 @@ static rogsure_status solve(rgs_context *context, const rogsure_data *data,
     RGS_TRY(
         rgs_survey_take(context, dictionary ? dictionary : data, true, false, &scratch, &survey));
     RGS_TRY(rgs_preparation_fit(context, &survey, recipe->scaling, &scratch, &preparation));
+    RGS_TRY(rgs_preparation_check(&preparation, data, "the dictionary"));
     RGS_TRY(rgs_prepare_all(context, &preparation, data, &scratch, &samples));
     if (dictionary)
         RGS_TRY(rgs_prepare_all(context, &preparation, dictionary, &scratch, &atoms));
@@ -63,7 +49,7 @@ rogsure_status rogsure_coefficients(const rogsure_data *data, const rogsure_data
     for (int64_t t = 0; t < views; t++)
         coefficients[t] = NULL;
     if (dictionary)
-        RGS_TRY(check_dictionary(data, dictionary));
+        RGS_TRY(rgs_data_check(dictionary));
     if (!rgs_option_is(config, RGS_OPT_METHOD, "rogsure") &&
         !rgs_option_is(config, RGS_OPT_METHOD, "rosure") &&
         !rgs_option_is(config, RGS_OPT_METHOD, "jssc"))

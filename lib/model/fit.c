@@ -5,6 +5,7 @@
 #include "model/choose.h"
 #include "model/repair.h"
 #include "model/restore.h"
+#include "prepare/noise.h"
 
 typedef struct fit {
     rgs_context *context;
@@ -55,6 +56,18 @@ static rogsure_status repair(fit *f)
     return rgs_prepare_all(f->context, &f->preparation, &cleaned, f->scratch, &f->samples);
 }
 
+/* A sample may be present only in views that are switched off. */
+static void unlabel_blank_samples(const fit *f)
+{
+    for (int64_t i = 0; i < f->samples.count; i++) {
+        int64_t t = 0;
+        while (t < f->samples.views && !rgs_has_view(&f->samples, i, t))
+            t++;
+        if (t == f->samples.views)
+            f->labels[i] = -1;
+    }
+}
+
 /* In order of first appearance among the caller's rows. */
 static rogsure_status number_clusters(const fit *f)
 {
@@ -75,6 +88,8 @@ static rogsure_status cluster_by_graph(fit *f)
     rgs_context *context = f->context;
     int64_t clusters;
     RGS_TRY(rgs_read_clusters(context, f->data.samples, true, &clusters));
+    if (!f->survey.literal)
+        RGS_TRY(rgs_switch_off_noise(context, &f->data, &f->survey));
     rgs_candidate winner;
     RGS_TRY(rgs_choose_and_cluster(context, &f->survey, &f->data, clusters, f->scratch, &winner));
     f->model->clusters = winner.spectrum.clusters;
@@ -83,8 +98,9 @@ static rogsure_status cluster_by_graph(fit *f)
     f->labels = winner.labels;
     if (has_gross_errors(&f->survey) && rgs_preparation_is_linear(&f->preparation))
         RGS_TRY(repair(f));
-    RGS_TRY(number_clusters(f));
     RGS_TRY(rgs_candidate_report(context, &winner));
+    unlabel_blank_samples(f);
+    RGS_TRY(number_clusters(f));
 
     const double *embedding;
     int64_t rows, columns;
@@ -148,7 +164,7 @@ static rogsure_status report_samples(const fit *f)
     if (unlabelled > 0)
         RGS_TRY(rgs_warn(context, "%" PRId64 " samples have nothing usable and are labelled -1",
                          unlabelled));
-    RGS_TRY(rgs_uos_outlier_scores(context, f->model->uos, &f->samples, scores));
+    RGS_TRY(rgs_uos_outlier_scores(context, f->model->uos, &f->samples, f->labels, scores));
     return rgs_report_per_sample(context, "outlier_scores", scores, 1, &f->order);
 }
 

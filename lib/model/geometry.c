@@ -1,21 +1,36 @@
 #include "model/geometry.h"
 
-/* clang-format off */
 const rgs_recipe rgs_recipes[RGS_GEOMETRY_COUNT] = {
-    [RGS_CLOUD] = {
-        "cloud", RGS_SCALING_CLOUD, {.gamma = 20, .tau = 5, .nonnegative = true},
-        RGS_AFFINITY_REFINED, 0.5, 5, 20, 0.1, RGS_CUT_REFINED},
-    [RGS_SUBSPACES] = {
-        "subspaces", RGS_SCALING_DAMPED, {.gamma = 15, .tau = 1},
-        RGS_AFFINITY_PRUNED, 0.8, 6, 12, 0, RGS_CUT_PIVOTED},
-    [RGS_CONES] = {
-        "cones", RGS_SCALING_DAMPED, {.gamma = 30, .tau = 10, .scans = 4},
-        RGS_AFFINITY_REFINED, 0.8, 6, 12, 0, RGS_CUT_REFINED},
-    [RGS_FLAT] = {
-        "flat", RGS_SCALING_DAMPED, {.gamma = 200, .tau = 10, .scans = 4},
-        RGS_AFFINITY_PRUNED, 0.8, 6, 30, 0, RGS_CUT_PIVOTED},
-    [RGS_PLAIN] = {
-        "plain", RGS_SCALING_UNIT, {.gamma = 50},
-        RGS_AFFINITY_PRUNED, 0.8, 6, 12, 0, RGS_CUT_PIVOTED},
+    [RGS_CLOUD] =
+        {.name = "cloud",
+         .scaling = RGS_SCALING_CLOUD,
+         .penalty = {.gamma = 20, .tau = 5, .nonnegative = true, .tolerance = 0.1, .scans = 2},
+         .affinity = RGS_AFFINITY_REFINED,
+         .edges = {0.5, 5, 20},
+         .wide_weight = 0.1,
+         .cut = RGS_CUT_REFINED},
+    [RGS_SUBSPACES] = {.name = "subspaces",
+                       .scaling = RGS_SCALING_DAMPED,
+                       .penalty = {.gamma = 15, .tau = 1, .tolerance = 0.05, .scans = 2},
+                       .affinity = RGS_AFFINITY_PRUNED,
+                       .edges = {0.8, 6, 12},
+                       .cut = RGS_CUT_PIVOTED},
+    [RGS_CONES] = {.name = "cones",
+                   .scaling = RGS_SCALING_DAMPED,
+                   .penalty = {.gamma = 30, .tau = 10, .tolerance = 0.2, .scans = 3},
+                   .affinity = RGS_AFFINITY_REFINED,
+                   .edges = {0.8, 6, 12},
+                   .cut = RGS_CUT_REFINED},
+    [RGS_FLAT] = {.name = "flat",
+                  .scaling = RGS_SCALING_DAMPED,
+                  .penalty = {.gamma = 200, .tau = 10, .tolerance = 0.1, .scans = 3},
+                  .affinity = RGS_AFFINITY_PRUNED,
+                  .edges = {0.8, 6, 30},
+                  .cut = RGS_CUT_PIVOTED},
+    [RGS_PLAIN] = {.name = "plain",
+                   .scaling = RGS_SCALING_UNIT,
+                   .penalty = {.gamma = 50, .tolerance = 0.02},
+                   .affinity = RGS_AFFINITY_PRUNED,
+                   .edges = {0.8, 6, 12},
+                   .cut = RGS_CUT_PIVOTED},
 };
-/* clang-format on */

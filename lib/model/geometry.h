@@ -19,12 +19,11 @@ typedef enum rgs_geometry {
 
 typedef struct rgs_recipe {
     const char *name;
-    rgs_scaling scaling;
     rgs_penalty penalty;
-    rgs_affinity_kind affinity;
-    double edge_share; /* of the mean cluster size, kept as edges within the next two limits */
-    int64_t fewest_edges, most_edges;
+    rgs_edge_rule edges;
     double wide_weight;
+    rgs_scaling scaling;
+    rgs_affinity_kind affinity;
     rgs_cut_kind cut;
 } rgs_recipe;
 

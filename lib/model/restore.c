@@ -80,7 +80,8 @@ rogsure_status rgs_restore_graph(const rgs_context *context, const rgs_candidate
     RGS_SCRATCH(scratch);
     int32_t *first_place = RGS_ALLOC_RAW(&scratch, int32_t, n); /* -1 for duplicates too */
     model->coefficients = RGS_ALLOC(arena, rogsure_sparse, model->views);
-    if (candidate->coefficients.errors && only_scales_rows(&candidate->preparation))
+    const rgs_matrix *found = candidate->coefficients.errors;
+    if (found && only_scales_rows(&candidate->preparation))
         model->errors = RGS_ALLOC(arena, rgs_matrix, model->views);
     RGS_TRY(scratch.status);
     RGS_TRY(arena->status);
@@ -93,10 +94,9 @@ rogsure_status rgs_restore_graph(const rgs_context *context, const rgs_candidate
         rogsure_sparse transposed;
         RGS_TRY(rgs_sparse_transpose(&candidate->coefficients.w[t], &temporary, &transposed));
         RGS_TRY(restore(&transposed, first_place, order->place, n, arena, &model->coefficients[t]));
-        if (model->errors)
-            RGS_TRY(restore_errors(&candidate->preparation.view[t], context->isa,
-                                   &candidate->coefficients.errors[t], order, data, t, arena,
-                                   &model->errors[t]));
+        if (found && model->errors)
+            RGS_TRY(restore_errors(&candidate->preparation.view[t], context->isa, &found[t], order,
+                                   data, t, arena, &model->errors[t]));
     }
     return restore(&candidate->affinity, first_place, first_place, n, arena, &model->affinity);
 }

@@ -12,9 +12,8 @@ static const double STORED_BYTES = 128e6;
 static bool is_all_zero(const rgs_samples *samples, int64_t view)
 {
     for (int64_t i = 0; i < samples->count; i++)
-        for (int64_t j = 0; j < rgs_view_width(samples, view); j++)
-            if (rgs_sample(samples, i, view)[j] != 0)
-                return false;
+        if (rgs_has_view(samples, i, view))
+            return false;
     return true;
 }
 

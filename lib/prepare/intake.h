@@ -6,6 +6,7 @@
 
 #include "core/data.h"
 #include "core/isa.h"
+#include "prepare/completion.h"
 #include "prepare/gross.h"
 
 /* Entries are limited to this, so that sums of their squares fit single precision. */
@@ -16,11 +17,12 @@ typedef struct rgs_intake {
     int64_t features;
     bool zero_is_missing; /* an all-zero row is a silent sensor, not a reading */
     rgs_gross_rule gross;
-    double *origin;     /* subtracted: takes a constant feature to 0 */
-    double gain;        /* a power of two that removes the view's units */
-    double *mean;       /* stands in for a missing entry */
-    int64_t components; /* principal components kept; 0 for no PCA */
-    double *axes;       /* components x features */
+    double *origin;            /* subtracted: takes a constant feature to 0 */
+    double gain;               /* a power of two that removes the view's units */
+    double *mean;              /* stands in for a missing entry, */
+    rgs_completion completion; /* unless this can do better */
+    int64_t components;        /* principal components kept; 0 for no PCA */
+    double *axes;              /* components x features */
 } rgs_intake;
 
 /* With only a few features, a row of exact zeros is a plausible reading. */
@@ -52,5 +54,9 @@ static inline int64_t rgs_intake_scratch(const rgs_intake *intake)
  * unspecified, if the view is missing from this sample. */
 RGS_DECLARE_KERNEL(bool, rgs_intake_apply,
                    (const rgs_intake *intake, double *row, double *scratch));
+
+/* Two of its steps: origin and gain, which leave NaN alone, and replacing NaN. */
+RGS_DECLARE_KERNEL(void, rgs_intake_scale, (const rgs_intake *intake, double *row));
+RGS_DECLARE_KERNEL(void, rgs_intake_fill, (const rgs_intake *intake, double *row));
 
 #endif

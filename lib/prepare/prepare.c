@@ -22,6 +22,21 @@ rogsure_status rgs_preparation_lay_out(rgs_preparation *preparation, rgs_arena *
     return ROGSURE_OK;
 }
 
+rogsure_status rgs_preparation_check(const rgs_preparation *preparation, const rogsure_data *data,
+                                     const char *source)
+{
+    if (data->views != preparation->views)
+        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
+                        "the data has %" PRId64 " views, but %s has %" PRId64, data->views, source,
+                        preparation->views);
+    for (int64_t t = 0; t < data->views; t++)
+        if (data->view[t].features != preparation->view[t].intake.features)
+            return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
+                            "view %" PRId64 " has %" PRId64 " features, but %s has %" PRId64, t,
+                            data->view[t].features, source, preparation->view[t].intake.features);
+    return ROGSURE_OK;
+}
+
 int64_t rgs_preparation_scratch(const rgs_preparation *preparation)
 {
     int64_t most = 0;

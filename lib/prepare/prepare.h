@@ -42,6 +42,11 @@ static inline bool rgs_preparation_is_linear(const rgs_preparation *preparation)
     return preparation->scaling == RGS_SCALING_UNIT || preparation->scaling == RGS_SCALING_DAMPED;
 }
 
+/* Refuses data of another shape than `source`, the phrase for what the preparation was fitted on.
+ */
+rogsure_status rgs_preparation_check(const rgs_preparation *preparation, const rogsure_data *data,
+                                     const char *source);
+
 /* Doubles of scratch space for rgs_prepare_rows, however many rows it is given. */
 int64_t rgs_preparation_scratch(const rgs_preparation *preparation);
 

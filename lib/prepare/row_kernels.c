@@ -9,22 +9,35 @@ static inline double limit(double x)
     return x < -RGS_LARGEST_ENTRY ? -RGS_LARGEST_ENTRY : x;
 }
 
+void RGS_KERNEL(rgs_intake_scale)(const rgs_intake *intake, double *row)
+{
+    const double *origin = intake->origin, gain = intake->gain;
+    for (int64_t j = 0; j < intake->features; j++)
+        row[j] = limit((row[j] - origin[j]) * gain);
+}
+
+void RGS_KERNEL(rgs_intake_fill)(const rgs_intake *intake, double *row)
+{
+    const double *mean = intake->mean;
+    if (intake->completion.rank > 0)
+        rgs_complete_row(&intake->completion, mean, intake->features, row);
+    for (int64_t j = 0; j < intake->features; j++) {
+        const double x = row[j], stand_in = mean[j];
+        row[j] = isnan(x) ? stand_in : x;
+    }
+}
+
 bool RGS_KERNEL(rgs_intake_apply)(const rgs_intake *intake, double *row, double *scratch)
 {
     const int64_t m = intake->features;
     if (!rgs_row_is_present(row, m, intake->zero_is_missing))
         return false;
-
     rgs_gross_apply(&intake->gross, row);
-    const double *origin = intake->origin, *mean = intake->mean, gain = intake->gain;
-#pragma omp simd
-    for (int64_t j = 0; j < m; j++) {
-        const double x = limit((row[j] - origin[j]) * gain), stand_in = mean[j];
-        row[j] = isnan(x) ? stand_in : x;
-    }
+    RGS_KERNEL(rgs_intake_scale)(intake, row);
+    RGS_KERNEL(rgs_intake_fill)(intake, row);
     if (intake->components > 0) {
         for (int64_t j = 0; j < m; j++)
-            scratch[j] = row[j] - mean[j];
+            scratch[j] = row[j] - intake->mean[j];
         for (int64_t c = 0; c < intake->components; c++)
             row[c] = rgs_ddot(intake->axes + c * m, scratch, m);
     }

@@ -2,6 +2,7 @@
 #ifndef RGS_PREPARE_SAMPLES_H
 #define RGS_PREPARE_SAMPLES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct rgs_samples {
@@ -19,6 +20,15 @@ static inline int64_t rgs_view_width(const rgs_samples *samples, int64_t view)
 static inline float *rgs_sample(const rgs_samples *samples, int64_t sample, int64_t view)
 {
     return samples->values + sample * samples->width + samples->offset[view];
+}
+
+static inline bool rgs_has_view(const rgs_samples *samples, int64_t sample, int64_t view)
+{
+    const float *row = rgs_sample(samples, sample, view);
+    for (int64_t j = 0; j < rgs_view_width(samples, view); j++)
+        if (row[j] != 0)
+            return true;
+    return false;
 }
 
 #endif

@@ -53,13 +53,13 @@ static rogsure_status read_rows(const survey_job *job, int64_t t, rgs_view_surve
     return ROGSURE_OK;
 }
 
-/* Finds the origin, gain and mean from the entries that are neither missing nor gross. */
+/* Finds the origin, gain and mean from the entries that are neither missing nor gross, and applies
+ * the first two. */
 static rogsure_status fit_intake(rgs_view_survey *view, bool literal, rgs_isa isa, rgs_arena *arena)
 {
     rgs_intake *intake = &view->intake;
     const int64_t m = intake->features, n = view->rows.rows;
     RGS_SCRATCH(scratch);
-    double *row = RGS_ALLOC_RAW(&scratch, double, m);
     rgs_tally tally = {.count = RGS_ALLOC(&scratch, double, m),
                        .sum = RGS_ALLOC(arena, double, m),
                        .low = RGS_ALLOC(&scratch, double, m),
@@ -67,10 +67,10 @@ static rogsure_status fit_intake(rgs_view_survey *view, bool literal, rgs_isa is
     intake->origin = RGS_ALLOC(arena, double, m);
     RGS_TRY(scratch.status);
     RGS_TRY(arena->status);
+    int64_t gross = 0, gaps = n * m;
     for (int64_t i = 0; i < n; i++) {
-        memcpy(row, rgs_row(&view->rows, i), (size_t)m * sizeof *row);
-        view->gross_share += (double)rgs_gross_apply(&intake->gross, row) / (double)(n * m);
-        RGS_DISPATCH(isa, rgs_tally_row)(&tally, row, m, 1 / (double)n);
+        gross += rgs_gross_apply(&intake->gross, rgs_row(&view->rows, i));
+        RGS_DISPATCH(isa, rgs_tally_row)(&tally, rgs_row(&view->rows, i), m, 1 / (double)n);
     }
 
     double largest = 0, constant_zeros = 0, constant_negatives = 0, entries = 0;
@@ -81,10 +81,13 @@ static rogsure_status fit_intake(rgs_view_survey *view, bool literal, rgs_isa is
         else
             largest = fmax(largest, fmax(-tally.low[j], tally.high[j]));
         view->varying += !constant;
+        gaps -= (int64_t)tally.count[j];
         entries += constant ? 0 : tally.count[j];
         constant_zeros += constant && tally.low[j] == 0 ? tally.count[j] : 0;
         constant_negatives += constant && tally.low[j] < 0 ? tally.count[j] : 0;
     }
+    view->has_gaps = gaps > gross;
+    view->gross_share = (double)gross / fmax((double)(n * m), 1);
     view->zero_share = ((double)tally.zeros - constant_zeros) / fmax(entries, 1);
     view->negative_share = ((double)tally.negatives - constant_negatives) / fmax(entries, 1);
     intake->gain = largest > 0 ? ldexp(1, -RGS_MAX(ilogb(largest), -1000)) : 1;
@@ -96,7 +99,7 @@ static rogsure_status fit_intake(rgs_view_survey *view, bool literal, rgs_isa is
         intake->mean[j] = (mean - intake->origin[j]) * intake->gain;
     }
     for (int64_t i = 0; i < n; i++)
-        RGS_DISPATCH(isa, rgs_intake_apply)(intake, rgs_row(&view->rows, i), row);
+        RGS_DISPATCH(isa, rgs_intake_scale)(intake, rgs_row(&view->rows, i));
     return ROGSURE_OK;
 }
 
@@ -117,6 +120,13 @@ static rogsure_status measure(rgs_view_survey *view, rgs_isa isa, rgs_arena *are
     return rgs_survey_moments(view, &unchanged, isa, arena, &view->moments);
 }
 
+static rogsure_status fill_and_measure(rgs_view_survey *view, rgs_isa isa, rgs_arena *arena)
+{
+    for (int64_t i = 0; i < view->rows.rows && (view->has_gaps || view->gross_share > 0); i++)
+        RGS_DISPATCH(isa, rgs_intake_fill)(&view->intake, rgs_row(&view->rows, i));
+    return measure(view, isa, arena);
+}
+
 static rogsure_status survey_views(void *argument, int64_t first, int64_t end, int worker)
 {
     const survey_job *job = argument;
@@ -128,7 +138,8 @@ static rogsure_status survey_views(void *argument, int64_t first, int64_t end, i
         if (job->find_gross && view->rows.rows > 0)
             RGS_TRY(rgs_gross_detect(&view->rows, &job->arenas[t], &view->intake.gross));
         RGS_TRY(fit_intake(view, job->survey->literal, job->isa, &job->arenas[t]));
-        RGS_TRY(measure(view, job->isa, &job->arenas[t]));
+        if (!view->has_gaps)
+            RGS_TRY(fill_and_measure(view, job->isa, &job->arenas[t]));
     }
     return ROGSURE_OK;
 }
@@ -187,6 +198,11 @@ rogsure_status rgs_survey_take(rgs_context *context, const rogsure_data *data, b
         rgs_view_survey *view = &survey->view[t];
         view->weight_is_set = !isnan(weights[t]);
         view->weight = view->weight_is_set ? weights[t] : view->varying > 0 || literal;
+        if (view->has_gaps) {
+            RGS_TRY(rgs_completion_fit(context, &view->rows, view->intake.mean, arena,
+                                       &view->intake.completion));
+            RGS_TRY(fill_and_measure(view, context->isa, arena));
+        }
         if (components[t] > 0)
             RGS_TRY(reduce(context, view, t, (int64_t)components[t], arena));
     }

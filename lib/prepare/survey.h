@@ -12,6 +12,7 @@ typedef struct rgs_view_survey {
     double zero_share;     /* among the entries of those features, */
     double negative_share; /* likewise */
     double gross_share;    /* of all entries */
+    bool has_gaps;         /* some of the rows had missing entries */
     double weight;         /* as set; if left to us, 1, or 0 for a view that never varies */
     bool weight_is_set;
 } rgs_view_survey;

@@ -1,6 +1,15 @@
 /* Saving, loading and copying a preparation. */
 #include "prepare/prepare.h"
 
+static rogsure_status transfer_completion(rgs_archive *archive, rgs_completion *completion,
+                                          int64_t m)
+{
+    RGS_TRY(rgs_transfer_integer(archive, &completion->rank, 0, RGS_COMPLETION_RANK));
+    RGS_TRY(rgs_transfer_doubles(archive, &completion->spread, completion->rank > 0 ? m : 0));
+    RGS_TRY(rgs_transfer_doubles(archive, &completion->basis, completion->rank * m));
+    return rgs_transfer_doubles(archive, &completion->ridge, completion->rank);
+}
+
 static rogsure_status transfer_intake(rgs_archive *archive, rgs_intake *intake)
 {
     RGS_TRY(rgs_transfer_integer(archive, &intake->features, 1, ROGSURE_MAX_FEATURES));
@@ -10,6 +19,7 @@ static rogsure_status transfer_intake(rgs_archive *archive, rgs_intake *intake)
     RGS_TRY(rgs_transfer_doubles(archive, &intake->origin, m));
     RGS_TRY(rgs_transfer_double(archive, &intake->gain));
     RGS_TRY(rgs_transfer_doubles(archive, &intake->mean, m));
+    RGS_TRY(transfer_completion(archive, &intake->completion, m));
     RGS_TRY(rgs_transfer_integer(archive, &intake->components, 0, m));
     return rgs_transfer_doubles(archive, &intake->axes, intake->components * m);
 }

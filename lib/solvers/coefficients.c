@@ -7,14 +7,14 @@
 static rgs_penalty read_penalty(const rogsure_config *config, rgs_penalty chosen)
 {
     if (rgs_option_is(config, RGS_OPT_METHOD, "jssc")) /* as near an exact fit as is practical */
-        chosen = (rgs_penalty){.gamma = 100};
+        chosen = (rgs_penalty){.gamma = 100, .tolerance = 0.02};
     const bool alone = rgs_option_is(config, RGS_OPT_METHOD, "rosure");
     return (rgs_penalty){
         .gamma = rgs_option_or(config, RGS_OPT_GAMMA, chosen.gamma),
         .rho = alone ? 0 : rgs_option_number(config, RGS_OPT_RHO),
         .tau = rgs_option_or(config, RGS_OPT_TAU, chosen.tau),
         .nonnegative = rgs_option_or(config, RGS_OPT_NONNEGATIVE, chosen.nonnegative) > 0,
-        .tolerance = rgs_option_number(config, RGS_OPT_TOLERANCE),
+        .tolerance = rgs_option_or(config, RGS_OPT_TOLERANCE, chosen.tolerance),
         .scans = (int64_t)rgs_option_or(config, RGS_OPT_SCANS, (double)chosen.scans),
     };
 }

@@ -10,10 +10,11 @@ static const double UNSHARED = 0.001;
  * cost the square of their degree. */
 enum { SEARCH_RATIO = 32, ROWS_PER_TASK = 512 };
 
-int64_t rgs_default_edges(int64_t samples, int64_t clusters)
+int64_t rgs_count_edges(rgs_edge_rule rule, int64_t samples, int64_t clusters)
 {
-    const int64_t least = 5, most = 20;
-    return clusters == 0 ? most : RGS_MIN(RGS_MAX(samples / (2 * clusters), least), most);
+    const int64_t edges =
+        clusters > 0 ? (int64_t)(rule.share * (double)samples / (double)clusters) : rule.most;
+    return RGS_MAX(rule.fewest, RGS_MIN(edges, rule.most));
 }
 
 rgs_affinity_settings rgs_read_affinity(const rogsure_config *config, rgs_affinity_settings chosen)

@@ -32,8 +32,14 @@ typedef struct rgs_affinity_settings {
     double wide_weight;
 } rgs_affinity_settings;
 
-/* Half the mean size of a cluster, within 5..20. `clusters` is 0 if unknown. */
-int64_t rgs_default_edges(int64_t samples, int64_t clusters);
+/* A sample keeps `share` of the mean size of a cluster as edges, within two limits. */
+typedef struct rgs_edge_rule {
+    double share;
+    int64_t fewest, most;
+} rgs_edge_rule;
+
+/* `clusters` is 0 if unknown. */
+int64_t rgs_count_edges(rgs_edge_rule rule, int64_t samples, int64_t clusters);
 
 /* `chosen`, overridden by the options `affinity` and `edges` unless they are "auto". */
 rgs_affinity_settings rgs_read_affinity(const rogsure_config *config, rgs_affinity_settings chosen);

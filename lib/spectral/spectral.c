@@ -62,8 +62,9 @@ rogsure_status rogsure_affinity(const rogsure_sparse *fused, const rogsure_confi
     RGS_CONTEXT(context, config);
     int64_t clusters = 0;
     RGS_TRY(rgs_read_clusters(&context, fused->rows, true, &clusters));
-    const rgs_affinity_settings usual = {.kind = RGS_AFFINITY_REFINED,
-                                         .edges = rgs_default_edges(fused->rows, clusters)};
+    const rgs_affinity_settings usual = {
+        .kind = RGS_AFFINITY_REFINED,
+        .edges = rgs_count_edges((rgs_edge_rule){0.5, 5, 20}, fused->rows, clusters)};
     RGS_SCRATCH(memory);
     rogsure_sparse graph;
     RGS_TRY(rgs_affinity(&context, fused, rgs_read_affinity(config, usual), &memory, &graph));

@@ -1,3 +1,8 @@
-unit_tests += ['model/repair']
-unit_tests += 'model/fit'
-unit_tests += ['model/recover', 'model/spikes']
+unit_tests += [
+  'model/accuracy',
+  'model/fit',
+  'model/recover',
+  'model/repair',
+  'model/robustness',
+  'model/spikes',
+]

@@ -1,0 +1,164 @@
+/* A view is noise if one half of its features is independent of the other half, and the whole is
+ * independent of the other views. Two sets of features are dependent if the same pairs of samples
+ * are alike in both, which shows in the entries of their Gram matrices. The squared entries are
+ * compared too: samples of one subspace are alike only up to sign. */
+#include "prepare/noise.h"
+
+#include "core/numbers.h"
+#include "linalg/blas.h"
+
+/* Most views pass on a few samples; only the others are tested on many. */
+enum { FEW_SAMPLES = 96, MANY_SAMPLES = 768, FEWEST_SAMPLES = 40, MOST_PARTNERS = 8 };
+
+static const double LARGEST_SCORE = 3;
+
+/* A Gram matrix and its square, each without diagonal, row means or column means. */
+typedef struct likeness {
+    float *power[2];
+    int64_t features;
+} likeness;
+
+typedef struct tester {
+    rgs_context *context;
+    const rogsure_data *data;
+    const rgs_survey *survey;
+    int64_t n;
+} tester;
+
+/* Clipped standard scores, with even features first; rows of missing samples are zero. */
+static rogsure_status standardise(const tester *test, int64_t t, float *scores, bool *present)
+{
+    const rgs_view_survey *view = &test->survey->view[t];
+    const int64_t m = view->rows.columns, features = view->intake.features;
+    RGS_SCRATCH(scratch);
+    double *row = RGS_ALLOC_RAW(&scratch, double, features + rgs_intake_scratch(&view->intake));
+    RGS_TRY(scratch.status);
+    for (int64_t i = 0; i < test->n; i++) {
+        RGS_TRY(rgs_data_read(test->data, t, i, row));
+        present[i] =
+            RGS_DISPATCH(test->context->isa, rgs_intake_apply)(&view->intake, row, row + features);
+        for (int64_t j = 0; j < m && present[i]; j++) {
+            const double deviation = view->moments.deviation[j];
+            const double score = deviation > 0 ? (row[j] - view->moments.mean[j]) / deviation : 0;
+            scores[i * m + j % 2 * ((m + 1) / 2) + j / 2] =
+                (float)RGS_MAX(-LARGEST_SCORE, RGS_MIN(score, LARGEST_SCORE));
+        }
+    }
+    return ROGSURE_OK;
+}
+
+/* The U-centring of Szekely and Rizzo, which leaves no bias, over the samples that are present. */
+static void centre(float *matrix, int64_t n, const bool *present)
+{
+    double sums[MANY_SAMPLES] = {0}, total = 0, count = 0;
+    for (int64_t i = 0; i < n; i++) {
+        matrix[i * n + i] = 0;
+        for (int64_t j = 0; j < n; j++)
+            sums[j] += matrix[i * n + j];
+        count += present[i];
+    }
+    for (int64_t i = 0; i < n; i++)
+        total += sums[i] /= RGS_MAX(count - 2, 1);
+    total /= RGS_MAX(count - 1, 1);
+    for (int64_t i = 0; i < n; i++)
+        for (int64_t j = 0; j < i; j++)
+            matrix[i * n + j] += present[i] & present[j] ? (float)(total - sums[i] - sums[j]) : 0;
+}
+
+/* Splits the features of view t into one part or two, and fills `found` for each. */
+static rogsure_status find_likeness(const tester *test, int64_t t, int parts, rgs_arena *arena,
+                                    likeness *found)
+{
+    const int64_t n = test->n, m = test->survey->view[t].rows.columns;
+    RGS_SCRATCH(scratch);
+    float *scores = RGS_ALLOC(&scratch, float, (n)*m);
+    bool present[MANY_SAMPLES];
+    RGS_TRY(scratch.status);
+    RGS_TRY(standardise(test, t, scores, present));
+    for (int64_t part = 0, first = 0; part < parts; part++) {
+        const int64_t width = (m - first + parts - part - 1) / (parts - part);
+        float *gram = RGS_ALLOC_RAW(arena, float, 2 * n * n), *squared = gram + n * n;
+        RGS_TRY(arena->status);
+        RGS_TRY(rgs_sgram(test->context, RGS_NT, n, width, scores + first, m, gram, n));
+        for (int64_t e = 0; e < n * n; e++)
+            squared[e] = gram[e] * gram[e];
+        centre(gram, n, present);
+        centre(squared, n, present);
+        found[part] = (likeness){{gram, squared}, width};
+        first += width;
+    }
+    return ROGSURE_OK;
+}
+
+static bool are_dependent(const likeness *a, const likeness *b, int64_t n)
+{
+    /* In standard deviations. The fewer the features, the longer the tail under independence. */
+    const double significant = 4 + 5 / sqrt((double)RGS_MIN(a->features, b->features));
+    for (int p = 0; p < 2; p++) {
+        double sum = 0, variance = 0;
+        for (int64_t i = 0; i < n; i++) {
+            const float *x = a->power[p] + i * n, *y = b->power[p] + i * n;
+#pragma omp simd reduction(+ : sum, variance)
+            for (int64_t j = 0; j < i; j++) {
+                const double term = (double)x[j] * y[j];
+                sum += term;
+                variance += term * term;
+            }
+        }
+        if (sum > significant * sqrt(variance))
+            return true;
+    }
+    return false;
+}
+
+static rogsure_status has_structure(const tester *test, int64_t t, bool *structured)
+{
+    RGS_SCRATCH(scratch);
+    likeness own[2], other;
+    RGS_TRY(find_likeness(test, t, 2, &scratch, own));
+    *structured = are_dependent(&own[0], &own[1], test->n);
+    if (*structured)
+        return ROGSURE_OK;
+    rgs_arena_free(&scratch);
+    RGS_TRY(find_likeness(test, t, 1, &scratch, own));
+    const int64_t views = test->survey->views;
+    for (int64_t step = 1, tried = 0; step < views && tried < MOST_PARTNERS && !*structured;
+         step++) {
+        const int64_t u = (t + step) % views;
+        if (test->survey->view[u].weight == 0)
+            continue;
+        RGS_SCRATCH(partner);
+        RGS_TRY(find_likeness(test, u, 1, &partner, &other));
+        *structured = are_dependent(own, &other, test->n);
+        tried++;
+    }
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_switch_off_noise(rgs_context *context, const rogsure_data *data,
+                                    rgs_survey *survey)
+{
+    int64_t used = 0, structured_views = 0;
+    for (int64_t t = 0; t < survey->views; t++)
+        used += survey->view[t].weight > 0;
+    if (used < 2 || data->samples < FEWEST_SAMPLES)
+        return ROGSURE_OK;
+
+    bool keep[ROGSURE_MAX_VIEWS];
+    const tester quick = {context, data, survey, RGS_MIN(data->samples, FEW_SAMPLES)};
+    const tester thorough = {context, data, survey, RGS_MIN(data->samples, MANY_SAMPLES)};
+    for (int64_t t = 0; t < survey->views; t++) {
+        const rgs_view_survey *view = &survey->view[t];
+        keep[t] = view->weight_is_set || view->weight == 0;
+        if (!keep[t])
+            RGS_TRY(has_structure(&quick, t, &keep[t]));
+        if (!keep[t] && thorough.n > quick.n)
+            RGS_TRY(has_structure(&thorough, t, &keep[t]));
+        structured_views += keep[t] && view->weight > 0;
+    }
+    /* If nothing shows structure, the test is at fault as likely as the views. */
+    for (int64_t t = 0; t < survey->views && structured_views > 0; t++)
+        if (!keep[t])
+            survey->view[t].weight = 0;
+    return ROGSURE_OK;
+}
