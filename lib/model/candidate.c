@@ -11,7 +11,7 @@ enum { WIDE_EDGES = 12 };
 
 rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *survey,
                                    const rogsure_data *data, rgs_geometry geometry,
-                                   rgs_candidate *candidate)
+                                   int64_t clusters, rgs_candidate *candidate)
 {
     rgs_arena *arena = &candidate->memory;
     const rgs_recipe *recipe = candidate->recipe = &rgs_recipes[geometry];
@@ -19,12 +19,11 @@ rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *surve
     RGS_TRY(rgs_prepare_all(context, &candidate->preparation, data, arena, &candidate->samples));
     RGS_TRY(rgs_products_create(&candidate->samples, NULL, arena, &candidate->products));
     if (!survey->literal)
-        RGS_TRY(rgs_fill_absent_views(
-            context, &candidate->products,
-            recipe->penalty.nonnegative ? RGS_SCORE_SUM : RGS_SCORE_SIGNED, &candidate->samples));
-    RGS_TRY(rgs_products_store(context, &candidate->products, arena));
-    RGS_TRY(rgs_find_coefficients(context, &candidate->products, data->views, recipe->penalty,
-                                  arena, &candidate->coefficients));
+        RGS_TRY(rgs_fill_absent_views(context, &candidate->products,
+                                      rgs_similarity(recipe->penalty), &candidate->samples));
+    const rgs_request request = {data->views, recipe->penalty, true, clusters};
+    RGS_TRY(rgs_find_coefficients(context, &candidate->products, request, arena,
+                                  &candidate->coefficients));
 
     /* A view that is switched off has no say: it would empty a product. */
     const int64_t views = candidate->products.views;

@@ -24,7 +24,7 @@ typedef struct rgs_candidate {
  * arena must be freed whatever happens. */
 rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *survey,
                                    const rogsure_data *data, rgs_geometry geometry,
-                                   rgs_candidate *candidate);
+                                   int64_t clusters, rgs_candidate *candidate);
 
 /* Builds the graph as `recipe` says, which may be another geometry's for a comparison. */
 rogsure_status rgs_candidate_connect(rgs_context *context, rgs_candidate *candidate,

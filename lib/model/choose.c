@@ -36,9 +36,9 @@ static void clear_contest(contest *c)
 static rogsure_status solve(contest *c, rgs_geometry geometry)
 {
     rgs_candidate *candidate = &c->candidates[geometry];
-    return candidate->recipe
-               ? ROGSURE_OK
-               : rgs_candidate_solve(c->context, c->survey, &c->data, geometry, candidate);
+    return candidate->recipe ? ROGSURE_OK
+                             : rgs_candidate_solve(c->context, c->survey, &c->data, geometry,
+                                                   c->clusters, candidate);
 }
 
 static rogsure_status embed(contest *c, rgs_geometry geometry)

@@ -23,8 +23,8 @@ static rogsure_status solve(rgs_context *context, const rogsure_data *data,
     if (dictionary)
         RGS_TRY(rgs_prepare_all(context, &preparation, dictionary, &scratch, &atoms));
     RGS_TRY(rgs_products_create(&samples, dictionary ? &atoms : NULL, &scratch, &products));
-    RGS_TRY(rgs_products_store(context, &products, &scratch));
-    RGS_TRY(rgs_find_coefficients(context, &products, data->views, recipe->penalty, arena, found));
+    const rgs_request request = {.views = data->views, .penalty = recipe->penalty};
+    RGS_TRY(rgs_find_coefficients(context, &products, request, arena, found));
     return rgs_report_coefficients(context, found);
 }
 

@@ -5,8 +5,9 @@
 #include "core/numbers.h"
 #include "linalg/blas.h"
 
-/* Below this width, multiplying features again is faster than fetching rows of a Gram matrix. */
-enum { STORED_FROM_WIDTH = 128 };
+/* For a narrower view, multiplying features again is faster than fetching rows of a Gram matrix.
+ * One that fits the cache pays off sooner: from a feature for every so many atoms. */
+enum { STORED_FROM_WIDTH = 128, ATOMS_PER_FEATURE = 24 };
 static const double STORED_BYTES = 128e6;
 
 static bool is_all_zero(const rgs_samples *samples, int64_t view)
@@ -41,11 +42,31 @@ rogsure_status rgs_products_create(const rgs_samples *samples, const rgs_samples
     return ROGSURE_OK;
 }
 
+rogsure_status rgs_products_select(const rgs_products *products, const int32_t *atoms,
+                                   int64_t count, rgs_arena *arena, rgs_products *selected)
+{
+    const int64_t stride = products->stride;
+    float *rows = RGS_ALLOC_RAW(arena, float, (count)*stride);
+    rgs_view_products *views = RGS_CLONE(arena, rgs_view_products, products->view, products->views);
+    RGS_TRY(arena->status);
+    *selected = (rgs_products){
+        count, count, true, stride, rgs_round_up(count, RGS_PADDING), products->views, views};
+    for (rgs_view_products *view = views; view < views + products->views; view++) {
+        for (int64_t a = 0; a < count; a++)
+            memcpy(rows + a * stride, view->atoms + atoms[a] * stride,
+                   (size_t)view->width * sizeof *rows);
+        *view = (rgs_view_products){view->number, view->width, rows, rows, NULL};
+        rows += view->width;
+    }
+    return ROGSURE_OK;
+}
+
 static rgs_view_products *widest_unstored(const rgs_products *products)
 {
+    const int64_t least = RGS_MIN(STORED_FROM_WIDTH, products->atoms / ATOMS_PER_FEATURE);
     rgs_view_products *widest = NULL;
     for (rgs_view_products *view = products->view; view < products->view + products->views; view++)
-        if (!view->gram && view->width >= (widest ? widest->width + 1 : STORED_FROM_WIDTH))
+        if (!view->gram && view->width >= (widest ? widest->width + 1 : least))
             widest = view;
     return widest;
 }

@@ -28,6 +28,10 @@ typedef struct rgs_products {
 rogsure_status rgs_products_create(const rgs_samples *samples, const rgs_samples *dictionary,
                                    rgs_arena *arena, rgs_products *products);
 
+/* The products of some atoms with themselves, from a compact copy of their rows. */
+rogsure_status rgs_products_select(const rgs_products *products, const int32_t *atoms,
+                                   int64_t count, rgs_arena *arena, rgs_products *selected);
+
 /* Stores the Gram matrices of those views for which that is faster than working from features. */
 rogsure_status rgs_products_store(rgs_context *context, rgs_products *products, rgs_arena *arena);
 

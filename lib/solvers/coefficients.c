@@ -48,14 +48,38 @@ static rogsure_status solve_dense(rgs_context *context, const rgs_products *prod
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_find_coefficients(rgs_context *context, const rgs_products *products,
-                                     int64_t views, rgs_penalty chosen, rgs_arena *arena,
+/* Pools cost a fixed amount per sample and feature, while the exact search costs less per pair the
+ * wider the views, once their Gram matrices are stored. The sizes were measured. */
+static bool should_approximate(const rogsure_config *config, const rgs_products *products)
+{
+    if (rgs_option_is(config, RGS_OPT_SEARCH, "auto"))
+        return products->atoms > (products->stride > 500 * products->views ? 4000 : 1500);
+    return rgs_option_is(config, RGS_OPT_SEARCH, "approximate") && products->atoms > RGS_POOL_SIZE;
+}
+
+static rogsure_status solve_sparse(rgs_context *context, const rgs_products *products,
+                                   int64_t clusters, rgs_arena *arena, rgs_coefficients *result)
+{
+    RGS_SCRATCH(scratch);
+    rgs_pools pools;
+    if (result->approximate)
+        RGS_TRY(rgs_find_pools(context, products, rgs_similarity(result->penalty), clusters,
+                               &scratch, &pools));
+    return rgs_working_set(context, products, result->approximate ? &pools : NULL, result->penalty,
+                           arena, result->w, &result->outcome);
+}
+
+rogsure_status rgs_find_coefficients(rgs_context *context, rgs_products *products,
+                                     rgs_request request, rgs_arena *arena,
                                      rgs_coefficients *result)
 {
+    const int64_t views = request.views;
     const bool dense = rgs_option_is(context->config, RGS_OPT_SOLVER, "admm");
     *result = (rgs_coefficients){.w = RGS_ALLOC(arena, rogsure_sparse, views),
                                  .errors = dense ? RGS_ALLOC(arena, rgs_matrix, views) : NULL,
-                                 .penalty = read_penalty(context->config, chosen)};
+                                 .penalty = read_penalty(context->config, request.penalty),
+                                 .approximate = !dense && request.shuffled &&
+                                                should_approximate(context->config, products)};
     const rogsure_sparse empty = rgs_sparse_alloc(arena, products->samples, products->atoms, 0);
     RGS_TRY(arena->status);
     for (int64_t t = 0; t < views; t++)
@@ -63,12 +87,13 @@ rogsure_status rgs_find_coefficients(rgs_context *context, const rgs_products *p
     if (products->self && products->samples == 1)
         return ROGSURE_OK;
 
+    if (!dense && !result->approximate)
+        RGS_TRY(rgs_products_store(context, products, arena));
     const bool alone = rgs_option_is(context->config, RGS_OPT_METHOD, "rosure");
     for (int64_t t = 0; t < (alone ? products->views : 1); t++) {
         const rgs_products part = alone ? rgs_products_of_view(products, t) : *products;
         RGS_TRY(dense ? solve_dense(context, &part, arena, result)
-                      : rgs_working_set(context, &part, result->penalty, arena, result->w,
-                                        &result->outcome));
+                      : solve_sparse(context, &part, request.clusters, arena, result));
     }
     return ROGSURE_OK;
 }
@@ -77,6 +102,7 @@ rogsure_status rgs_report_coefficients(rgs_context *context, const rgs_coefficie
 {
     if (result->errors)
         return ROGSURE_OK;
+    RGS_TRY(rgs_report_text(context, "search", result->approximate ? "approximate" : "exact"));
     RGS_TRY(rgs_report_number(context, "gamma", result->penalty.gamma));
     RGS_TRY(rgs_report_number(context, "tau", result->penalty.tau));
     RGS_TRY(rgs_report_number(context, "nonnegative", result->penalty.nonnegative));

@@ -10,11 +10,19 @@ typedef struct rgs_coefficients {
     rgs_matrix *errors; /* per prepared view, from the ADMM alone; otherwise NULL */
     rgs_penalty penalty;
     rgs_outcome outcome;
+    bool approximate; /* atoms were only sought in pools */
 } rgs_coefficients;
 
-/* `chosen` gives gamma, tau, the signs and the scans where their options are "auto". */
-rogsure_status rgs_find_coefficients(rgs_context *context, const rgs_products *products,
-                                     int64_t views, rgs_penalty chosen, rgs_arena *arena,
+typedef struct rgs_request {
+    int64_t views;       /* prepared ones, which `products` may have fewer of */
+    rgs_penalty penalty; /* applies where the options are "auto" */
+    bool shuffled;       /* the samples are in random order, which the approximate search needs */
+    int64_t clusters;    /* expected; 0 if unknown */
+} rgs_request;
+
+/* May store Gram matrices in `products`, from `arena`. */
+rogsure_status rgs_find_coefficients(rgs_context *context, rgs_products *products,
+                                     rgs_request request, rgs_arena *arena,
                                      rgs_coefficients *result);
 
 /* The working-set solver's settings and outcome; the ADMM has reported its own. */

@@ -1,5 +1,5 @@
 sources += files('admm.c')
 kernel_sources += files('proximal.c')
-sources += files('coefficients.c', 'working_set.c')
+sources += files('block_solver.c', 'coefficients.c', 'working_set.c')
 kernel_sources += files('group_lasso_kernel.c')
 sources += files('robust_pca.c', 'robust_pca_lines.c', 'robust_pca_sketch.c')

@@ -9,7 +9,7 @@
 #define RGS_SOLVERS_WORKING_SET_H
 
 #include "linalg/sparse.h"
-#include "neighbours/products.h"
+#include "neighbours/pools.h"
 
 typedef struct rgs_penalty {
     double gamma, rho, tau;
@@ -18,15 +18,21 @@ typedef struct rgs_penalty {
     int64_t scans;    /* at most; 0 for as many as it takes */
 } rgs_penalty;
 
+/* How alike two samples are, for a penalty that does or does not care about sign. */
+static inline rgs_score rgs_similarity(rgs_penalty penalty)
+{
+    return penalty.nonnegative ? RGS_SCORE_SUM : RGS_SCORE_SIGNED;
+}
+
 typedef struct rgs_outcome {
     int64_t scans; /* summed over the samples */
     bool stalled;  /* some sample met a limit before the tolerance */
 } rgs_outcome;
 
 /* Fills w[number] for each view of `products`; they share one pattern, with unsorted rows. Adds to
- * `outcome`. */
+ * `outcome`. With `pools`, a sample is explained from its own pool only. */
 rogsure_status rgs_working_set(rgs_context *context, const rgs_products *products,
-                               rgs_penalty penalty, rgs_arena *arena, rogsure_sparse *w,
-                               rgs_outcome *outcome);
+                               const rgs_pools *pools, rgs_penalty penalty, rgs_arena *arena,
+                               rogsure_sparse *w, rgs_outcome *outcome);
 
 #endif
