@@ -29,6 +29,7 @@ ROGSURE_API rogsure_status rogsure_model_labels(const rogsure_model *model, int3
                                                 int64_t samples);
 
 /* W of one view, samples x samples: row j holds the samples that explain sample j, as prepared.
+ * Views that were solved jointly share one pattern, so some stored entries are 0.
  * Like the affinity it exists only for methods that build a graph. */
 ROGSURE_API rogsure_status rogsure_model_coefficients(const rogsure_model *model, int64_t view,
                                                       const rogsure_sparse **coefficients);

@@ -74,32 +74,25 @@ static rogsure_status refuse_entry(const rogsure_data *data, int64_t view, int64
                     view, callers_row(data, sample), column, problem);
 }
 
-/* 0 x is 0 unless x is NaN or infinite; this vectorises, and a test of each entry does not. */
-static bool all_finite(const double *row, int64_t count)
+static rogsure_status read_row(const rogsure_data *data, int64_t view, int64_t sample,
+                               bool complete, double *row)
 {
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int64_t j = 0; j < count; j++)
-        sum += row[j] * 0;
-    return sum == 0;
+    const rgs_view *source = &data->view[view];
+    if (RGS_DISPATCH(rgs_isa_supported(), rgs_view_copy_row)(source, callers_row(data, sample),
+                                                             row))
+        return ROGSURE_OK;
+    for (int64_t j = 0; j < source->features; j++) {
+        if (isinf(row[j]))
+            return refuse_entry(data, view, sample, j, "infinite");
+        if (complete && isnan(row[j]))
+            return refuse_entry(data, view, sample, j, "NaN, and this call needs complete data");
+    }
+    return ROGSURE_OK;
 }
 
 rogsure_status rgs_data_read(const rogsure_data *data, int64_t view, int64_t sample, double *row)
 {
-    const rgs_view source = data->view[view];
-    const int64_t start = callers_row(data, sample) * source.row_stride;
-    if (source.is_double)
-        for (int64_t j = 0; j < source.features; j++)
-            row[j] = ((const double *)source.values)[start + j * source.column_stride];
-    else
-        for (int64_t j = 0; j < source.features; j++)
-            row[j] = ((const float *)source.values)[start + j * source.column_stride];
-    if (all_finite(row, source.features))
-        return ROGSURE_OK;
-    for (int64_t j = 0; j < source.features; j++)
-        if (isinf(row[j]))
-            return refuse_entry(data, view, sample, j, "infinite");
-    return ROGSURE_OK;
+    return read_row(data, view, sample, false, row);
 }
 
 rogsure_status rgs_data_join(const rogsure_data *data, rgs_arena *arena, rgs_matrix *joined)
@@ -108,18 +101,8 @@ rogsure_status rgs_data_join(const rogsure_data *data, rgs_arena *arena, rgs_mat
     double *row = RGS_ALLOC_RAW(arena, double, data->samples * data->features);
     RGS_TRY(arena->status);
     *joined = (rgs_matrix){data->samples, data->features, row};
-    for (int64_t i = 0; i < data->samples; i++) {
-        for (int64_t t = 0; t < data->views; t++) {
-            const int64_t features = data->view[t].features;
-            RGS_TRY(rgs_data_read(data, t, i, row));
-            if (!all_finite(row, features)) {
-                int64_t column = 0;
-                while (!isnan(row[column]))
-                    column++;
-                return refuse_entry(data, t, i, column, "NaN, and this call needs complete data");
-            }
-            row += features;
-        }
-    }
+    for (int64_t i = 0; i < data->samples; i++)
+        for (int64_t t = 0; t < data->views; row += data->view[t++].features)
+            RGS_TRY(read_row(data, t, i, true, row));
     return ROGSURE_OK;
 }

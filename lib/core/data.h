@@ -6,6 +6,7 @@
 
 #include <rogsure/data.h>
 
+#include "core/isa.h"
 #include "core/matrix.h"
 
 typedef struct rgs_view {
@@ -13,6 +14,9 @@ typedef struct rgs_view {
     bool is_double;
     int64_t features, row_stride, column_stride;
 } rgs_view;
+
+/* Returns whether every entry is finite. */
+RGS_DECLARE_KERNEL(bool, rgs_view_copy_row, (const rgs_view *view, int64_t index, double *row));
 
 struct rogsure_data {
     rgs_arena memory;

@@ -12,3 +12,4 @@ sources += files(
   'team.c',
   'version.c',
 )
+kernel_sources += files('data_kernel.c')

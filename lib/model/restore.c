@@ -2,45 +2,62 @@
 
 #include <math.h>
 
+#include "core/numbers.h"
 #include "core/report.h"
+#include "core/team.h"
 #include "linalg/vector.h"
 
-static int64_t row_size(const rogsure_sparse *matrix, int64_t row)
-{
-    return matrix->offsets[row + 1] - matrix->offsets[row];
-}
+/* Matrices of one pattern, to be renumbered together. */
+typedef struct renumbering {
+    const rogsure_sparse *from;
+    rogsure_sparse *to;
+    int64_t count;
+    const int32_t *place; /* row i of `to` is row place[i] of `from`, or empty */
+    const int32_t *name;  /* column j of `from` becomes column name[j] */
+    int64_t longest;      /* row */
+} renumbering;
 
-/* Row i of the result is row place[i] of `matrix`, or empty; its columns are those of `matrix`. */
-static rogsure_status spread_rows(const rogsure_sparse *matrix, const int32_t *place, int64_t n,
-                                  rgs_arena *arena, rogsure_sparse *spread)
+static rogsure_status renumber_rows(void *argument, int64_t first, int64_t end, int worker)
 {
-    int64_t entries = 0;
-    for (int64_t i = 0; i < n; i++)
-        entries += place[i] < 0 ? 0 : row_size(matrix, place[i]);
-    *spread = rgs_sparse_alloc(arena, n, matrix->columns, entries);
-    RGS_TRY(arena->status);
-    for (int64_t i = 0, next = 0; i < n; spread->offsets[++i] = next)
-        for (int64_t e = 0; place[i] >= 0 && e < row_size(matrix, place[i]); e++) {
-            const int64_t from = matrix->offsets[place[i]] + e;
-            spread->indices[next] = matrix->indices[from];
-            spread->values[next] = matrix->values[from];
-            next += matrix->values[from] != 0;
+    const renumbering *job = argument;
+    RGS_SCRATCH(scratch);
+    int32_t *columns = RGS_ALLOC_RAW(&scratch, int32_t, job->longest);
+    RGS_TRY(scratch.status);
+    for (int64_t i = first; i < end; i++) {
+        const int64_t start = job->to->offsets[i], size = job->to->offsets[i + 1] - start;
+        const int64_t source = size > 0 ? job->from->offsets[job->place[i]] : 0;
+        for (int64_t e = 0; e < size; e++)
+            columns[e] = job->name[job->from->indices[source + e]];
+        /* Rows are short, so counting the smaller columns, without a branch, is the fastest sort.
+         */
+        for (int64_t e = 0; e < size; e++) {
+            int32_t rank = 0;
+            for (int64_t other = 0; other < size; other++)
+                rank += columns[other] < columns[e];
+            job->to->indices[start + rank] = columns[e];
+            for (int64_t m = 0; m < job->count; m++)
+                job->to[m].values[start + rank] = job->from[m].values[source + e];
         }
+    }
     return ROGSURE_OK;
 }
 
-/* Spreads the columns and then the rows; the transposition between them sorts each row. */
-static rogsure_status restore(const rogsure_sparse *transposed, const int32_t *column_place,
-                              const int32_t *row_place, int64_t n, rgs_arena *arena,
-                              rogsure_sparse *restored)
+static rogsure_status renumber(rgs_context *context, renumbering job, int64_t n, rgs_arena *arena)
 {
-    RGS_SCRATCH(first);
-    RGS_SCRATCH(second);
-    rogsure_sparse columns, rows;
-    RGS_TRY(spread_rows(transposed, column_place, n, &first, &columns));
-    RGS_TRY(rgs_sparse_transpose(&columns, &second, &rows));
-    rgs_arena_free(&first);
-    return spread_rows(&rows, row_place, n, arena, restored);
+    int64_t *offsets = RGS_ALLOC(arena, int64_t, n + 1);
+    RGS_TRY(arena->status);
+    for (int64_t i = 0; i < n; i++) {
+        const int64_t *row = job.from->offsets + RGS_MAX(job.place[i], 0);
+        const int64_t size = job.place[i] < 0 ? 0 : row[1] - row[0];
+        offsets[i + 1] = offsets[i] + size;
+        job.longest = RGS_MAX(job.longest, size);
+    }
+    int32_t *indices = RGS_ALLOC_RAW(arena, int32_t, offsets[n]);
+    for (int64_t m = 0; m < job.count; m++)
+        job.to[m] =
+            (rogsure_sparse){{0}, n, n, offsets, indices, RGS_ALLOC_RAW(arena, double, offsets[n])};
+    RGS_TRY(arena->status);
+    return rgs_parallel(context, NULL, n, 512, renumber_rows, &job);
 }
 
 /* Undoes the preparation, which here only scaled each row. */
@@ -71,7 +88,7 @@ static bool only_scales_rows(const rgs_preparation *preparation)
     return preparation->scaling == RGS_SCALING_UNIT;
 }
 
-rogsure_status rgs_restore_graph(const rgs_context *context, const rgs_candidate *candidate,
+rogsure_status rgs_restore_graph(rgs_context *context, const rgs_candidate *candidate,
                                  const rgs_order *order, const rogsure_data *data,
                                  rogsure_model *model)
 {
@@ -89,16 +106,19 @@ rogsure_status rgs_restore_graph(const rgs_context *context, const rgs_candidate
         first_place[i] =
             order->place[i] >= 0 && order->row[order->place[i]] == i ? order->place[i] : -1;
 
-    for (int64_t t = 0; t < model->views; t++) {
-        RGS_SCRATCH(temporary);
-        rogsure_sparse transposed;
-        RGS_TRY(rgs_sparse_transpose(&candidate->coefficients.w[t], &temporary, &transposed));
-        RGS_TRY(restore(&transposed, first_place, order->place, n, arena, &model->coefficients[t]));
-        if (found && model->errors)
-            RGS_TRY(restore_errors(&candidate->preparation.view[t], context->isa, &found[t], order,
-                                   data, t, arena, &model->errors[t]));
+    const rogsure_sparse *w = candidate->coefficients.w;
+    for (int64_t t = 0, alike; t < model->views; t += alike) {
+        for (alike = 1; t + alike < model->views && w[t + alike].indices == w[t].indices;)
+            alike++;
+        const renumbering job = {&w[t], &model->coefficients[t], alike, order->place, order->row,
+                                 0};
+        RGS_TRY(renumber(context, job, n, arena));
     }
-    return restore(&candidate->affinity, first_place, first_place, n, arena, &model->affinity);
+    for (int64_t t = 0; t < model->views && found && model->errors; t++)
+        RGS_TRY(restore_errors(&candidate->preparation.view[t], context->isa, &found[t], order,
+                               data, t, arena, &model->errors[t]));
+    const renumbering job = {&candidate->affinity, &model->affinity, 1, first_place, order->row, 0};
+    return renumber(context, job, n, arena);
 }
 
 rogsure_status rgs_report_per_sample(rgs_context *context, const char *name, const double *values,

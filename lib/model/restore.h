@@ -8,7 +8,7 @@
 #include "prepare/order.h"
 
 /* Fills the model's W, affinity and E. `data` is the caller's. */
-rogsure_status rgs_restore_graph(const rgs_context *context, const rgs_candidate *candidate,
+rogsure_status rgs_restore_graph(rgs_context *context, const rgs_candidate *candidate,
                                  const rgs_order *order, const rogsure_data *data,
                                  rogsure_model *model);
 

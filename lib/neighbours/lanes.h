@@ -1,33 +1,68 @@
-/* Sums of rows, sixteen floats at a time. For kernels: the compiler maps a group of lanes to the
- * registers of their instruction set. */
+/* Combinations of rows, summed in vector registers. For kernels only: the width of a register
+ * depends on the instruction set. */
 #ifndef RGS_NEIGHBOURS_LANES_H
 #define RGS_NEIGHBOURS_LANES_H
 
 #include <stdint.h>
 
+/* Floats in the widest register. Rows are padded to a multiple of it. */
 enum { RGS_LANES = 16 };
 
-/* out -= sum_a weights[a] rows[index[a]], over `length` entries, a multiple of RGS_LANES. */
-static inline void rgs_subtract_rows(float *restrict out, int64_t length, const float *rows,
-                                     int64_t stride, const int32_t *index, const float *weights,
-                                     int64_t count)
+#if defined(__AVX512F__)
+#define RGS_REGISTER_BYTES 64
+#elif defined(__AVX__)
+#define RGS_REGISTER_BYTES 32
+#else
+#define RGS_REGISTER_BYTES 16
+#endif
+
+typedef float rgs_register __attribute__((vector_size(RGS_REGISTER_BYTES), aligned(4), may_alias));
+enum { RGS_REGISTER_FLOATS = RGS_REGISTER_BYTES / sizeof(float), RGS_STRIP = 4 };
+
+typedef struct rgs_rows {
+    const float *values;
+    int64_t stride;
+    const int32_t *index; /* the rows to combine; NULL for the first ones */
+    const float *weights;
+    int64_t count;
+} rgs_rows;
+
+/* Odd and even rows go to separate sums, which hides the latency of an addition. */
+static inline __attribute__((always_inline)) void
+rgs_subtract_strip(float *out, const float *from, rgs_rows rows, int64_t column, int registers)
 {
-    int64_t a = 0;
-    for (; a + 4 <= count; a += 4) {
-        const float *r0 = rows + index[a] * stride, *r1 = rows + index[a + 1] * stride;
-        const float *r2 = rows + index[a + 2] * stride, *r3 = rows + index[a + 3] * stride;
-        const float w0 = weights[a], w1 = weights[a + 1], w2 = weights[a + 2], w3 = weights[a + 3];
-        for (int64_t group = 0; group < length; group += RGS_LANES)
-#pragma omp simd
-            for (int64_t i = group; i < group + RGS_LANES; i++)
-                out[i] -= w0 * r0[i] + w1 * r1[i] + w2 * r2[i] + w3 * r3[i];
+    rgs_register even[RGS_STRIP], odd[RGS_STRIP];
+    for (int r = 0; r < registers; r++) {
+        even[r] = ((const rgs_register *)(from + column))[r];
+        odd[r] = (rgs_register){0};
     }
-    for (; a < count; a++) {
-        const float *row = rows + index[a] * stride, weight = weights[a];
-        for (int64_t group = 0; group < length; group += RGS_LANES)
-#pragma omp simd
-            for (int64_t i = group; i < group + RGS_LANES; i++)
-                out[i] -= weight * row[i];
+    for (int64_t a = 0; a < rows.count; a += 2) {
+        const int64_t b = a + 1 < rows.count ? a + 1 : a;
+        const float *first = rows.values + (rows.index ? rows.index[a] : a) * rows.stride + column;
+        const float *second = rows.values + (rows.index ? rows.index[b] : b) * rows.stride + column;
+        const float second_weight = b > a ? rows.weights[b] : 0;
+        for (int r = 0; r < registers; r++) {
+            even[r] -= rows.weights[a] * ((const rgs_register *)first)[r];
+            odd[r] -= second_weight * ((const rgs_register *)second)[r];
+        }
+    }
+    for (int r = 0; r < registers; r++)
+        ((rgs_register *)(out + column))[r] = even[r] + odd[r];
+}
+
+/* out = from - sum_a weights[a] rows[a], over `length` entries, a multiple of RGS_LANES. */
+static inline __attribute__((always_inline)) void rgs_subtract_rows(float *out, const float *from,
+                                                                    rgs_rows rows, int64_t length)
+{
+    int64_t column = 0;
+    for (; column + RGS_STRIP * RGS_REGISTER_FLOATS <= length;
+         column += RGS_STRIP * RGS_REGISTER_FLOATS)
+        rgs_subtract_strip(out, from, rows, column, RGS_STRIP);
+    switch ((length - column) / RGS_REGISTER_FLOATS) {
+    case 3: rgs_subtract_strip(out, from, rows, column, 3); break;
+    case 2: rgs_subtract_strip(out, from, rows, column, 2); break;
+    case 1: rgs_subtract_strip(out, from, rows, column, 1); break;
+    default: break;
     }
 }
 

@@ -6,6 +6,8 @@
 #include "neighbours/lanes.h"
 #include "neighbours/scan.h"
 
+enum { BISECTIONS = 12 };
+
 static void form_residual(const rgs_products *products, const rgs_query *query, float *residual)
 {
     for (int64_t t = 0; t < products->views; t++) {
@@ -25,11 +27,11 @@ static void correlate_from_gram(const rgs_products *products, int64_t t, const r
                                 int64_t first, int64_t padded, float *correlations)
 {
     const float *columns = products->view[t].gram + first;
-    memcpy(correlations, columns + query->sample * products->gram_stride,
-           (size_t)padded * sizeof *correlations);
-    if (query->size > 0)
-        rgs_subtract_rows(correlations, padded, columns, products->gram_stride, query->members,
-                          query->weights + t * query->capacity, query->size);
+    const rgs_rows members = {columns, products->gram_stride, query->members,
+                              query->size > 0 ? query->weights + t * query->capacity : NULL,
+                              query->size};
+    rgs_subtract_rows(correlations, columns + query->sample * products->gram_stride, members,
+                      padded);
 }
 
 /* The first view starts the scores; the others add to them. */
@@ -50,6 +52,40 @@ static void keep_best(rgs_query *query)
         return;
     query->floor = rgs_hit_score(rgs_select(query->hits, query->found, query->wanted - 1));
     query->found = query->wanted;
+}
+
+static int32_t count_above(const float *scores, int64_t count, float floor)
+{
+    int32_t above = 0;
+    for (int64_t i = 0; i < count; i++)
+        above += scores[i] > floor;
+    return above;
+}
+
+/* Bisects for a floor that just enough of these scores exceed: counting is far cheaper than keeping
+ * hits only to drop them. */
+static void raise_floor(rgs_query *query, const float *scores, int64_t count)
+{
+    const float floor = query->floor;
+    float low = INFINITY, high = -INFINITY;
+    int32_t above = 0;
+#pragma omp simd reduction(min : low) reduction(max : high) reduction(+ : above)
+    for (int64_t i = 0; i < count; i++) {
+        const float score = scores[i], eligible = score > floor ? score : INFINITY;
+        low = RGS_MIN(low, eligible);
+        high = RGS_MAX(high, score);
+        above += score > floor;
+    }
+    for (int step = 0; step < BISECTIONS && above > query->wanted; step++) {
+        const float middle = (low + high) / 2;
+        const int32_t left = count_above(scores, count, middle);
+        if (left < query->wanted) {
+            high = middle;
+        } else {
+            query->floor = low = middle;
+            above = left;
+        }
+    }
 }
 
 static void collect(rgs_query *query, const float *scores, int64_t first, int64_t padded)
@@ -84,6 +120,8 @@ static void select_atoms(const rgs_products *products, rgs_query *query, float *
         const uint64_t place = (uint64_t)(query->members[a] - first);
         scores[RGS_MIN(place, (uint64_t)RGS_SCAN_TILE)] = -INFINITY;
     }
+    if (query->found == 0)
+        raise_floor(query, scores, padded);
     collect(query, scores, first, padded);
 }
 

@@ -45,7 +45,6 @@ void rgs_block_solver_init(rgs_block_solver *s, const rgs_products *products, rg
     s->gathered = RGS_ALLOC_RAW(arena, float, capacity *widest);
     s->scan_scratch = RGS_ALLOC_RAW(arena, float, rgs_scan_scratch(products));
     s->lasso_scratch = RGS_ALLOC_RAW(arena, float, rgs_group_lasso_scratch(views, capacity));
-    s->index = RGS_ALLOC_RAW(arena, int32_t, capacity);
     for (int64_t q = 0; q < RGS_SCAN_BLOCK && arena->status == ROGSURE_OK; q++)
         s->query[q] = (rgs_query){.capacity = capacity,
                                   .members = members + q * capacity,
@@ -116,8 +115,7 @@ static bool extend_and_solve(rgs_block_solver *s, const rgs_products *products, 
         memcpy(problem->weights + t * stride, query->weights + t * query->capacity,
                (size_t)known * sizeof(float));
     }
-    const bool converged =
-        RGS_DISPATCH(s->isa, rgs_group_lasso_solve)(problem, s->lasso_scratch, s->index);
+    const bool converged = RGS_DISPATCH(s->isa, rgs_group_lasso_solve)(problem, s->lasso_scratch);
     drop_unused(problem, query);
     return converged;
 }

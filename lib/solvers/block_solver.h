@@ -14,7 +14,6 @@ typedef struct rgs_block_solver {
     rgs_group_lasso problem;
     float *gathered; /* the features of a set's atoms in one view */
     float *scan_scratch, *lasso_scratch;
-    int32_t *index;
 } rgs_block_solver;
 
 /* For `products`, or any selection of them. Test arena->status before use. */

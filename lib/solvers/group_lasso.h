@@ -23,11 +23,10 @@ typedef struct rgs_group_lasso {
 
 static inline int64_t rgs_group_lasso_scratch(int64_t views, int64_t stride)
 {
-    return (2 * views + 4) * stride;
+    return (2 * views + 2) * stride;
 }
 
-/* Returns whether it converged. `index` is scratch space for `stride` integers. */
-RGS_DECLARE_KERNEL(bool, rgs_group_lasso_solve,
-                   (const rgs_group_lasso *problem, float *scratch, int32_t *index));
+/* Returns whether it converged. */
+RGS_DECLARE_KERNEL(bool, rgs_group_lasso_solve, (const rgs_group_lasso *problem, float *scratch));
 
 #endif

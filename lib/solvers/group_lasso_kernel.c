@@ -14,9 +14,6 @@ typedef struct state {
     float *next;      /* views x stride: the gradient step from there, then the new iterate */
     float *curvature; /* per atom: 1 / step size */
     float *shrink;    /* per atom: 1 / (curvature + tau lambda) */
-    float *packed;    /* the values of `ahead` at `moving`, for one view */
-    float *reach;     /* per atom: nonzero where `ahead` is */
-    int32_t *moving;
 } state;
 
 /* A diagonal of absolute row sums dominates H, so these steps cannot diverge. */
@@ -25,7 +22,7 @@ static void choose_steps(const rgs_group_lasso *p, const state *s)
     for (int64_t b = 0; b < p->stride; b++)
         s->curvature[b] = 1e-6F;
     for (int64_t t = 0; t < p->views; t++) {
-        float *restrict sums = memset(s->packed, 0, (size_t)p->stride * sizeof(float));
+        float *restrict sums = memset(s->next, 0, (size_t)p->stride * sizeof(float));
         for (int64_t a = 0; a < p->size; a++) {
             const float *row = p->gram + (t * p->size + a) * p->stride;
             for (int64_t group = 0; group < p->stride; group += RGS_LANES)
@@ -43,17 +40,10 @@ static void choose_steps(const rgs_group_lasso *p, const state *s)
 /* next = c - H ahead */
 static void negative_gradient(const rgs_group_lasso *p, const state *s)
 {
-    int64_t count = 0;
-    for (int32_t a = 0; a < p->size; a++) {
-        s->moving[count] = a;
-        count += s->reach[a] != 0;
-    }
-    memcpy(s->next, p->target, (size_t)(p->views * p->stride) * sizeof(float));
     for (int64_t t = 0; t < p->views; t++) {
-        for (int64_t a = 0; a < count; a++)
-            s->packed[a] = s->ahead[t * p->stride + s->moving[a]];
-        rgs_subtract_rows(s->next + t * p->stride, p->stride, p->gram + t * p->size * p->stride,
-                          p->stride, s->moving, s->packed, count);
+        const int64_t at = t * p->stride;
+        const rgs_rows gram = {p->gram + at * p->size, p->stride, NULL, s->ahead + at, p->size};
+        rgs_subtract_rows(s->next + at, p->target + at, gram, p->stride);
     }
 }
 
@@ -69,7 +59,9 @@ static inline void step(const rgs_group_lasso *p, const state *s, int64_t group,
     const float lambda = p->lambda, margin = p->rho * lambda;
     const float lowest = p->nonnegative ? -INFINITY : -margin;
     const float *curvature = s->curvature + group, *shrink = s->shrink + group;
-    float factor[RGS_LANES] = {0}, reach[RGS_LANES] = {0};
+    float factor[RGS_LANES] = {0};
+    if (p->views < 1) /* never; but unless it knows, GCC does not vectorise the square roots */
+        return;
     for (int64_t t = 0; t < p->views; t++) {
         float *next = s->next + t * p->stride + group;
         const float *ahead = s->ahead + t * p->stride + group;
@@ -82,8 +74,8 @@ static inline void step(const rgs_group_lasso *p, const state *s, int64_t group,
     }
 #pragma omp simd
     for (int64_t i = 0; i < RGS_LANES; i++) {
-        const float kept = 1 - lambda / sqrtf(factor[i]);
-        factor[i] = RGS_MAX(kept, 0) * shrink[i];
+        const float kept = (1 - lambda / sqrtf(factor[i])) * shrink[i];
+        factor[i] = RGS_MAX(kept, 0.0F);
     }
     for (int64_t t = 0; t < p->views; t++) {
         const float *next = s->next + t * p->stride + group;
@@ -96,30 +88,17 @@ static inline void step(const rgs_group_lasso *p, const state *s, int64_t group,
             made->uphill[i] += mapping * moved;
             w[i] = fresh;
             ahead[i] = fresh + momentum * moved;
-            reach[i] += fabsf(ahead[i]);
         }
     }
-    memcpy(s->reach + group, reach, sizeof reach);
 }
 
-bool RGS_KERNEL(rgs_group_lasso_solve)(const rgs_group_lasso *problem, float *scratch,
-                                       int32_t *index)
+bool RGS_KERNEL(rgs_group_lasso_solve)(const rgs_group_lasso *problem, float *scratch)
 {
     const rgs_group_lasso p = *problem;
     const int64_t all = p.views * p.stride;
-    float *per_atom = scratch + 2 * all;
-    const state s = {scratch,
-                     scratch + all,
-                     per_atom,
-                     per_atom + p.stride,
-                     per_atom + 2 * p.stride,
-                     per_atom + 3 * p.stride,
-                     index};
+    const state s = {scratch, scratch + all, scratch + 2 * all, scratch + 2 * all + p.stride};
     choose_steps(&p, &s);
     memcpy(s.ahead, p.weights, (size_t)all * sizeof(float));
-    for (int64_t a = 0; a < p.size; a++)
-        s.reach[a] = 1;
-
     for (int steps = 0, run = 0; steps < MOST_STEPS; steps++, run++) {
         negative_gradient(&p, &s);
         progress made = {0};
@@ -136,8 +115,6 @@ bool RGS_KERNEL(rgs_group_lasso_solve)(const rgs_group_lasso *problem, float *sc
             return true;
         if (uphill > 0) {
             memcpy(s.ahead, p.weights, (size_t)all * sizeof(float));
-            for (int64_t a = 0; a < p.size; a++)
-                s.reach[a] = 1;
             run = 0;
         }
     }
