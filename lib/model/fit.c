@@ -56,6 +56,34 @@ static rogsure_status repair(fit *f)
     return rgs_prepare_all(f->context, &f->preparation, &cleaned, f->scratch, &f->samples);
 }
 
+/* A graph misplaces samples where subspaces cross, and the subspaces themselves do not. They have
+ * the last word only if they agree on most samples, which shows that they describe the clusters. */
+static rogsure_status reassign(fit *f)
+{
+    const int64_t n = f->samples.count, k = f->model->clusters;
+    int32_t *nearest = RGS_ALLOC_RAW(f->scratch, int32_t, n);
+    int64_t *balance =
+        RGS_ALLOC(f->scratch, int64_t, k); /* members that stay, less those that go */
+    RGS_TRY(f->scratch->status);
+    rogsure_uos *uos;
+    RGS_TRY(rgs_uos_build(f->context, &f->preparation, &f->samples, f->labels, k, RGS_UOS_SUBSPACES,
+                          NULL, &uos));
+    const rogsure_status status = rgs_uos_classify(f->context, uos, &f->samples, nearest);
+    rogsure_uos_free(uos);
+    RGS_TRY(status);
+    int64_t moved = 0;
+    for (int64_t i = 0; i < n; i++) {
+        moved += nearest[i] != f->labels[i];
+        balance[f->labels[i]] += nearest[i] == f->labels[i] ? 1 : -1;
+    }
+    bool trusted = moved <= n / 8;
+    for (int64_t c = 0; c < k; c++)
+        trusted &= balance[c] > 0;
+    if (trusted)
+        f->labels = nearest;
+    return rgs_report_number(f->context, "reassigned", trusted ? (double)moved : 0);
+}
+
 /* A sample may be present only in views that are switched off. */
 static void unlabel_blank_samples(const fit *f)
 {
@@ -99,6 +127,8 @@ static rogsure_status cluster_by_graph(fit *f)
     if (has_gross_errors(&f->survey) && rgs_preparation_is_linear(&f->preparation))
         RGS_TRY(repair(f));
     RGS_TRY(rgs_candidate_report(context, &winner));
+    if (winner.recipe == &rgs_recipes[RGS_SUBSPACES] && !has_gross_errors(&f->survey))
+        RGS_TRY(reassign(f));
     unlabel_blank_samples(f);
     RGS_TRY(number_clusters(f));
 

@@ -155,8 +155,7 @@ rogsure_status rgs_find_pools(rgs_context *context, const rgs_products *products
                               int64_t clusters, rgs_arena *arena, rgs_pools *pools)
 {
     const int64_t n = products->samples;
-    const int64_t wanted =
-        RGS_MAX(USUAL_LANDMARKS, LANDMARKS_PER_CLUSTER * (clusters > 0 ? clusters : 40));
+    const int64_t wanted = RGS_MAX(USUAL_LANDMARKS, LANDMARKS_PER_CLUSTER * clusters);
     planner p = {.cells = RGS_MIN(wanted, n / SMALLEST_CELL),
                  .random = rgs_random_stream(context->seed, 0)};
     RGS_SCRATCH(scratch);

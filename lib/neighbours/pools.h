@@ -18,7 +18,7 @@ typedef struct rgs_pools {
 } rgs_pools;
 
 /* For products of samples in random order with themselves, in time linear in their number.
- * `clusters` is how many are expected, or 0. */
+ * `clusters` is how many are expected. */
 rogsure_status rgs_find_pools(rgs_context *context, const rgs_products *products, rgs_score score,
                               int64_t clusters, rgs_arena *arena, rgs_pools *pools);
 

@@ -4,6 +4,9 @@
 #include "core/report.h"
 #include "solvers/admm.h"
 
+/* While their number is unknown, the search prepares for this many. */
+enum { ASSUMED_CLUSTERS = 40 };
+
 static rgs_penalty read_penalty(const rogsure_config *config, rgs_penalty chosen)
 {
     if (rgs_option_is(config, RGS_OPT_METHOD, "jssc")) /* as near an exact fit as is practical */
@@ -48,13 +51,16 @@ static rogsure_status solve_dense(rgs_context *context, const rgs_products *prod
     return ROGSURE_OK;
 }
 
-/* Pools cost a fixed amount per sample and feature, while the exact search costs less per pair the
- * wider the views, once their Gram matrices are stored. The sizes were measured. */
-static bool should_approximate(const rogsure_config *config, const rgs_products *products)
+/* The sizes were measured. Stored Gram matrices keep the exact search cheap for longer in wide
+ * views, and pools miss neighbours in thinly sampled clusters. */
+static bool should_approximate(const rogsure_config *config, const rgs_products *products,
+                               int64_t cluster_size)
 {
+    const int64_t n = products->atoms;
+    const bool wide = products->stride > 500 * products->views;
     if (rgs_option_is(config, RGS_OPT_SEARCH, "auto"))
-        return products->atoms > (products->stride > 500 * products->views ? 4000 : 1500);
-    return rgs_option_is(config, RGS_OPT_SEARCH, "approximate") && products->atoms > RGS_POOL_SIZE;
+        return n > 8000 || (n > (wide ? 4000 : 1500) && cluster_size >= 150);
+    return rgs_option_is(config, RGS_OPT_SEARCH, "approximate") && n > RGS_POOL_SIZE;
 }
 
 static rogsure_status solve_sparse(rgs_context *context, const rgs_products *products,
@@ -74,12 +80,17 @@ rogsure_status rgs_find_coefficients(rgs_context *context, rgs_products *product
                                      rgs_coefficients *result)
 {
     const int64_t views = request.views;
+    const int64_t clusters = request.clusters > 0 ? request.clusters : ASSUMED_CLUSTERS;
+    const int64_t cluster_size = products->atoms / clusters;
+    if (request.penalty.one_scan_from > 0 && cluster_size >= request.penalty.one_scan_from)
+        request.penalty.scans = 1;
     const bool dense = rgs_option_is(context->config, RGS_OPT_SOLVER, "admm");
     *result = (rgs_coefficients){.w = RGS_ALLOC(arena, rogsure_sparse, views),
                                  .errors = dense ? RGS_ALLOC(arena, rgs_matrix, views) : NULL,
                                  .penalty = read_penalty(context->config, request.penalty),
-                                 .approximate = !dense && request.shuffled &&
-                                                should_approximate(context->config, products)};
+                                 .approximate =
+                                     !dense && request.shuffled &&
+                                     should_approximate(context->config, products, cluster_size)};
     const rogsure_sparse empty = rgs_sparse_alloc(arena, products->samples, products->atoms, 0);
     RGS_TRY(arena->status);
     for (int64_t t = 0; t < views; t++)
@@ -93,7 +104,7 @@ rogsure_status rgs_find_coefficients(rgs_context *context, rgs_products *product
     for (int64_t t = 0; t < (alone ? products->views : 1); t++) {
         const rgs_products part = alone ? rgs_products_of_view(products, t) : *products;
         RGS_TRY(dense ? solve_dense(context, &part, arena, result)
-                      : solve_sparse(context, &part, request.clusters, arena, result));
+                      : solve_sparse(context, &part, clusters, arena, result));
     }
     return ROGSURE_OK;
 }
@@ -106,6 +117,8 @@ rogsure_status rgs_report_coefficients(rgs_context *context, const rgs_coefficie
     RGS_TRY(rgs_report_number(context, "gamma", result->penalty.gamma));
     RGS_TRY(rgs_report_number(context, "tau", result->penalty.tau));
     RGS_TRY(rgs_report_number(context, "nonnegative", result->penalty.nonnegative));
+    RGS_TRY(rgs_report_number(context, "tolerance", result->penalty.tolerance));
+    RGS_TRY(rgs_report_number(context, "scans", (double)result->penalty.scans));
     RGS_TRY(rgs_report_number(context, "mean_scans",
                               (double)result->outcome.scans / (double)result->w->rows));
     return rgs_report_convergence(context, "the working-set solver", !result->outcome.stalled);
