@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "core/numbers.h"
-#include "prepare/survey.h"
+#include "prepare/noise.h"
+#include "prepare/order.h"
 
 /* The choice of scaling looks at no more samples than this, and tests on one in three of them. */
 enum { TRIAL_SAMPLES = 20000, HELD_OUT = 3 };
@@ -88,6 +89,17 @@ static rogsure_status try_scalings(rgs_context *context, const lesson *whole, rg
     return ROGSURE_OK;
 }
 
+/* The test wants samples in random order, and labelled ones often come class by class. */
+static rogsure_status switch_off_noise(rgs_context *context, const rogsure_data *data,
+                                       rgs_survey *survey)
+{
+    RGS_SCRATCH(scratch);
+    rgs_order order;
+    RGS_TRY(rgs_order_samples(context, data, false, &scratch, &order));
+    const rogsure_data shuffled = rgs_data_select(data, order.row, order.count);
+    return rgs_switch_off_noise(context, &shuffled, survey);
+}
+
 rogsure_status rogsure_uos_create(const rogsure_data *data, const int32_t *labels, int64_t samples,
                                   const rogsure_config *config, rogsure_uos **uos)
 {
@@ -104,6 +116,11 @@ rogsure_status rogsure_uos_create(const rogsure_data *data, const int32_t *label
     const bool plain = rgs_option_is(config, RGS_OPT_GEOMETRY, "plain");
     const bool find_gross = rgs_option_is(config, RGS_OPT_GROSS_ERRORS, "auto");
     RGS_TRY(rgs_survey_take(&context, data, plain, find_gross, &scratch, &survey));
+    int64_t used = 0;
+    for (int64_t t = 0; t < data->views; t++)
+        used += survey.view[t].weight > 0;
+    if (!plain && used > 1)
+        RGS_TRY(switch_off_noise(&context, data, &survey));
     rgs_scaling scaling = plain ? RGS_SCALING_UNIT : RGS_SCALING_DAMPED;
     if (rgs_option_is(config, RGS_OPT_GEOMETRY, "cloud"))
         scaling = RGS_SCALING_CLOUD;

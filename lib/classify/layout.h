@@ -61,6 +61,16 @@ static inline bool rgs_uos_zero_is_missing(const rogsure_uos *uos)
     return uos->preparation.scaling != RGS_SCALING_RAW;
 }
 
+/* Whether clusters are scored as probabilistic PCA, which alone scales distances down. */
+static inline bool rgs_uos_is_soft(const rogsure_uos *uos)
+{
+    for (int64_t view = 0; uos->view && view < uos->preparation.views; view++)
+        for (int64_t c = 0; c < uos->clusters; c++)
+            if (uos->view[view].flat[c].scale < 1)
+                return true;
+    return false;
+}
+
 static inline bool rgs_is_zero(const float *row, int64_t width)
 {
     for (int64_t j = 0; j < width; j++)

@@ -1,6 +1,7 @@
 /* Classifying a caller's samples, or prepared ones, block by block. */
 #include "classify/scores.h"
 
+#include "classify/mend.h"
 #include "core/numbers.h"
 #include "core/team.h"
 
@@ -10,10 +11,14 @@ enum { BLOCK_SAMPLES = 96, BLOCK_VALUES = 1 << 21 };
 /* Multiplications that are worth waking a thread for. */
 enum { TASK_WORK = 1 << 23 };
 
+/* A sample is mended if its confidence is below the first and it has gaps, or below the second:
+ * at 1.2 and at 3 times the typical distance. */
+static const double MEND_GAPS_BELOW = 0.86, MEND_BELOW = 0.5;
+
 typedef struct workspace {
     rgs_scorer scorer;
     float *rows;
-    double *scratch;
+    double *scratch, *confidence;
 } workspace;
 
 struct rogsure_predictor {
@@ -23,7 +28,8 @@ struct rogsure_predictor {
     rgs_context settings; /* each call runs in a copy */
     int64_t block, task;  /* samples in each */
     workspace *worker;
-    rgs_view *views; /* for rogsure_predict_one */
+    rgs_mender *menders; /* per worker; NULL if samples are taken as they come */
+    rgs_view *views;     /* for rogsure_predict_one */
 };
 
 /* Classifies either `data` or `samples`. */
@@ -49,6 +55,7 @@ static workspace make_workspace(const rogsure_uos *uos, int64_t block, rgs_arena
     workspace space = {.scorer = {.uos = uos, .end = (int32_t)uos->clusters}};
     space.rows = RGS_ALLOC_RAW(arena, float, values);
     space.scratch = RGS_ALLOC_RAW(arena, double, rgs_preparation_scratch(&uos->preparation));
+    space.confidence = RGS_ALLOC_RAW(arena, double, block);
     rgs_scorer *scorer = &space.scorer;
     scorer->weights = RGS_ALLOC_RAW(arena, float, uos->preparation.views *block);
     scorer->nearest = RGS_ALLOC_RAW(arena, int32_t, block);
@@ -103,6 +110,55 @@ static rogsure_status leave_out_missing(const workspace *space, const rogsure_da
     return ROGSURE_OK;
 }
 
+/* The places from that of `sample` on. */
+static rgs_verdicts verdicts_from(rgs_verdicts all, int64_t sample, int64_t clusters)
+{
+    return (rgs_verdicts){all.labels ? all.labels + sample : NULL,
+                          all.scores ? all.scores + sample * clusters : NULL,
+                          all.confidence ? all.confidence + sample : NULL};
+}
+
+/* Lets each cluster mend the sample in its own way, and measures it against that cluster. */
+static void classify_mended(const workspace *space, const rgs_mender *mender, rgs_verdicts out)
+{
+    rgs_scorer scorer = space->scorer;
+    const rogsure_uos *uos = scorer.uos;
+    float least = INFINITY;
+    for (int64_t view = 0; view < uos->preparation.views; view++)
+        scorer.weights[view] = 1;
+    for (int32_t c = 0; c < uos->clusters; c++) {
+        int32_t label;
+        double confidence;
+        scorer.first = c;
+        scorer.end = c + 1;
+        RGS_DISPATCH(scorer.isa, rgs_mend)(mender, c, space->rows);
+        /* The distances stay in the scorer, so the last call can give all the scores. */
+        const rgs_verdicts own = {&label, c + 1 == uos->clusters ? out.scores : NULL, &confidence};
+        RGS_DISPATCH(scorer.isa, rgs_score_block)(&scorer, space->rows, 1, own);
+        if (uos->occupied[c] && scorer.distances[c] < least) {
+            least = scorer.distances[c];
+            *out.labels = label;
+            *out.confidence = confidence;
+        }
+    }
+}
+
+/* Looks again at the samples of a block that fit no cluster well. `out` has the confidences. */
+static rogsure_status reconsider(const prediction *job, const workspace *space, int64_t first,
+                                 int64_t count, rgs_verdicts out)
+{
+    const rgs_mender *mender = &job->predictor->menders[space - job->predictor->worker];
+    for (int64_t i = 0; i < count; i++) {
+        if (out.confidence[i] >= MEND_GAPS_BELOW)
+            continue;
+        bool has_gaps;
+        RGS_TRY(rgs_mender_read(mender, space->scorer.isa, job->data, first + i, &has_gaps));
+        if (has_gaps || out.confidence[i] < MEND_BELOW)
+            classify_mended(space, mender, verdicts_from(out, i, mender->uos->clusters));
+    }
+    return ROGSURE_OK;
+}
+
 static rogsure_status classify_block(const prediction *job, const workspace *space, int64_t first,
                                      int64_t count)
 {
@@ -116,12 +172,12 @@ static rogsure_status classify_block(const prediction *job, const workspace *spa
         if (!rgs_uos_zero_is_missing(uos))
             RGS_TRY(leave_out_missing(space, job->data, first, count));
     }
-    const rgs_verdicts out = {job->out.labels ? job->out.labels + first : NULL,
-                              job->out.scores ? job->out.scores + first * uos->clusters : NULL,
-                              job->out.confidence ? job->out.confidence + first : NULL};
+    rgs_verdicts out = verdicts_from(job->out, first, uos->clusters);
+    if (!out.confidence && job->predictor->menders)
+        out.confidence = space->confidence;
     const float *rows = job->data ? space->rows : rgs_sample(job->samples, first, 0);
     RGS_DISPATCH(scorer->isa, rgs_score_block)(scorer, rows, count, out);
-    return ROGSURE_OK;
+    return job->predictor->menders ? reconsider(job, space, first, count, out) : ROGSURE_OK;
 }
 
 static rogsure_status classify(void *argument, int64_t first, int64_t end, int worker)
@@ -195,6 +251,8 @@ rogsure_status rogsure_predictor_create(const rogsure_uos *uos, const rogsure_co
     fresh->settings.config = &fresh->callbacks;
     RGS_TRY(
         equip(fresh, &fresh->settings, rgs_option_number(config, RGS_OPT_MIN_CONFIDENCE), &memory));
+    if (rgs_uos_is_soft(uos))
+        RGS_TRY(rgs_menders_create(uos, fresh->settings.threads, &memory, &fresh->menders));
     rgs_uos_retain(uos);
     rgs_arena_move(&fresh->memory, &memory);
     *predictor = fresh;

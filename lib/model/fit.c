@@ -15,6 +15,7 @@ typedef struct fit {
     rgs_order order;
     rogsure_data data; /* the working samples */
     rgs_survey survey;
+    bool find_gross;
     /* A method fills these, for the working samples. */
     rgs_preparation preparation;
     rgs_samples samples;
@@ -28,31 +29,18 @@ typedef struct method {
     bool sets_gross_errors_aside;
 } method;
 
-static bool has_gross_errors(const rgs_survey *survey)
-{
-    for (int64_t t = 0; t < survey->views; t++)
-        if (survey->view[t].intake.gross.detected && survey->view[t].weight > 0)
-            return true;
-    return false;
-}
-
 /* Where recovering the subspaces mends the labels, the clusters are described from L as well. */
 static rogsure_status repair(fit *f)
 {
     RGS_SCRATCH(scratch);
-    rgs_matrix *clean = RGS_ALLOC(&scratch, rgs_matrix, f->data.views);
-    rgs_view *views = RGS_ALLOC(&scratch, rgs_view, f->data.views);
-    RGS_TRY(scratch.status);
-    bool accepted = false;
-    RGS_TRY(rgs_repair(f->context, &f->data, f->model->clusters, f->labels, &scratch, clean,
-                       &accepted));
+    rogsure_data cleaned;
+    bool accepted;
+    RGS_TRY(rgs_repair_or_recluster(f->context, &f->data, &f->survey, f->model->clusters,
+                                    !rgs_preparation_is_linear(&f->preparation), f->labels,
+                                    &scratch, &cleaned, &accepted));
     RGS_TRY(rgs_report_number(f->context, "repaired", accepted));
     if (!accepted)
         return ROGSURE_OK;
-    for (int64_t t = 0; t < f->data.views; t++)
-        views[t] = (rgs_view){clean[t].values, true, clean[t].columns, clean[t].columns, 1};
-    rogsure_data cleaned = rgs_data_select(&f->data, NULL, f->data.samples);
-    cleaned.view = views;
     return rgs_prepare_all(f->context, &f->preparation, &cleaned, f->scratch, &f->samples);
 }
 
@@ -124,10 +112,13 @@ static rogsure_status cluster_by_graph(fit *f)
     f->preparation = winner.preparation;
     f->samples = winner.samples;
     f->labels = winner.labels;
-    if (has_gross_errors(&f->survey) && rgs_preparation_is_linear(&f->preparation))
+    bool damaged = false;
+    if (f->find_gross)
+        RGS_TRY(rgs_repair_is_due(&f->data, &f->survey, f->model->clusters, f->labels, &damaged));
+    if (damaged)
         RGS_TRY(repair(f));
     RGS_TRY(rgs_candidate_report(context, &winner));
-    if (winner.recipe == &rgs_recipes[RGS_SUBSPACES] && !has_gross_errors(&f->survey))
+    if (winner.recipe == &rgs_recipes[RGS_SUBSPACES] && !damaged)
         RGS_TRY(reassign(f));
     unlabel_blank_samples(f);
     RGS_TRY(number_clusters(f));
@@ -208,15 +199,15 @@ static rogsure_status run_fit(const rogsure_data *data, const rogsure_config *co
     const bool literal =
         chosen->kind != RGS_UOS_SUBSPACES || rgs_option_is(config, RGS_OPT_PRESET, "paper");
     /* The ADMM has its own way with gross errors. */
-    const bool find_gross = chosen->sets_gross_errors_aside &&
-                            rgs_option_is(config, RGS_OPT_GROSS_ERRORS, "auto") &&
-                            !rgs_option_is(config, RGS_OPT_SOLVER, "admm");
+    f.find_gross = chosen->sets_gross_errors_aside &&
+                   rgs_option_is(config, RGS_OPT_GROSS_ERRORS, "auto") &&
+                   !rgs_option_is(config, RGS_OPT_SOLVER, "admm");
 
     RGS_TRY(rgs_order_samples(&context, data, literal, &scratch, &f.order));
     f.data = rgs_data_select(data, f.order.row, f.order.count);
     /* In a single sample every feature is constant, and must not be discounted for it. */
-    RGS_TRY(rgs_survey_take(&context, &f.data, literal || f.order.count == 1, find_gross, &scratch,
-                            &f.survey));
+    RGS_TRY(rgs_survey_take(&context, &f.data, literal || f.order.count == 1, f.find_gross,
+                            &scratch, &f.survey));
     RGS_TRY(chosen->cluster(&f));
     for (int64_t i = 0; i < data->samples; i++)
         model->labels[i] = f.order.place[i] < 0 ? -1 : f.labels[f.order.place[i]];

@@ -1,4 +1,4 @@
-sources += files('recover.c', 'recover_clusters.c', 'repair.c')
+sources += files('recover.c', 'recover_clusters.c', 'repair.c', 'repair_recluster.c', 'repair_trial.c')
 sources += files(
   'candidate.c',
   'choose.c',

@@ -19,6 +19,7 @@ typedef struct rgs_splits {
     rgs_cluster_split *split; /* clusters x views */
     int32_t *members;         /* the samples of cluster c: members[start[c]..start[c + 1] - 1] */
     int64_t *start;
+    bool *stray; /* samples x views: it fits its cluster much worse than the others do */
     bool *stale; /* per cluster: it awaits splitting */
 } rgs_splits;
 
@@ -41,7 +42,11 @@ static inline const rgs_robust_pca *rgs_split_of(const rgs_splits *splits, int64
     return &splits->split[cluster * splits->data->views + view].pca;
 }
 
-/* Copies the listed samples of one view, or with NULL the first `count`, to a new matrix. */
+/* Copies each view to a new matrix. */
+rogsure_status rgs_read_views(rgs_context *context, const rogsure_data *data, rgs_arena *arena,
+                              rgs_matrix *views);
+
+/* Copies the listed samples of one view to a new matrix. */
 rogsure_status rgs_read_samples(const rogsure_data *data, int64_t view, const int32_t *samples,
                                 int64_t count, rgs_arena *arena, rgs_matrix *rows);
 

@@ -12,6 +12,9 @@
 #define HOPEFUL_SHARE 0.3
 #define ACCEPTED_SHARE 0.8
 
+/* Two subspaces in one cluster about double its rank. */
+#define SUSPECT_RANK_RATIO 1.7
+
 /* A few clusters are split first, so that declining is cheap. */
 enum { TRIAL_CLUSTERS = 3, MAX_ROUNDS = 8, STRAY_BLOCK = 64 };
 
@@ -38,11 +41,12 @@ static bool choose_voters(const reassignment *r, int64_t count, double share)
     return any;
 }
 
-static bool is_stray(const reassignment *r, int64_t cluster, int64_t member)
+static bool is_stray(const reassignment *r, int64_t cluster, int64_t sample)
 {
     for (int64_t t = 0; t < r->splits->data->views; t++) {
         const rgs_robust_pca *pca = rgs_split_of(r->splits, cluster, t);
-        if (r->votes[t] && (!pca->is_low_rank || rgs_robust_pca_is_stray(pca, member)))
+        if (r->votes[t] &&
+            (!pca->is_low_rank || r->splits->stray[sample * r->splits->data->views + t]))
             return true;
     }
     return false;
@@ -54,7 +58,7 @@ static void list_strays(reassignment *r)
     r->stray_count = 0;
     for (int32_t c = 0; c < splits->clusters; c++)
         for (int64_t at = splits->start[c]; at < splits->start[c + 1]; at++)
-            if (is_stray(r, c, at - splits->start[c])) {
+            if (is_stray(r, c, splits->members[at])) {
                 r->strays[r->stray_count] = splits->members[at];
                 r->best[r->stray_count++] = c;
             }
@@ -117,10 +121,29 @@ static bool move_strays(const reassignment *r, int32_t *labels)
     return moved;
 }
 
-rogsure_status rgs_repair(rgs_context *context, const rogsure_data *data, int64_t clusters,
-                          int32_t *labels, rgs_arena *arena, rgs_matrix *clean, bool *accepted)
+/* A cluster that is not low-rank counts with the full width of the view. */
+static void assess(const rgs_splits *splits, rgs_repaired *result)
 {
-    *accepted = false;
+    const double members = (double)splits->start[splits->clusters];
+    for (int64_t t = 0; t < splits->data->views; t++) {
+        double explained = 0, least = INFINITY, most = 0;
+        for (int64_t c = 0; c < splits->clusters; c++) {
+            const rgs_robust_pca *pca = rgs_split_of(splits, c, t);
+            const double share = (double)(splits->start[c + 1] - splits->start[c]) / members;
+            const double rank = (double)(pca->is_low_rank ? pca->rank : splits->clean[t].columns);
+            explained += pca->is_low_rank ? share : 0;
+            result->mean_rank += share * rank;
+            least = fmin(least, rank);
+            most = fmax(most, rank);
+        }
+        result->suspect |= explained >= 0.5 && most >= SUSPECT_RANK_RATIO * least;
+    }
+}
+
+rogsure_status rgs_repair(rgs_context *context, const rogsure_data *data, int64_t clusters,
+                          int32_t *labels, rgs_arena *arena, rgs_repaired *result)
+{
+    *result = (rgs_repaired){0};
     const int64_t n = data->samples, trial = RGS_MIN(clusters, TRIAL_CLUSTERS);
     RGS_SCRATCH(scratch);
     RGS_SCRATCH(keep);
@@ -144,11 +167,13 @@ rogsure_status rgs_repair(rgs_context *context, const rogsure_data *data, int64_
         if (!move_strays(&r, mended))
             break;
     }
-    if (!choose_voters(&r, clusters, ACCEPTED_SHARE))
-        return ROGSURE_OK;
-    memcpy(labels, mended, (size_t)n * sizeof *labels);
-    memcpy(clean, splits.clean, (size_t)data->views * sizeof *clean);
-    rgs_arena_move(arena, &keep);
-    *accepted = true;
+    assess(&splits, result);
+    result->accepted = choose_voters(&r, clusters, ACCEPTED_SHARE);
+    if (result->accepted)
+        memcpy(labels, mended, (size_t)n * sizeof *labels);
+    if (result->accepted || result->suspect) {
+        result->clean = splits.clean;
+        rgs_arena_move(arena, &keep);
+    }
     return ROGSURE_OK;
 }

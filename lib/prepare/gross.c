@@ -5,7 +5,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 #include "core/numbers.h"
 #include "prepare/gross_probe.h"
@@ -15,10 +14,11 @@
 #define MAX_SHARE 0.35
 #define CUT_STEP 1.3
 /* Fewer extremes can look scattered by luck. They count only if a factor of GAP parts them from
- * the data. */
+ * the data, or if they stay scattered while the cut falls by a factor of SPAN. */
 #define TELLING_SHARE 0.012
 #define TELLING_PER_FEATURE 2.5
 #define GAP 2.0
+#define SPAN 3.5
 /* Cuts in units of the root mean square below them: one that shows errors, and the lowest. */
 #define DETECTING_CUT 4.0
 #define LOWEST_CUT 2.5
@@ -29,6 +29,7 @@ enum {
     MIN_EXTREMES = 8,
     MIN_ROWS = 2 * MIN_EXTREMES,
     MAX_CUTS = 40,
+    SPARSE_STEP = 17,
     MIN_ROWS_FOR_SPREAD = 100 /* with fewer, the error of a spread itself makes heavy tails */
 };
 
@@ -56,6 +57,22 @@ static double prominence(const rgs_probe *p, double cut, double share)
     return sqrt((1 - share) * (double)size / squares);
 }
 
+/* The `count`th largest deviation. Only those above a bound from a sparse subset are searched. */
+static double nth_largest(const rgs_probe *p, int64_t count)
+{
+    const int64_t size = p->rows * p->features;
+    int64_t kept = 0;
+    for (int64_t i = 0; i < size; i += SPARSE_STEP)
+        p->scratch[kept++] = p->deviation[i];
+    const double bound = kept > count ? rgs_select(p->scratch, kept, kept - count) : 0;
+    kept = 0;
+    for (int64_t i = 0; i < size; i++) {
+        p->scratch[kept] = p->deviation[i];
+        kept += p->deviation[i] >= bound;
+    }
+    return rgs_select(p->scratch, kept, kept - count);
+}
+
 /* The deviation from which entries are gross; infinity if none are. */
 static double find_cut(const rgs_probe *p)
 {
@@ -64,8 +81,8 @@ static double find_cut(const rgs_probe *p)
     if (p->rows < MIN_ROWS)
         return INFINITY;
     const double telling = fmax(TELLING_SHARE, TELLING_PER_FEATURE / (double)p->rows);
-    memcpy(p->scratch, p->deviation, (size_t)size * sizeof *p->scratch);
-    double cut = rgs_select(p->scratch, size, size - fewest), found = INFINITY, found_share = 0;
+    double cut = nth_largest(p, fewest), found = INFINITY, highest = 0;
+    bool established = false;
     for (int step = 0; step < MAX_CUTS && cut >= DBL_MIN; step++) {
         const double share = share_from(p, cut);
         if (share > MAX_SHARE)
@@ -79,15 +96,17 @@ static double find_cut(const rgs_probe *p)
             if (share_from(p, cut / GAP) == share)
                 return share_from(p, DBL_MIN) > share ? cut / sqrt(GAP) : INFINITY;
             found = cut;
-            found_share = share;
-        } else if (found_share >= telling) {
+            highest = fmax(highest, cut);
+            established = share >= telling || highest >= SPAN * cut;
+        } else if (established) {
             break;
         } else {
             found = INFINITY;
+            highest = 0;
         }
         cut /= CUT_STEP;
     }
-    return found_share >= telling ? found : INFINITY;
+    return established ? found : INFINITY;
 }
 
 /* The same in units of each feature's spread. Features that have none stay at zero. */

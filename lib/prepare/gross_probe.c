@@ -11,13 +11,13 @@
 #define MAX_DISPERSION 1.25
 
 enum { PROBE_ENTRIES = 32768, MIN_PROBE_FEATURES = 48, MAX_PROBE_FEATURES = 128 };
-enum { TRAITS = 2, PAIR_SLACK = 6 };
+enum { TRAITS = 2, PAIR_SLACK = 6, MEDIAN_ROWS = 128 };
 
 void rgs_probe_locate(const rgs_probe *p, int64_t feature, double *centre, double *spread)
 {
     double *scratch = p->scratch;
     int64_t present = 0;
-    for (int64_t i = 0; i < p->rows; i++) {
+    for (int64_t i = 0, step = RGS_MAX(p->rows / MEDIAN_ROWS, 1); i < p->rows; i += step) {
         scratch[present] = p->row[i][feature];
         present += !isnan(scratch[present]);
     }
@@ -25,17 +25,6 @@ void rgs_probe_locate(const rgs_probe *p, int64_t feature, double *centre, doubl
     for (int64_t i = 0; i < present; i++)
         scratch[i] = fabs(scratch[i] - *centre);
     *spread = present ? rgs_select(scratch, present, present / 2) : 0;
-}
-
-static void standardise(float *values, int64_t count, int64_t stride)
-{
-    float mean = 0; /* of zeros and ones */
-    for (int64_t i = 0; i < count; i++)
-        mean += values[i * stride];
-    mean /= (float)count;
-    const float factor = mean > 0 && mean < 1 ? 1 / sqrtf(mean * (1 - mean)) : 0;
-    for (int64_t i = 0; i < count; i++)
-        values[i * stride] = (values[i * stride] - mean) * factor;
 }
 
 static void fill_feature(const rgs_probe *p, int64_t j, int64_t feature)
@@ -49,8 +38,22 @@ static void fill_feature(const rgs_probe *p, int64_t j, int64_t feature)
         p->traits[TRAITS * at] = (float)(offset > 0);
         p->traits[TRAITS * at + 1] = (float)(p->deviation[at] > p->spread[j]);
     }
-    for (int64_t k = 0; k < TRAITS; k++)
-        standardise(p->traits + TRAITS * j + k, p->rows, TRAITS * p->features);
+}
+
+/* They come as zeros and ones. */
+static void standardise_traits(const rgs_probe *p)
+{
+    const int64_t width = TRAITS * p->features;
+    float mean[TRAITS * MAX_PROBE_FEATURES] = {0}, factor[TRAITS * MAX_PROBE_FEATURES] = {0};
+    for (int64_t i = 0; i < p->rows; i++)
+        rgs_saxpy(1, p->traits + i * width, mean, width);
+    for (int64_t j = 0; j < width; j++) {
+        mean[j] /= (float)p->rows;
+        factor[j] = mean[j] > 0 && mean[j] < 1 ? 1 / sqrtf(mean[j] * (1 - mean[j])) : 0;
+    }
+    for (int64_t i = 0; i < p->rows; i++)
+        for (int64_t j = 0; j < width; j++)
+            p->traits[i * width + j] = (p->traits[i * width + j] - mean[j]) * factor[j];
 }
 
 /* Up to `wanted` rows, evenly spaced among those that have the view at all. */
@@ -96,6 +99,7 @@ rogsure_status rgs_probe_take(const rgs_matrix *rows, rgs_arena *arena, rgs_prob
         const int64_t first = j * rows->columns / m, end = (j + 1) * rows->columns / m;
         fill_feature(p, j, first + rgs_random_below(&random, end - first));
     }
+    standardise_traits(p);
     return ROGSURE_OK;
 }
 

@@ -253,8 +253,8 @@ static rogsure_status untrimmed(const rgs_lines *lines, rgs_arena *arena, rgs_li
     return ROGSURE_OK;
 }
 
-/* Trimming can settle on an exact fit that leaves clean entries out, such as those of a small group
- * of samples. Then plain least squares at the same rank fits every entry. */
+/* Trimming can settle on a fit that leaves clean entries out, such as those of a small group of
+ * samples. Then plain least squares at the same rank fits every entry. */
 static rogsure_status fits_every_entry(const problem *p, bool *fits)
 {
     RGS_SCRATCH(scratch);
@@ -267,9 +267,11 @@ static rogsure_status fits_every_entry(const problem *p, bool *fits)
         RGS_TRY(rgs_lines_refine(&u, &v, &p->x, p->pca->rank, &moving));
         RGS_TRY(rgs_lines_refine(&v, &u, &p->transposed, p->pca->rank, &moving));
     }
+    rgs_lines_residual(&u, &v, &p->x, p->pca->rank, 0, p->x.rows, p->residual.values);
+    const double most = MIN_ERROR_IN_SCALES * p->pca->samples.typical;
     *fits = true;
-    for (int64_t i = 0; i < p->x.rows; i++)
-        *fits &= u.scale[i] <= EXACT_FIT;
+    for (int64_t i = 0; i < p->x.rows * p->x.columns; i++)
+        *fits &= !(fabs(p->residual.values[i]) > most);
     return ROGSURE_OK;
 }
 
@@ -281,27 +283,27 @@ static bool has_entry(const rgs_matrix *x, int64_t row)
     return false;
 }
 
-static void replace_errors(const problem *p, bool trust_residuals, const rgs_matrix *x)
+/* `used` is `x` as it was fitted by `samples`; `fit` is as large, and overwritten. */
+static void replace_errors(const rgs_robust_pca *pca, const rgs_lines *samples,
+                           const rgs_matrix *used, const rgs_matrix *fit, const rgs_matrix *x)
 {
-    const rgs_robust_pca *pca = p->pca;
-    const rgs_matrix *u = &pca->samples.factor, *v = &pca->features.factor, *fit = &p->residual;
+    const rgs_matrix *u = &samples->factor, *v = &pca->features.factor;
     const int64_t m = x->columns;
     rgs_dgemm(RGS_NT, x->rows, m, pca->rank, 1, u->values, u->columns, v->values, v->columns, 0,
               fit->values, m);
-    double *unit = p->scratch; /* per feature; NaN where nothing can be inferred */
-    for (int64_t j = 0; j < m; j++)
-        unit[j] = has_entry(&p->transposed, j) ? pca->features.unit[j] : NAN;
-    const double trusted_limits = trust_residuals ? ERROR_IN_LIMITS : INFINITY;
     for (int64_t i = 0; i < x->rows; i++) {
-        if (!has_entry(&p->x, i))
+        if (!has_entry(used, i))
             continue;
+        const bool trusted = pca->trusts_residuals && !rgs_lines_is_stranger(samples, i);
+        const double trusted_limits = trusted ? ERROR_IN_LIMITS : INFINITY;
         double *row = rgs_row(x, i);
-        const double *used = rgs_row(&p->x, i), *fitted = rgs_row(fit, i);
+        const double *seen = rgs_row(used, i), *fitted = rgs_row(fit, i);
 #pragma omp simd
         for (int64_t j = 0; j < m; j++) {
-            const double entry_unit = pca->samples.unit[i] * unit[j];
+            const double entry_unit = samples->unit[i] * pca->feature_unit[j];
             const double value = fitted[j] * entry_unit;
-            const double limit = limit_at(pca, i, j) * (isnan(used[j]) ? 1 : trusted_limits);
+            const double limit = RGS_MAX(samples->limit[i], pca->features.limit[j]) *
+                                 (isnan(seen[j]) ? 1 : trusted_limits);
             const bool gross = fabs(row[j] - value) > limit * entry_unit;
             row[j] = gross || isnan(row[j]) ? value : row[j];
         }
@@ -318,9 +320,14 @@ rogsure_status rgs_robust_pca_split(const rgs_matrix *x, const rgs_gross_rule *r
     RGS_TRY(factorise(&p));
     const bool trust_residuals = judge(&p, rule->detected);
     bool is_clean = false;
-    if (trust_residuals && is_exact(pca) && !rule->detected)
+    if (trust_residuals && !rule->detected)
         RGS_TRY(fits_every_entry(&p, &is_clean));
-    replace_errors(&p, trust_residuals && !is_clean, x);
+    pca->trusts_residuals = trust_residuals && !is_clean;
+    pca->feature_unit = RGS_ALLOC_RAW(arena, double, x->columns);
+    RGS_TRY(arena->status);
+    for (int64_t j = 0; j < x->columns; j++)
+        pca->feature_unit[j] = has_entry(&p.transposed, j) ? pca->features.unit[j] : NAN;
+    replace_errors(pca, &pca->samples, &p.x, &p.residual, x);
     return ROGSURE_OK;
 }
 
@@ -329,26 +336,50 @@ bool rgs_robust_pca_is_stray(const rgs_robust_pca *pca, int64_t sample)
     return is_stray(&pca->samples, sample);
 }
 
+/* Fits further rows with V held fixed. `x` becomes those rows over their units. */
+static rogsure_status fit_rows(const rgs_robust_pca *pca, const rgs_matrix *rows,
+                               const rgs_gross_rule *rule, rgs_arena *arena, rgs_matrix *x,
+                               rgs_lines *lines)
+{
+    *x = without_suspects(rows, rule, arena);
+    RGS_TRY(arena->status);
+    for (int64_t i = 0; i < x->rows; i++)
+        for (int64_t j = 0; j < x->columns; j++)
+            rgs_row(x, i)[j] /= pca->feature_unit[j];
+    RGS_TRY(rgs_lines_create(x->rows, pca->rank, arena, lines));
+    rgs_lines_measure(lines, x);
+    rgs_lines_equilibrate(lines, x, pca->usual_unit);
+    lines->typical = pca->samples.typical;
+    bool moving = true;
+    for (int sweep = 0; sweep < MAX_SWEEPS && moving; sweep++) {
+        moving = sweep == 0;
+        rgs_lines_weigh(lines);
+        RGS_TRY(rgs_lines_refine(lines, &pca->features, x, pca->rank, &moving));
+    }
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_robust_pca_extend(const rgs_robust_pca *pca, const rgs_matrix *rows,
+                                     const rgs_gross_rule *rule, bool *strays)
+{
+    RGS_SCRATCH(scratch);
+    const rgs_matrix fit = rgs_matrix_alloc(&scratch, rows->rows, rows->columns);
+    rgs_matrix x;
+    rgs_lines lines;
+    RGS_TRY(fit_rows(pca, rows, rule, &scratch, &x, &lines));
+    replace_errors(pca, &lines, &x, &fit, rows);
+    for (int64_t i = 0; i < x.rows; i++)
+        strays[i] = is_stray(&lines, i);
+    return ROGSURE_OK;
+}
+
 rogsure_status rgs_robust_pca_misfit(const rgs_robust_pca *pca, const rgs_matrix *rows,
                                      const rgs_gross_rule *rule, double *misfit)
 {
     RGS_SCRATCH(scratch);
-    const rgs_matrix x = without_suspects(rows, rule, &scratch);
-    RGS_TRY(scratch.status);
-    for (int64_t i = 0; i < x.rows; i++)
-        for (int64_t j = 0; j < x.columns; j++)
-            rgs_row(&x, i)[j] /= pca->features.unit[j];
+    rgs_matrix x;
     rgs_lines lines;
-    RGS_TRY(rgs_lines_create(x.rows, pca->rank, &scratch, &lines));
-    rgs_lines_measure(&lines, &x);
-    rgs_lines_equilibrate(&lines, &x, pca->usual_unit);
-    lines.typical = pca->samples.typical;
-    bool moving = true;
-    for (int sweep = 0; sweep < MAX_SWEEPS && moving; sweep++) {
-        moving = sweep == 0;
-        rgs_lines_weigh(&lines);
-        RGS_TRY(rgs_lines_refine(&lines, &pca->features, &x, pca->rank, &moving));
-    }
+    RGS_TRY(fit_rows(pca, rows, rule, &scratch, &x, &lines));
     for (int64_t i = 0; i < x.rows; i++)
         misfit[i] = lines.scale[i] * lines.unit[i];
     return ROGSURE_OK;

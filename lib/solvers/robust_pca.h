@@ -9,8 +9,10 @@
 typedef struct rgs_robust_pca {
     rgs_lines samples, features; /* U and V */
     int64_t rank;
-    double usual_unit; /* of a sample: about X's median magnitude */
-    bool is_low_rank;  /* U V' is far above what it leaves, and most entries agree with it */
+    double usual_unit;     /* of a sample: about X's median magnitude */
+    double *feature_unit;  /* NaN for a feature without a usable entry */
+    bool is_low_rank;      /* U V' is far above what it leaves, and most entries agree with it */
+    bool trusts_residuals; /* a large residual alone marks an error */
     bool converged;
 } rgs_robust_pca;
 
@@ -22,6 +24,10 @@ rogsure_status rgs_robust_pca_split(const rgs_matrix *x, const rgs_gross_rule *r
 
 /* Whether row `sample` of that matrix fits much worse than the others. */
 bool rgs_robust_pca_is_stray(const rgs_robust_pca *pca, int64_t sample);
+
+/* The same two for further rows of the cluster, with V held fixed. */
+rogsure_status rgs_robust_pca_extend(const rgs_robust_pca *pca, const rgs_matrix *rows,
+                                     const rgs_gross_rule *rule, bool *strays);
 
 /* How far each of `rows` lies from the subspace, gross entries aside: its mean residual in the
  * units of X, or 0 for a row that is all zeros and NaN. */

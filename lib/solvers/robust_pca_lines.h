@@ -20,6 +20,12 @@ typedef struct rgs_lines {
     double typical;    /* a little above the median scale */
 } rgs_lines;
 
+/* Whether a line fits so badly that it belongs to another subspace. */
+static inline bool rgs_lines_is_stranger(const rgs_lines *lines, int64_t i)
+{
+    return lines->scale[i] > 4 * lines->typical;
+}
+
 /* Zero factors, and units of 1. */
 rogsure_status rgs_lines_create(int64_t count, int64_t max_rank, rgs_arena *arena,
                                 rgs_lines *lines);

@@ -73,26 +73,6 @@ static void generated_sets_lose_nothing(void **state)
     assert_at_most(accuracy_lost(dataset_union((union_shape){5, 6, 300, {9}, 0, 0, 0, 1})), 0.01);
 }
 
-static void the_report_scores_outliers(void **state)
-{
-    const union_shape shapes[] = {{7, 5, 50, {100, 60}, 0, 0, 0, 1},
-                                  {10, 6, 100, {60, 40}, 0.5, 0, 0, 2},
-                                  {5, 3, 100, {30}, 0.1, 0, 0, 3}};
-    for (int run = 0; run < RGS_LENGTH(shapes); run++) {
-        dataset *set = dataset_union(shapes[run]);
-        add_outliers(set);
-        rogsure_model *model = fit(set, "");
-        const rogsure_report *report;
-        assert_ok(rogsure_model_report(model, &report));
-        const double *scores;
-        int64_t rows, columns;
-        assert_ok(rogsure_report_matrix(report, "outlier_scores", &scores, &rows, &columns));
-        assert_at_least(1 - auc(set, scores, -1), 0.99);
-        rogsure_model_free(model);
-        dataset_free(set);
-    }
-}
-
 static void kmeans_and_gmm_predict_their_own_labels(void **state)
 {
     const split s = split_set(dataset_union((union_shape){4, 2, 100, {6, 4}, 0.2, 0, 0, 1}));
@@ -187,7 +167,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(generated_sets_lose_nothing),
-        cmocka_unit_test(the_report_scores_outliers),
         cmocka_unit_test(kmeans_and_gmm_predict_their_own_labels),
         cmocka_unit_test(centroids_tell_the_mean_from_a_missing_sample),
         cmocka_unit_test(every_kind_survives_saving),

@@ -71,9 +71,9 @@ def test_clean_removes_gross_errors(rogsure):
     np.save("hit", a + 5 * hit)
     rogsure("fit hit.npy b.npy -k 3 --clean out")
     assert sorted(path.name for path in Path("out").iterdir()) == ["view0.npy", "view1.npy"]
-    right = np.isclose(np.load("out/view0.npy"), a, atol=0.01)
-    assert right[~hit].all()
-    assert right[hit].mean() > 0.9
+    clean = np.load("out/view0.npy")
+    np.testing.assert_array_equal(clean[~hit], a[~hit])
+    np.testing.assert_allclose(clean[hit], a[hit], atol=1e-4)
     np.testing.assert_allclose(np.load("out/view1.npy"), np.load("b.npy"), atol=0.01)
 
 

@@ -97,6 +97,28 @@ static void survives_many_and_large_errors(void **state)
     }
 }
 
+static void finds_rare_and_small_errors(void **state)
+{
+    const double shares[] = {0.001, 0.01, 0.03}, sizes[] = {0.5, 2, 10};
+    for (int run = 0; run < 36; run++) {
+        const double noise = run / 9 % 2 ? 0.03 : 0;
+        const union_shape shape = {
+            4, 3, 60, {40, run < 18 ? 0 : 30}, noise, shares[run % 3], sizes[run / 3 % 3], 1 + run};
+        const outcome o = fit_and_recover(dataset_union(shape), "");
+        assert_at_most(error_in_l(&o), 1e-4 + 1.2 * noise);
+        assert_at_least(finish(o), noise > 0 ? 0.99 : 1);
+    }
+}
+
+/* Each cluster is larger than the core that shapes its subspace. */
+static void recovers_beyond_the_core(void **state)
+{
+    const outcome o =
+        fit_and_recover(dataset_union((union_shape){2, 2, 2500, {30}, 0, 0.02, 2, 1}), "");
+    assert_at_most(error_in_l(&o), 1e-4);
+    assert_true(finish(o) == 1);
+}
+
 static void leaves_clean_real_sets_alone(void **state)
 {
     const char *names[] = {"3sources", "hopkins_cars10", "msrc_v1", "sensit300"};
@@ -193,6 +215,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(recovers_a_large_union),
         cmocka_unit_test(survives_many_and_large_errors),
+        cmocka_unit_test(finds_rare_and_small_errors),
+        cmocka_unit_test(recovers_beyond_the_core),
         cmocka_unit_test(leaves_clean_real_sets_alone),
         cmocka_unit_test(the_paper_preset_gives_its_own_errors),
         cmocka_unit_test(completes_missing_entries),

@@ -2,6 +2,7 @@
 
 #include "model/repair.h"
 #include "support/errors.h"
+#include "support/fitting.h"
 
 /* The true labels, with every `period`th one wrong. */
 static int32_t *spoil(dataset *set, int64_t period)
@@ -17,10 +18,11 @@ static bool repair(dataset *set, int32_t *labels, int threads, rgs_matrix *clean
 {
     RGS_CONTEXT(context, NULL);
     context.threads = threads;
-    bool accepted;
-    assert_ok(
-        rgs_repair(&context, set->data, set->classes, labels, &set->memory, clean, &accepted));
-    return accepted;
+    rgs_repaired result;
+    assert_ok(rgs_repair(&context, set->data, set->classes, labels, &set->memory, &result));
+    if (result.clean)
+        memcpy(clean, result.clean, (size_t)set->views * sizeof *clean);
+    return result.accepted;
 }
 
 static void mends_a_fifth_of_the_labels(void **state)
@@ -58,6 +60,24 @@ static void ignores_a_dead_view_and_unlabelled_samples(void **state)
     dataset_free(set);
 }
 
+/* Two subspaces share cluster 0, and cluster 1 is half of a third. */
+static void parts_merged_subspaces(void **state)
+{
+    dataset *set = dataset_union((union_shape){4, 3, 80, {50}, 0, 0.02, 2, 1});
+    int32_t *labels = RGS_ALLOC(&set->memory, int32_t, set->samples);
+    for (int64_t i = 0; i < set->samples; i++)
+        labels[i] = set->truth[i] < 2 ? 0 : set->truth[i] == 2 && i % 2 ? 1 : set->truth[i];
+    RGS_CONTEXT(context, NULL);
+    rgs_survey survey;
+    assert_ok(rgs_survey_take(&context, set->data, false, true, &set->memory, &survey));
+    rogsure_data cleaned;
+    bool accepted;
+    assert_ok(rgs_repair_or_recluster(&context, set->data, &survey, 4, false, labels, &set->memory,
+                                      &cleaned, &accepted));
+    assert_true(accepted && agreement(set->truth, labels, set->samples) == 1);
+    dataset_free(set);
+}
+
 static void declines_real_descriptors(void **state)
 {
     const char *names[] = {"handwritten", "orl_4view", "leaves100", "3sources", "msrc_v1"};
@@ -83,10 +103,9 @@ static rogsure_status repair_first_label(void *argument)
     int32_t *labels = RGS_CLONE(&scratch, int32_t, set->truth, set->samples);
     RGS_TRY(scratch.status);
     labels[0] = 1 - labels[0];
-    rgs_matrix clean;
-    bool accepted;
-    RGS_TRY(rgs_repair(&context, set->data, 2, labels, &scratch, &clean, &accepted));
-    assert_true(accepted && labels[0] == set->truth[0]);
+    rgs_repaired result;
+    RGS_TRY(rgs_repair(&context, set->data, 2, labels, &scratch, &result));
+    assert_true(result.accepted && labels[0] == set->truth[0]);
     return ROGSURE_OK;
 }
 
@@ -102,6 +121,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mends_a_fifth_of_the_labels),
         cmocka_unit_test(ignores_a_dead_view_and_unlabelled_samples),
+        cmocka_unit_test(parts_merged_subspaces),
         cmocka_unit_test(declines_real_descriptors),
         cmocka_unit_test(survives_failed_allocations),
     };

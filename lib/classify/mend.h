@@ -1,0 +1,32 @@
+/* Mending a new sample by one cluster's subspace: its gaps and gross entries take their fitted
+ * values, so that only the sound entries decide its distance. */
+#ifndef RGS_CLASSIFY_MEND_H
+#define RGS_CLASSIFY_MEND_H
+
+#include "classify/layout.h"
+
+/* One worker's space for one sample. Arrays are as long as a prepared row, unless stated. */
+typedef struct rgs_mender {
+    const rogsure_uos *uos;
+    double **axes;   /* per view: its flats' axes as they were before damping; shared by workers */
+    double **gram;   /* views x clusters: the products of those axes, with the ridge; shared too */
+    float *sample;   /* mapped, but neither damped nor scaled to its length */
+    bool *known;     /* false for a gap, and for an entry far beyond the fitted range */
+    bool *kept;      /* the known entries that agree with the subspace */
+    double *work;    /* 2 rows */
+    double *normal;  /* the normal equations and their solution, for the largest flat */
+    double *reading; /* for the preparation */
+} rgs_mender;
+
+/* Equips `count` menders, in `arena`. */
+rogsure_status rgs_menders_create(const rogsure_uos *uos, int count, rgs_arena *arena,
+                                  rgs_mender **menders);
+
+/* Takes in a sample, and tells whether any view that it has holds an entry that is not known. */
+rogsure_status rgs_mender_read(const rgs_mender *mender, rgs_isa isa, const rogsure_data *data,
+                               int64_t sample, bool *has_gaps);
+
+/* Writes that sample as a prepared row, mended by `cluster`. Does not allocate. */
+RGS_DECLARE_KERNEL(void, rgs_mend, (const rgs_mender *mender, int64_t cluster, float *row));
+
+#endif
