@@ -17,6 +17,7 @@ add_project_arguments(
     '-Wvla',
     '-Wformat=2',
     '-Wno-unused-parameter', # callbacks and tasks have fixed signatures
+    '-Wno-pass-failed', # Clang warns of each loop hint that it does not take
     '-fopenmp-simd', # the loop hints only; no OpenMP runtime
     '-fno-math-errno',
     '-fno-trapping-math',

@@ -62,7 +62,7 @@ static void centre(float *matrix, int64_t n, const bool *present)
     total /= RGS_MAX(count - 1, 1);
     for (int64_t i = 0; i < n; i++)
         for (int64_t j = 0; j < i; j++)
-            matrix[i * n + j] += present[i] & present[j] ? (float)(total - sums[i] - sums[j]) : 0;
+            matrix[i * n + j] += (present[i] & present[j]) ? (float)(total - sums[i] - sums[j]) : 0;
 }
 
 /* Splits the features of view t into one part or two, and fills `found` for each. */

@@ -8,6 +8,7 @@
 #include "linalg/blas.h"
 #include "linalg/pca.h"
 #include "linalg/vector.h"
+#include "prepare/extremes.h"
 
 /* A survey reads this many samples, or fewer of a wide view, but enough for any PCA asked for. */
 enum { MOST_ROWS = 1000, FEWEST_ROWS = 200, MOST_ENTRIES = 1000000, ROWS_PER_COMPONENT = 20 };
@@ -120,11 +121,15 @@ static rogsure_status measure(rgs_view_survey *view, rgs_isa isa, rgs_arena *are
     return rgs_survey_moments(view, &unchanged, isa, arena, &view->moments);
 }
 
-static rogsure_status fill_and_measure(rgs_view_survey *view, rgs_isa isa, rgs_arena *arena)
+static rogsure_status fill_and_measure(rgs_view_survey *view, bool literal, rgs_isa isa,
+                                       rgs_arena *arena)
 {
     for (int64_t i = 0; i < view->rows.rows && (view->has_gaps || view->gross_share > 0); i++)
         RGS_DISPATCH(isa, rgs_intake_fill)(&view->intake, rgs_row(&view->rows, i));
-    return measure(view, isa, arena);
+    RGS_TRY(measure(view, isa, arena));
+    /* A completion was fitted about the mean as it is. */
+    return literal || view->intake.completion.rank > 0 ? ROGSURE_OK
+                                                       : rgs_drop_extreme_rows(view, isa, arena);
 }
 
 static rogsure_status survey_views(void *argument, int64_t first, int64_t end, int worker)
@@ -139,7 +144,7 @@ static rogsure_status survey_views(void *argument, int64_t first, int64_t end, i
             RGS_TRY(rgs_gross_detect(&view->rows, &job->arenas[t], &view->intake.gross));
         RGS_TRY(fit_intake(view, job->survey->literal, job->isa, &job->arenas[t]));
         if (!view->has_gaps)
-            RGS_TRY(fill_and_measure(view, job->isa, &job->arenas[t]));
+            RGS_TRY(fill_and_measure(view, job->survey->literal, job->isa, &job->arenas[t]));
     }
     return ROGSURE_OK;
 }
@@ -201,7 +206,7 @@ rogsure_status rgs_survey_take(rgs_context *context, const rogsure_data *data, b
         if (view->has_gaps) {
             RGS_TRY(rgs_completion_fit(context, &view->rows, view->intake.mean, arena,
                                        &view->intake.completion));
-            RGS_TRY(fill_and_measure(view, context->isa, arena));
+            RGS_TRY(fill_and_measure(view, literal, context->isa, arena));
         }
         if (components[t] > 0)
             RGS_TRY(reduce(context, view, t, (int64_t)components[t], arena));

@@ -108,6 +108,15 @@ static dataset *change_units(dataset *set, rgs_random *random)
     return set;
 }
 
+/* As when an amplifier's gain jumps. */
+static dataset *amplify_a_few_samples(dataset *set, rgs_random *random)
+{
+    for (const rgs_matrix *view = set->view; view < set->view + set->views; view++)
+        for (int64_t i = 0; i < view->rows; i += 100)
+            rgs_dscale(1000, rgs_row(view, i), view->columns);
+    return set;
+}
+
 /* Over the original samples. Views that the damage added must have been switched off. */
 static double accuracy_after(const char *name, uint64_t seed, damage harm)
 {
@@ -164,6 +173,13 @@ static void missing_data_costs_little(void **state)
 {
     const damage gaps[] = {hide_entries, hide_views};
     check_costs((const char *[]){"handwritten"}, 1, gaps, RGS_LENGTH(gaps), 0.05);
+}
+
+static void a_few_wild_samples_spoil_no_others(void **state)
+{
+    const char *const names[] = {"msrc_v1", "cancer_novartis"};
+    for (int i = 0; i < RGS_LENGTH(names); i++)
+        check_costs(&names[i], 1, (const damage[]){amplify_a_few_samples}, 1, 0.04);
 }
 
 static void occluded_tracks_are_completed(void **state)
@@ -275,6 +291,7 @@ int main(void)
         cmocka_unit_test(order_and_threads_change_nothing),
         cmocka_unit_test(estimates_the_number_of_subspaces),
         cmocka_unit_test(warns_when_there_is_nothing_to_find),
+        cmocka_unit_test(a_few_wild_samples_spoil_no_others),
         cmocka_unit_test(occluded_tracks_are_completed),
         cmocka_unit_test(a_dead_sensor_costs_nothing),
         cmocka_unit_test(missing_data_costs_little),
