@@ -78,13 +78,11 @@ rogsure_status rgs_menders_create(const rogsure_uos *uos, int count, rgs_arena *
 /* Turns the raw entries that are out of range into NaN. */
 static void drop_out_of_range(const rgs_intake *intake, double *row, double *scratch)
 {
-    int64_t nonzero = 0, large = 0;
-    for (int64_t j = 0; j < intake->features; j++) {
-        scratch[nonzero] = fabs(row[j] - intake->origin[j]) * intake->gain;
-        large += scratch[nonzero] > OUT_OF_RANGE;
-        nonzero += scratch[nonzero] > 0;
-    }
-    if (large == 0)
+    int64_t nonzero = 0;
+    for (int64_t j = 0; j < intake->features; j++)
+        if (fabs(row[j] - intake->origin[j]) > 0)
+            scratch[nonzero++] = fabs(row[j] - intake->origin[j]) * intake->gain;
+    if (nonzero == 0)
         return;
     const double limit = OUT_OF_RANGE * fmax(1, rgs_select(scratch, nonzero, nonzero / 3));
     for (int64_t j = 0; j < intake->features; j++)
@@ -92,11 +90,35 @@ static void drop_out_of_range(const rgs_intake *intake, double *row, double *scr
             row[j] = NAN;
 }
 
+static bool is_used(const rgs_view_map *map, const double *row)
+{
+    return map->weight > 0 &&
+           rgs_row_is_present(row, map->intake.features, map->intake.zero_is_missing);
+}
+
+rogsure_status rgs_mender_finds_gaps(const rgs_mender *mender, const rogsure_data *data,
+                                     int64_t sample, bool *found)
+{
+    double *row = mender->reading, gaps = 0;
+    for (int64_t view = 0; view < data->views; view++) {
+        const rgs_view_map *map = &mender->uos->preparation.view[view];
+        RGS_TRY(rgs_data_read(data, view, sample, row));
+        if (!is_used(map, row))
+            continue;
+        rgs_gross_apply(&map->intake.gross, row);
+        const double *origin = map->intake.origin, range = OUT_OF_RANGE / map->intake.gain;
+#pragma omp simd reduction(+ : gaps)
+        for (int64_t j = 0; j < map->intake.features; j++)
+            gaps += fabs(row[j] - origin[j]) <= range ? 0 : 1;
+    }
+    *found = gaps > 0;
+    return ROGSURE_OK;
+}
+
 rogsure_status rgs_mender_read(const rgs_mender *mender, rgs_isa isa, const rogsure_data *data,
-                               int64_t sample, bool *has_gaps)
+                               int64_t sample)
 {
     const rgs_preparation *preparation = &mender->uos->preparation;
-    *has_gaps = false;
     for (int64_t view = 0; view < data->views; view++) {
         const rgs_view_map *map = &preparation->view[view];
         const rgs_intake *intake = &map->intake;
@@ -107,15 +129,13 @@ rogsure_status rgs_mender_read(const rgs_mender *mender, rgs_isa isa, const rogs
         memset(mapped, 0, (size_t)width * sizeof *mapped);
         memset(known, true, (size_t)width * sizeof *known);
         RGS_TRY(rgs_data_read(data, view, sample, row));
-        if (map->weight == 0 || !rgs_row_is_present(row, intake->features, intake->zero_is_missing))
+        if (!is_used(map, row))
             continue;
         rgs_gross_apply(&intake->gross, row);
         drop_out_of_range(intake, row, scratch);
-        for (int64_t j = 0; j < intake->features; j++) {
-            *has_gaps |= isnan(row[j]) != 0;
-            if (intake->components == 0) /* else a gap is spread over all components */
-                known[j] = !isnan(row[j]);
-        }
+        /* Principal components spread a gap over all of them. */
+        for (int64_t j = 0; intake->components == 0 && j < intake->features; j++)
+            known[j] = !isnan(row[j]);
         if (RGS_DISPATCH(isa, rgs_intake_apply)(intake, row, scratch))
             RGS_DISPATCH(isa, rgs_map_row)(map, row, mapped);
     }

@@ -22,9 +22,13 @@ typedef struct rgs_mender {
 rogsure_status rgs_menders_create(const rogsure_uos *uos, int count, rgs_arena *arena,
                                   rgs_mender **menders);
 
-/* Takes in a sample, and tells whether any view that it has holds an entry that is not known. */
+/* Whether a view that the sample has holds an entry that is missing or out of range. */
+rogsure_status rgs_mender_finds_gaps(const rgs_mender *mender, const rogsure_data *data,
+                                     int64_t sample, bool *found);
+
+/* Takes in a sample. */
 rogsure_status rgs_mender_read(const rgs_mender *mender, rgs_isa isa, const rogsure_data *data,
-                               int64_t sample, bool *has_gaps);
+                               int64_t sample);
 
 /* Writes that sample as a prepared row, mended by `cluster`. Does not allocate. */
 RGS_DECLARE_KERNEL(void, rgs_mend, (const rgs_mender *mender, int64_t cluster, float *row));

@@ -12,8 +12,8 @@ enum { BLOCK_SAMPLES = 96, BLOCK_VALUES = 1 << 21 };
 enum { TASK_WORK = 1 << 23 };
 
 /* A sample is mended if its confidence is below the first and it has gaps, or below the second:
- * at 1.2 and at 3 times the typical distance. */
-static const double MEND_GAPS_BELOW = 0.86, MEND_BELOW = 0.5;
+ * at 1.2 and at 4 times the typical distance. */
+static const double MEND_GAPS_BELOW = 0.86, MEND_BELOW = 0.36;
 
 typedef struct workspace {
     rgs_scorer scorer;
@@ -151,10 +151,13 @@ static rogsure_status reconsider(const prediction *job, const workspace *space, 
     for (int64_t i = 0; i < count; i++) {
         if (out.confidence[i] >= MEND_GAPS_BELOW)
             continue;
-        bool has_gaps;
-        RGS_TRY(rgs_mender_read(mender, space->scorer.isa, job->data, first + i, &has_gaps));
-        if (has_gaps || out.confidence[i] < MEND_BELOW)
-            classify_mended(space, mender, verdicts_from(out, i, mender->uos->clusters));
+        bool damaged = out.confidence[i] < MEND_BELOW;
+        if (!damaged)
+            RGS_TRY(rgs_mender_finds_gaps(mender, job->data, first + i, &damaged));
+        if (!damaged)
+            continue;
+        RGS_TRY(rgs_mender_read(mender, space->scorer.isa, job->data, first + i));
+        classify_mended(space, mender, verdicts_from(out, i, mender->uos->clusters));
     }
     return ROGSURE_OK;
 }

@@ -121,8 +121,8 @@ static rogsure_status split_cores(void *job, int64_t first, int64_t end, int wor
         const int64_t c = item / splits->data->views, t = item % splits->data->views;
         if (!splits->stale[c] || size_of(splits, c) == 0)
             continue;
-        int32_t core[MOST_IN_CORE];
-        bool strays[MOST_IN_CORE];
+        int32_t core[MOST_IN_CORE] = {0};
+        bool strays[MOST_IN_CORE] = {0};
         int64_t count = 0;
         for (int64_t i = 0, step = core_step(splits, c, t); i < size_of(splits, c); i += step)
             core[count++] = splits->members[splits->start[c] + i];

@@ -66,10 +66,9 @@ static double nth_largest(const rgs_probe *p, int64_t count)
         p->scratch[kept++] = p->deviation[i];
     const double bound = kept > count ? rgs_select(p->scratch, kept, kept - count) : 0;
     kept = 0;
-    for (int64_t i = 0; i < size; i++) {
-        p->scratch[kept] = p->deviation[i];
-        kept += p->deviation[i] >= bound;
-    }
+    for (int64_t i = 0; i < size; i++)
+        if (p->deviation[i] >= bound)
+            p->scratch[kept++] = p->deviation[i];
     return rgs_select(p->scratch, kept, kept - count);
 }
 

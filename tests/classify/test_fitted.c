@@ -64,7 +64,7 @@ static void suite_loses_little_on_new_samples(void **state)
         mean += lost / SUITE_SIZE;
     }
     print_message("%-22s %6.3f\n", "mean", mean);
-    assert_at_most(mean, 0.022);
+    assert_at_most(mean, 0.02);
 }
 
 static void generated_sets_lose_nothing(void **state)

@@ -20,7 +20,7 @@ static bool repair(dataset *set, int32_t *labels, int threads, rgs_matrix *clean
     context.threads = threads;
     rgs_repaired result;
     assert_ok(rgs_repair(&context, set->data, set->classes, labels, &set->memory, &result));
-    if (result.clean)
+    if (result.accepted)
         memcpy(clean, result.clean, (size_t)set->views * sizeof *clean);
     return result.accepted;
 }
@@ -28,7 +28,7 @@ static bool repair(dataset *set, int32_t *labels, int threads, rgs_matrix *clean
 static void mends_a_fifth_of_the_labels(void **state)
 {
     dataset *set = dataset_gross(50, 0.2, 2, 1);
-    rgs_matrix clean[2][2];
+    rgs_matrix clean[2][2] = {0};
     for (int run = 0; run < 2; run++) {
         int32_t *labels = spoil(set, 5);
         assert_true(repair(set, labels, 1 + 2 * run, clean[run]));
@@ -52,10 +52,11 @@ static void ignores_a_dead_view_and_unlabelled_samples(void **state)
         set->view[0].values[j] = NAN;
     set->truth[1] = -1;
     int32_t *labels = spoil(set, 10);
-    rgs_matrix clean[3];
+    rgs_matrix clean[3] = {0};
     assert_true(repair(set, labels, 2, clean));
     assert_memory_equal(labels, set->truth, (size_t)set->samples * sizeof *labels);
-    assert_true(isnan(clean[0].values[0]) && relative_error(&clean[2], dead) == 0);
+    assert_true(clean[0].values && isnan(clean[0].values[0]) &&
+                relative_error(&clean[2], dead) == 0);
     assert_memory_equal(rgs_row(&clean[1], 1), rgs_row(&set->view[1], 1), 60 * sizeof(double));
     dataset_free(set);
 }
