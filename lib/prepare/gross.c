@@ -33,28 +33,29 @@ enum {
     MIN_ROWS_FOR_SPREAD = 100 /* with fewer, the error of a spread itself makes heavy tails */
 };
 
-static double share_from(const rgs_probe *p, double cut)
-{
-    const int64_t size = p->rows * p->features;
-    double above = 0;
-#pragma omp simd reduction(+ : above)
-    for (int64_t i = 0; i < size; i++)
-        above += p->deviation[i] >= cut ? 1 : 0;
-    return above / (double)size;
-}
+typedef struct level {
+    double share;      /* of the entries from the cut up */
+    double prominence; /* the cut in units of the root mean square below it */
+} level;
 
-/* The cut in units of the root mean square below it. */
-static double prominence(const rgs_probe *p, double cut, double share)
+/* Sums are kept per feature, so that no addition waits for the one before. */
+static level measure_cut(const rgs_probe *p, double cut)
 {
-    const int64_t size = p->rows * p->features;
-    const double inverse = 1 / cut;
-    double squares = 0;
-#pragma omp simd reduction(+ : squares)
-    for (int64_t i = 0; i < size; i++) {
-        const double relative = p->deviation[i] * inverse;
-        squares += p->deviation[i] >= cut ? 0 : relative * relative;
+    const int64_t m = p->features;
+    const double inverse = 1 / cut, size = (double)(p->rows * m);
+    double counts[RGS_MAX_PROBE_FEATURES] = {0}, sums[RGS_MAX_PROBE_FEATURES] = {0};
+    for (const double *row = p->deviation; row < p->deviation + p->rows * m; row += m)
+        for (int64_t j = 0; j < m; j++) {
+            const double relative = row[j] * inverse;
+            counts[j] += row[j] >= cut ? 1 : 0;
+            sums[j] += row[j] >= cut ? 0 : relative * relative;
+        }
+    double above = 0, squares = 0;
+    for (int64_t j = 0; j < m; j++) {
+        above += counts[j];
+        squares += sums[j];
     }
-    return sqrt((1 - share) * (double)size / squares);
+    return (level){above / size, sqrt((size - above) / squares)};
 }
 
 /* The `count`th largest deviation. Only those above a bound from a sparse subset are searched. */
@@ -83,17 +84,17 @@ static double find_cut(const rgs_probe *p)
     double cut = nth_largest(p, fewest), found = INFINITY, highest = 0;
     bool established = false;
     for (int step = 0; step < MAX_CUTS && cut >= DBL_MIN; step++) {
-        const double share = share_from(p, cut);
+        const level at = measure_cut(p, cut);
+        const double share = at.share;
         if (share > MAX_SHARE)
             break;
-        const bool stands_out =
-            prominence(p, cut, share) >= (isinf(found) ? DETECTING_CUT : LOWEST_CUT);
+        const bool stands_out = at.prominence >= (isinf(found) ? DETECTING_CUT : LOWEST_CUT);
         if (!stands_out && isfinite(found))
             break;
         if (stands_out && rgs_probe_is_scattered(p, cut, share)) {
             /* With nothing below the gap, the extremes are the data. */
-            if (share_from(p, cut / GAP) == share)
-                return share_from(p, DBL_MIN) > share ? cut / sqrt(GAP) : INFINITY;
+            if (measure_cut(p, cut / GAP).share == share)
+                return measure_cut(p, DBL_MIN).share > share ? cut / sqrt(GAP) : INFINITY;
             found = cut;
             highest = fmax(highest, cut);
             established = share >= telling || highest >= SPAN * cut;

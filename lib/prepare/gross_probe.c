@@ -10,7 +10,7 @@
 /* Each measure of scatter is 1 for independent places, give or take its sampling error. */
 #define MAX_DISPERSION 1.25
 
-enum { PROBE_ENTRIES = 32768, MIN_PROBE_FEATURES = 48, MAX_PROBE_FEATURES = 128 };
+enum { PROBE_ENTRIES = 32768, MIN_PROBE_FEATURES = 48 };
 enum { TRAITS = 2, PAIR_SLACK = 6, MEDIAN_ROWS = 128 };
 
 void rgs_probe_locate(const rgs_probe *p, int64_t feature, double *centre, double *spread)
@@ -44,7 +44,8 @@ static void fill_feature(const rgs_probe *p, int64_t j, int64_t feature)
 static void standardise_traits(const rgs_probe *p)
 {
     const int64_t width = TRAITS * p->features;
-    float mean[TRAITS * MAX_PROBE_FEATURES] = {0}, factor[TRAITS * MAX_PROBE_FEATURES] = {0};
+    float mean[TRAITS * RGS_MAX_PROBE_FEATURES] = {0},
+                        factor[TRAITS * RGS_MAX_PROBE_FEATURES] = {0};
     for (int64_t i = 0; i < p->rows; i++)
         rgs_saxpy(1, p->traits + i * width, mean, width);
     for (int64_t j = 0; j < width; j++) {
@@ -77,7 +78,7 @@ static int64_t choose_rows(const rgs_matrix *rows, int64_t wanted, const double 
 rogsure_status rgs_probe_take(const rgs_matrix *rows, rgs_arena *arena, rgs_probe *p)
 {
     const int64_t affordable = RGS_MAX(PROBE_ENTRIES / rows->rows, MIN_PROBE_FEATURES);
-    const int64_t m = RGS_MIN(rows->columns, RGS_MIN(affordable, MAX_PROBE_FEATURES));
+    const int64_t m = RGS_MIN(rows->columns, RGS_MIN(affordable, RGS_MAX_PROBE_FEATURES));
     const double **chosen = RGS_ALLOC_RAW(arena, const double *, rows->rows);
     RGS_TRY(arena->status);
     const int64_t n = choose_rows(rows, PROBE_ENTRIES / m, chosen), size = n * m;
@@ -145,7 +146,7 @@ static bool is_unpaired(const rgs_probe *p, double cut)
     memset(p->together, 0, (size_t)(m * m) * sizeof *p->together);
     double pairs = 0, repeats = 0, chance_pairs = 0, chance_repeats = 0;
     for (int64_t i = 0; i < p->rows; i++) {
-        int64_t extreme[MAX_PROBE_FEATURES], count = 0;
+        int64_t extreme[RGS_MAX_PROBE_FEATURES], count = 0;
         for (int64_t j = 0; j < m; j++) {
             if (p->deviation[i * m + j] < cut)
                 continue;

@@ -6,6 +6,8 @@
 
 #include "core/matrix.h"
 
+enum { RGS_MAX_PROBE_FEATURES = 128 };
+
 /* Some features of some rows. */
 typedef struct rgs_probe {
     int64_t rows, features;

@@ -20,8 +20,8 @@ static bool repair(dataset *set, int32_t *labels, int threads, rgs_matrix *clean
     context.threads = threads;
     rgs_repaired result;
     assert_ok(rgs_repair(&context, set->data, set->classes, labels, &set->memory, &result));
-    if (result.accepted)
-        memcpy(clean, result.clean, (size_t)set->views * sizeof *clean);
+    for (int64_t t = 0; result.accepted && t < set->views; t++)
+        clean[t] = result.clean[t];
     return result.accepted;
 }
 
@@ -55,7 +55,7 @@ static void ignores_a_dead_view_and_unlabelled_samples(void **state)
     rgs_matrix clean[3] = {0};
     assert_true(repair(set, labels, 2, clean));
     assert_memory_equal(labels, set->truth, (size_t)set->samples * sizeof *labels);
-    assert_true(clean[0].values && isnan(clean[0].values[0]) &&
+    assert_true(clean[0].values && clean[2].values && isnan(clean[0].values[0]) &&
                 relative_error(&clean[2], dead) == 0);
     assert_memory_equal(rgs_row(&clean[1], 1), rgs_row(&set->view[1], 1), 60 * sizeof(double));
     dataset_free(set);
