@@ -1,13 +1,11 @@
 #include "model/candidate.h"
 
-#include <math.h>
-
-#include "core/numbers.h"
 #include "core/report.h"
+#include "model/cloud.h"
 #include "neighbours/absent.h"
-#include "neighbours/nearest.h"
 
-enum { WIDE_EDGES = 12 };
+/* A thin cloud needs no wide edges if its short ones alone give this rise (see rgs_spectrum). */
+static const double CLEAR_RISE = 3;
 
 rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *survey,
                                    const rogsure_data *data, rgs_geometry geometry,
@@ -34,25 +32,6 @@ rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *surve
     return rgs_fuse(used, views, rgs_read_fusion(context->config), arena, &candidate->fused);
 }
 
-/* A few edges drawn from each sample's n / k nearest, weighted by how much nearer they are than the
- * last of those. They hold together a cluster whose close neighbourhoods fall apart. */
-static rogsure_status find_wide_edges(rgs_context *context, const rgs_products *products,
-                                      int64_t clusters, rgs_arena *arena, rogsure_sparse *wide)
-{
-    const int64_t n = products->samples, size = n / clusters;
-    const int64_t edges = RGS_MAX(2, RGS_MIN(size, WIDE_EDGES));
-    const rgs_search search = {RGS_SCORE_SUM, n, edges + 1, n * edges / size};
-    RGS_TRY(rgs_nearest(context, products, search, arena, wide));
-    for (int64_t i = 0; i < n; i++) {
-        double last = INFINITY;
-        for (int64_t e = wide->offsets[i]; e < wide->offsets[i + 1]; e++)
-            last = fmin(last, wide->values[e]);
-        for (int64_t e = wide->offsets[i]; e < wide->offsets[i + 1]; e++)
-            wide->values[e] -= last;
-    }
-    return ROGSURE_OK;
-}
-
 static rgs_affinity_settings choose_affinity(const rgs_context *context, const rgs_recipe *recipe,
                                              int64_t samples, int64_t clusters)
 {
@@ -65,26 +44,70 @@ rogsure_status rgs_candidate_connect(rgs_context *context, rgs_candidate *candid
                                      const rgs_recipe *recipe, int64_t clusters,
                                      rogsure_sparse *affinity)
 {
-    rgs_affinity_settings settings =
-        choose_affinity(context, recipe, candidate->samples.count, clusters);
+    return rgs_affinity(context, &candidate->fused,
+                        choose_affinity(context, recipe, candidate->samples.count, clusters),
+                        &candidate->memory, affinity);
+}
+
+/* Makes the candidate's graph of `near` and of `wide`, which may be NULL, and embeds it. */
+static rogsure_status embed_edges(rgs_context *context, rgs_candidate *candidate, int64_t clusters,
+                                  const rogsure_sparse *near, const rogsure_sparse *wide)
+{
+    const rgs_recipe *recipe = candidate->recipe;
+    rgs_affinity_settings settings = choose_affinity(context, recipe, near->rows, clusters);
+    settings.wide = wide;
+    settings.wide_weight = recipe->wide_weight;
+    candidate->edges = settings.edges;
+    RGS_TRY(rgs_affinity(context, near, settings, &candidate->memory, &candidate->affinity));
+    return rgs_embed(context, &candidate->affinity,
+                     rgs_read_cut(context->config, recipe->cut, clusters), &candidate->memory,
+                     &candidate->spectrum);
+}
+
+/* The graph for thin shapes if it shows the clusters clearly, and otherwise the general one. */
+static rogsure_status embed_shapes(rgs_context *context, rgs_candidate *candidate,
+                                   const rgs_metric *metric, int64_t clusters)
+{
+    const rogsure_sparse *fused = &candidate->fused;
     RGS_SCRATCH(scratch);
-    rogsure_sparse wide;
-    if (recipe->wide_weight > 0 && clusters > 0 && settings.kind == RGS_AFFINITY_REFINED) {
-        RGS_TRY(find_wide_edges(context, &candidate->products, clusters, &scratch, &wide));
-        settings.wide = &wide;
-        settings.wide_weight = recipe->wide_weight;
+    rogsure_sparse faded, wide;
+    bool thin;
+    RGS_TRY(rgs_fade_long_edges(metric, fused, &scratch, &faded, &thin));
+    if (thin || clusters == 0) {
+        RGS_TRY(embed_edges(context, candidate, clusters, thin ? &faded : fused, NULL));
+        if (clusters == 0 || candidate->spectrum.rise > CLEAR_RISE)
+            return ROGSURE_OK;
     }
-    return rgs_affinity(context, &candidate->fused, settings, &candidate->memory, affinity);
+    RGS_TRY(rgs_find_wide_edges(context, &candidate->products, clusters, &scratch, &wide));
+    return embed_edges(context, candidate, clusters, fused, &wide);
+}
+
+/* Blobs prevail, unless the graph estimates more clusters: blobs may be families of those. */
+static rogsure_status embed_cloud(rgs_context *context, rgs_candidate *candidate, int64_t clusters)
+{
+    const rgs_metric metric = {&candidate->preparation, &candidate->products};
+    RGS_SCRATCH(scratch);
+    rgs_blobs blobs;
+    RGS_TRY(rgs_find_blobs(context, &metric, clusters, &scratch, &blobs));
+    if (blobs.count == 0 || clusters == 0)
+        RGS_TRY(embed_shapes(context, candidate, &metric, clusters));
+    candidate->blobs =
+        blobs.count > 0 && (clusters > 0 || blobs.count >= candidate->spectrum.clusters);
+    if (!candidate->blobs)
+        return ROGSURE_OK;
+    rogsure_sparse inside, ties;
+    RGS_TRY(rgs_confine_edges(context, &blobs, &candidate->fused, &scratch, &inside, &ties));
+    return embed_edges(context, candidate, blobs.count, &inside, &ties);
 }
 
 rogsure_status rgs_candidate_embed(rgs_context *context, rgs_candidate *candidate, int64_t clusters)
 {
     const rgs_recipe *recipe = candidate->recipe;
-    candidate->edges = choose_affinity(context, recipe, candidate->samples.count, clusters).edges;
-    RGS_TRY(rgs_candidate_connect(context, candidate, recipe, clusters, &candidate->affinity));
-    return rgs_embed(context, &candidate->affinity,
-                     rgs_read_cut(context->config, recipe->cut, clusters), &candidate->memory,
-                     &candidate->spectrum);
+    const rgs_affinity_kind kind =
+        choose_affinity(context, recipe, candidate->samples.count, clusters).kind;
+    return recipe->scaling == RGS_SCALING_CLOUD && kind == RGS_AFFINITY_REFINED
+               ? embed_cloud(context, candidate, clusters)
+               : embed_edges(context, candidate, clusters, &candidate->fused, NULL);
 }
 
 rogsure_status rgs_candidate_label(rgs_context *context, rgs_candidate *candidate)

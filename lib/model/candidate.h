@@ -15,6 +15,7 @@ typedef struct rgs_candidate {
     rgs_coefficients coefficients;
     rogsure_sparse fused;
     int64_t edges;
+    bool blobs; /* the graph was confined to compact groups that lie far apart */
     rogsure_sparse affinity;
     rgs_spectrum spectrum;
     int32_t *labels; /* NULL until labelled */
@@ -26,7 +27,7 @@ rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *surve
                                    const rogsure_data *data, rgs_geometry geometry,
                                    int64_t clusters, rgs_candidate *candidate);
 
-/* Builds the graph as `recipe` says, which may be another geometry's for a comparison. */
+/* Builds a graph of the coefficients alone as another geometry would, for a comparison. */
 rogsure_status rgs_candidate_connect(rgs_context *context, rgs_candidate *candidate,
                                      const rgs_recipe *recipe, int64_t clusters,
                                      rogsure_sparse *affinity);

@@ -112,6 +112,8 @@ static rogsure_status cones_win(contest *c, bool *wins)
     double cloud_cut, cone_cut;
     *wins = false;
     RGS_TRY(label(c, RGS_CLOUD));
+    if (cloud->blobs)
+        return ROGSURE_OK;
     RGS_TRY(connect_cloud_like(c, RGS_CONES, &graph));
     RGS_TRY(rgs_normalised_cut(&graph, cloud->labels, c->clusters, &cloud_cut));
     if (cloud_cut <= LOOSE_CUT)

@@ -1,7 +1,9 @@
 sources += files('recover.c', 'recover_clusters.c', 'repair.c', 'repair_recluster.c', 'repair_trial.c')
 sources += files(
+  'blobs.c',
   'candidate.c',
   'choose.c',
+  'cloud.c',
   'coefficients.c',
   'evidence.c',
   'fit.c',

@@ -47,10 +47,11 @@ static inline int64_t rgs_spectrum_members(const rgs_spectrum *spectrum)
     return spectrum->components.starts[spectrum->kept];
 }
 
-/* A group is tiny below the square root of the mean size of a cluster. */
+/* A group is tiny below the square root of the mean size of a cluster, unless it has five samples
+ * and half a percent of all. */
 static inline bool rgs_is_tiny(int64_t size, int64_t samples, int64_t clusters)
 {
-    return size * size < samples / clusters;
+    return size * size < samples / clusters && (size < 5 || 200 * size < samples);
 }
 
 /* The eigenpairs that the cut needs, in `arena`. Only rgs_report_cut writes to the report. */

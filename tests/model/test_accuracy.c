@@ -38,22 +38,75 @@ static void separates_thinly_sampled_subspaces(void **state)
     check_union((union_shape){5, 5, 10, {30}, 0, 0, 0, 0}, 0.98);
 }
 
-/* All three lie on one ray from the origin, where directions alone cannot tell them apart. */
-static void separates_blobs(void **state)
+/* Unit Gaussians, `spacing` apart along the diagonal. `sizes` ends at the first 0. */
+static dataset *blobs_in_line(const int64_t *sizes, int64_t features, double spacing)
 {
-    for (int64_t m = 1; m <= 27; m *= 3) {
-        dataset *set = dataset_create(450, 3);
-        const rgs_matrix *view = dataset_add_view(set, m);
-        rgs_random random = {(uint64_t)m};
-        for (int64_t i = 0; i < set->samples; i++) {
-            set->truth[i] = (int32_t)rgs_random_below(&random, 3);
-            for (int64_t j = 0; j < m; j++)
+    int64_t n = 0, k = 0;
+    while (sizes[k] > 0)
+        n += sizes[k++];
+    dataset *set = dataset_create(n, k);
+    const rgs_matrix *view = dataset_add_view(set, features);
+    rgs_random random = {(uint64_t)features};
+    for (int32_t c = 0, i = 0; c < k; c++)
+        for (int64_t member = 0; member < sizes[c]; member++, i++) {
+            set->truth[i] = c;
+            for (int64_t j = 0; j < features; j++)
                 rgs_row(view, i)[j] =
-                    (1 + set->truth[i]) * 8 / sqrt((double)m) + rgs_random_normal(&random);
+                    (c - 1) * spacing / sqrt((double)features) + rgs_random_normal(&random);
         }
-        assert_at_least(fit_accuracy(set, ""), 0.98);
-        dataset_free(set);
+    return set;
+}
+
+static void check_and_free(dataset *set, const char *options, double least)
+{
+    assert_at_least(fit_accuracy(set, options), least);
+    dataset_free(set);
+}
+
+/* Directions alone cannot tell these apart, and the outer ones can explain the inner ones. */
+static void separates_blobs_in_a_line(void **state)
+{
+    const int64_t sizes[][7] = {{150, 150, 150}, {40, 40, 40, 40, 40, 40}, {30, 400, 60}};
+    for (int64_t s = 0; s < RGS_LENGTH(sizes); s++)
+        for (int64_t m = 3; m <= 243; m *= 3) {
+            check_and_free(blobs_in_line(sizes[s], m, 12), "", 1);
+            check_and_free(blobs_in_line(sizes[s], m, 12), "clusters=auto", 1);
+        }
+}
+
+static void does_not_halve_a_large_blob_that_touches_small_ones(void **state)
+{
+    check_and_free(blobs_in_line((int64_t[]){200, 1000, 100, 0}, 2, 5.5), "", 0.98);
+}
+
+static void separates_concentric_rings(void **state)
+{
+    dataset *set = dataset_create(1000, 2);
+    const rgs_matrix *view = dataset_add_view(set, 2);
+    rgs_random random = {1};
+    for (int64_t i = 0; i < set->samples; i++) {
+        set->truth[i] = (int32_t)(i % 2);
+        const double radius = 1 + set->truth[i] + 0.08 * rgs_random_normal(&random);
+        rgs_row(view, i)[0] = radius * cos((double)i);
+        rgs_row(view, i)[1] = radius * sin((double)i);
     }
+    check_and_free(set, "", 1);
+}
+
+static void keeps_a_subspace_with_one_percent_of_the_samples(void **state)
+{
+    dataset *set = dataset_union((union_shape){3, 5, 700, {30}, 0.02, 0, 0, 0});
+    int32_t rows[2100], count = 0;
+    for (int32_t i = 0, rare = 0; i < set->samples; i++)
+        if (set->truth[i] > 0 || rare++ < 14)
+            rows[count++] = i;
+    check_and_free(dataset_rows(set, rows, count), "", 1);
+    dataset_free(set);
+}
+
+static void separates_subspaces_of_high_dimension(void **state)
+{
+    check_union((union_shape){4, 30, 100, {100}, 0.02, 0, 0, 0}, 0.99);
 }
 
 static void clusters_the_suite(void **state)
@@ -82,7 +135,11 @@ int main(void)
         cmocka_unit_test(twenty_thousand_samples_fit_in_300_megabytes),
         cmocka_unit_test(separates_crowded_subspaces),
         cmocka_unit_test(separates_thinly_sampled_subspaces),
-        cmocka_unit_test(separates_blobs),
+        cmocka_unit_test(separates_blobs_in_a_line),
+        cmocka_unit_test(does_not_halve_a_large_blob_that_touches_small_ones),
+        cmocka_unit_test(separates_concentric_rings),
+        cmocka_unit_test(keeps_a_subspace_with_one_percent_of_the_samples),
+        cmocka_unit_test(separates_subspaces_of_high_dimension),
         cmocka_unit_test(clusters_the_suite),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
