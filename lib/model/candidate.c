@@ -59,9 +59,10 @@ static rogsure_status embed_edges(rgs_context *context, rgs_candidate *candidate
     settings.wide_weight = recipe->wide_weight;
     candidate->edges = settings.edges;
     RGS_TRY(rgs_affinity(context, near, settings, &candidate->memory, &candidate->affinity));
-    return rgs_embed(context, &candidate->affinity,
-                     rgs_read_cut(context->config, recipe->cut, clusters), &candidate->memory,
-                     &candidate->spectrum);
+    rgs_cut_settings cut = rgs_read_cut(context->config, recipe->cut, clusters);
+    /* Only a thin cloud, or one of blobs, has its coefficients altered. */
+    cut.families = recipe->scaling == RGS_SCALING_CLOUD && near == &candidate->fused;
+    return rgs_embed(context, &candidate->affinity, cut, &candidate->memory, &candidate->spectrum);
 }
 
 /* The graph for thin shapes if it shows the clusters clearly, and otherwise the general one. */
@@ -75,7 +76,8 @@ static rogsure_status embed_shapes(rgs_context *context, rgs_candidate *candidat
     RGS_TRY(rgs_fade_long_edges(metric, fused, &scratch, &faded, &thin));
     if (thin || clusters == 0) {
         RGS_TRY(embed_edges(context, candidate, clusters, thin ? &faded : fused, NULL));
-        if (clusters == 0 || candidate->spectrum.rise > CLEAR_RISE)
+        candidate->evident = clusters > 0 && candidate->spectrum.rise > CLEAR_RISE;
+        if (clusters == 0 || candidate->evident)
             return ROGSURE_OK;
     }
     RGS_TRY(rgs_find_wide_edges(context, &candidate->products, clusters, &scratch, &wide));
@@ -88,13 +90,13 @@ static rogsure_status embed_cloud(rgs_context *context, rgs_candidate *candidate
     const rgs_metric metric = {&candidate->preparation, &candidate->products};
     RGS_SCRATCH(scratch);
     rgs_blobs blobs;
+    candidate->evident = false;
     RGS_TRY(rgs_find_blobs(context, &metric, clusters, &scratch, &blobs));
     if (blobs.count == 0 || clusters == 0)
         RGS_TRY(embed_shapes(context, candidate, &metric, clusters));
-    candidate->blobs =
-        blobs.count > 0 && (clusters > 0 || blobs.count >= candidate->spectrum.clusters);
-    if (!candidate->blobs)
+    if (blobs.count == 0 || (clusters == 0 && blobs.count < candidate->spectrum.clusters))
         return ROGSURE_OK;
+    candidate->evident = true;
     rogsure_sparse inside, ties;
     RGS_TRY(rgs_confine_edges(context, &blobs, &candidate->fused, &scratch, &inside, &ties));
     return embed_edges(context, candidate, blobs.count, &inside, &ties);

@@ -15,7 +15,7 @@ typedef struct rgs_candidate {
     rgs_coefficients coefficients;
     rogsure_sparse fused;
     int64_t edges;
-    bool blobs; /* the graph was confined to compact groups that lie far apart */
+    bool evident; /* a cloud of blobs, or of thin shapes with a clear gap */
     rogsure_sparse affinity;
     rgs_spectrum spectrum;
     int32_t *labels; /* NULL until labelled */

@@ -70,9 +70,12 @@ static rogsure_status estimate_clusters(contest *c, rgs_geometry first, rgs_geom
 {
     rgs_spectrum best, other;
     RGS_TRY(estimate(c, first, &best));
-    if (first == RGS_SUBSPACES && rival != first && best.evidence < CLEAR_EVIDENCE) {
+    if (first == RGS_SUBSPACES && rival != first) {
         RGS_TRY(estimate(c, rival, &other));
-        if (best.evidence < SUBSPACE_ALLOWANCE * other.evidence)
+        /* Samples of unit length on a line form two blobs. */
+        const bool lines = best.clusters > 1 && other.clusters == 2 * best.clusters;
+        if ((c->candidates[rival].evident && !lines) ||
+            best.evidence < fmin(CLEAR_EVIDENCE, SUBSPACE_ALLOWANCE * other.evidence))
             best = other;
     }
     c->clusters = best.clusters;
@@ -94,6 +97,9 @@ static rogsure_status subspaces_win(contest *c, bool *wins)
     *wins = gap < CLEAR_GAP;
     if (*wins)
         return ROGSURE_OK;
+    RGS_TRY(embed(c, RGS_CLOUD));
+    if (c->candidates[RGS_CLOUD].evident)
+        return ROGSURE_OK;
     RGS_SCRATCH(scratch);
     rogsure_sparse graph;
     rgs_spectrum cloud;
@@ -112,7 +118,7 @@ static rogsure_status cones_win(contest *c, bool *wins)
     double cloud_cut, cone_cut;
     *wins = false;
     RGS_TRY(label(c, RGS_CLOUD));
-    if (cloud->blobs)
+    if (cloud->evident)
         return ROGSURE_OK;
     RGS_TRY(connect_cloud_like(c, RGS_CONES, &graph));
     RGS_TRY(rgs_normalised_cut(&graph, cloud->labels, c->clusters, &cloud_cut));

@@ -17,6 +17,9 @@ typedef struct rgs_cut_settings {
     int64_t clusters;      /* 1..n, or 0 to estimate */
     double regularisation; /* see rgs_normalise_graph */
     double tolerance;      /* see rgs_eigen_request */
+    /* Clusters may form families, whose few wide gaps outdo the right one. An estimate then leans
+     * to more clusters, which would cut rings and chains to pieces. */
+    bool families;
 } rgs_cut_settings;
 
 /* From the options; `kind` applies if the option `cut` is "auto". */

@@ -10,8 +10,9 @@ static const double DIVIDING_VALUE = 0.8, FAINTEST_VALUE = 0.5;
 /* Distances from 1 that count as none: for an estimate, for the reported gap, and for rounding. */
 static const double COARSE_FLOOR = 0.03, GAP_FLOOR = 0.002, FINE_FLOOR = 1e-6;
 
-/* An estimate considers this many clusters beyond the number of components. */
-enum { MOST_EXTRA_CLUSTERS = 60 };
+/* An estimate considers this many clusters beyond the number of components, and twice as many in a
+ * graph small enough for that to be cheap. */
+enum { MOST_EXTRA_CLUSTERS = 60, SMALL_GRAPH = 5000 };
 
 rgs_cut_settings rgs_read_cut(const rogsure_config *config, rgs_cut_kind kind, int64_t clusters)
 {
@@ -78,17 +79,20 @@ static rogsure_status estimate_clusters(rgs_context *context, const rogsure_spar
                                         rgs_spectrum *spectrum)
 {
     const int64_t kept = spectrum->kept = count_large(&spectrum->components, 0);
-    const int64_t most = RGS_MIN(kept + MOST_EXTRA_CLUSTERS, rgs_spectrum_members(spectrum) / 3);
+    const bool families = spectrum->settings.families;
+    const int64_t members = rgs_spectrum_members(spectrum);
+    const int64_t extra = (families && members <= SMALL_GRAPH ? 2L : 1L) * MOST_EXTRA_CLUSTERS;
+    const int64_t most = RGS_MIN(kept + extra, members / 3);
     const rgs_eigen_request request = {RGS_MAX(most, kept) + 1, 0, spectrum->settings.tolerance, 0};
     RGS_SCRATCH(scratch);
     RGS_TRY(solve(context, graph, request, &scratch, spectrum));
     const rgs_eigenpairs *pairs = &spectrum->pairs;
     spectrum->clusters = kept;
     spectrum->evidence = 1;
-    double best = 0;
+    double best = -INFINITY;
     for (int64_t k = RGS_MAX(kept, 2); k < pairs->count && pairs->values[k - 1] > FAINTEST_VALUE;
          k++) {
-        const double score = score_estimate(pairs, k);
+        const double score = (score_estimate(pairs, k) - 1) * (families ? sqrt((double)k) : 1);
         if (score > best) {
             best = score;
             spectrum->clusters = k;

@@ -4,8 +4,9 @@
 #include "core/report.h"
 #include "spectral/cut.h"
 
-/* Above this, eigenvalues k and k + 1 are too alike to support k clusters. */
-static const double NO_GAP = 0.9;
+/* Eigenvalues crowd as k grows, so a gap counts as none within NO_GAP / k of 1. Clusters overlap if
+ * the gap and the normalised cut are both above the other two. */
+static const double NO_GAP = 0.2, NARROW_GAP = 0.7, LOOSE_CUT = 0.12;
 
 /* The reported embedding loses columns, down to LEAST_COLUMNS, to stay within EMBEDDING_VALUES. */
 enum { EMBEDDING_VALUES = 1000000, LEAST_COLUMNS = 3 };
@@ -46,7 +47,7 @@ static rogsure_status report_embedding(rgs_context *context, const rgs_spectrum 
 }
 
 static rogsure_status warn_of_doubts(rgs_context *context, const rgs_spectrum *spectrum,
-                                     const int32_t *labels, int64_t n)
+                                     const int32_t *labels, int64_t n, double cut)
 {
     const int64_t k = spectrum->clusters, placed_blindly = n - rgs_spectrum_members(spectrum);
     RGS_SCRATCH(scratch);
@@ -55,11 +56,16 @@ static rogsure_status warn_of_doubts(rgs_context *context, const rgs_spectrum *s
     int64_t tiny = 0;
     for (int64_t c = 0; c < k; c++)
         tiny += rgs_is_tiny(sizes[c], n, k);
-    if (k > 1 && spectrum->gap > NO_GAP && !rgs_is_separated(spectrum))
+    if (k > 1 && spectrum->gap > 1 - NO_GAP / (double)k && !rgs_is_separated(spectrum))
         RGS_TRY(rgs_warn(context,
                          "The spectrum has no gap after eigenvalue %" PRId64
                          ", so another number of clusters may fit as well.",
                          k));
+    if (spectrum->gap > NARROW_GAP && cut > LOOSE_CUT)
+        RGS_TRY(rgs_warn(context,
+                         "The clusters overlap: %.0f%% of their edge weight leaves them, so many "
+                         "labels may be wrong.",
+                         100 * cut));
     if (tiny > 0)
         RGS_TRY(rgs_warn(
             context, "Tiny clusters, which may be outliers: %" PRId64 " of %" PRId64 ".", tiny, k));
@@ -84,5 +90,5 @@ rogsure_status rgs_report_cut(rgs_context *context, const rogsure_sparse *graph,
     RGS_TRY(rgs_report_number(context, "spectral_gap", spectrum->gap));
     RGS_TRY(rgs_report_number(context, "normalised_cut", cut));
     RGS_TRY(report_embedding(context, spectrum, graph->rows));
-    return warn_of_doubts(context, spectrum, labels, graph->rows);
+    return warn_of_doubts(context, spectrum, labels, graph->rows, cut);
 }

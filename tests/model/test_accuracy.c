@@ -109,6 +109,27 @@ static void separates_subspaces_of_high_dimension(void **state)
     check_union((union_shape){4, 30, 100, {100}, 0.02, 0, 0, 0}, 0.99);
 }
 
+/* Its species form a few families, and no eigenvalue stands far from the next. */
+static void counts_and_trusts_a_hundred_kinds_of_leaf(void **state)
+{
+    dataset *set = real_set_or_skip("leaves100", 0);
+    rogsure_model *given = fit_set(set, ""), *estimated = fit_set(set, "clusters=auto");
+    assert_false(warns_of(given, "no gap") || warns_of(given, "overlap"));
+    assert_near(reported(estimated, "clusters", 0), 100, 10);
+    rogsure_model_free(given);
+    rogsure_model_free(estimated);
+    dataset_free(set);
+}
+
+static void warns_when_clusters_overlap(void **state)
+{
+    dataset *set = blobs_in_line((int64_t[]){100, 100, 100, 0}, 10, 1);
+    rogsure_model *model = fit_set(set, "");
+    assert_true(warns_of(model, "overlap"));
+    rogsure_model_free(model);
+    dataset_free(set);
+}
+
 static void clusters_the_suite(void **state)
 {
     /* The best of scikit-learn's k-means and spectral clustering, EnSC and SSC-OMP on each set. */
@@ -140,6 +161,8 @@ int main(void)
         cmocka_unit_test(separates_concentric_rings),
         cmocka_unit_test(keeps_a_subspace_with_one_percent_of_the_samples),
         cmocka_unit_test(separates_subspaces_of_high_dimension),
+        cmocka_unit_test(counts_and_trusts_a_hundred_kinds_of_leaf),
+        cmocka_unit_test(warns_when_clusters_overlap),
         cmocka_unit_test(clusters_the_suite),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
