@@ -13,8 +13,12 @@
 enum { PROBES = 256, FEWEST_MEMBERS = 3, MOST_BLOBS = 30, SPARE_SEEDS = 4 };
 
 /* Two blobs' centres are this many standard deviations apart, along the line that joins them. The
- * halves of one Gaussian reach 2.7, and those of a uniform slab 3.5. */
-static const double SEPARATION = 6;
+ * halves of one Gaussian reach 2.7, and those of a uniform slab 3.5. Round blobs may be closer:
+ * their variance along that line is at most ROUNDNESS times that of an average feature. */
+static const double SEPARATION = 6, ROUND_SEPARATION = 4.2, ROUNDNESS = 2;
+
+/* The middle VALLEY of that line holds at most this share of the two blobs. */
+static const double VALLEY = 0.15, VALLEY_SHARE = 0.06;
 
 typedef struct grouping {
     const rgs_metric *metric;
@@ -67,6 +71,12 @@ static void measure(grouping *g)
             g->variance[c] = pooled / fmax(freedom, 1);
 }
 
+/* The squared distance between the centres of two groups that are not empty. */
+static double centres_apart(const grouping *g, int64_t a, int64_t b)
+{
+    return rgs_row(&g->between, a)[b] / (g->size[a] * g->size[b]) - g->variance[a] - g->variance[b];
+}
+
 /* Merges the two groups whose centres are closest, or drops an empty one. */
 static void merge_closest(grouping *g)
 {
@@ -74,10 +84,7 @@ static void merge_closest(grouping *g)
     double least = INFINITY;
     for (int32_t a = 0; a < g->count; a++)
         for (int32_t b = a + 1; b < g->count; b++) {
-            const double pairs = g->size[a] * g->size[b];
-            const double apart =
-                pairs > 0 ? rgs_row(&g->between, a)[b] / pairs - g->variance[a] - g->variance[b]
-                          : -INFINITY;
+            const double apart = g->size[a] * g->size[b] > 0 ? centres_apart(g, a, b) : -INFINITY;
             if (apart < least) {
                 least = apart;
                 kept = a;
@@ -123,6 +130,7 @@ static void settle(grouping *g)
  * margin is a difference of squared distances, which is linear along the line between centres. */
 typedef struct margins {
     double size[MOST_BLOBS], sum[MOST_BLOBS][MOST_BLOBS], squares[MOST_BLOBS][MOST_BLOBS];
+    double in_valley[MOST_BLOBS][MOST_BLOBS];
 } margins;
 
 static double deviation(const margins *m, int64_t a, int64_t b)
@@ -131,14 +139,30 @@ static double deviation(const margins *m, int64_t a, int64_t b)
     return sqrt(fmax(scatter, 0) / (m->size[a] - 1));
 }
 
-static bool all_apart(const margins *m, int64_t count)
+static bool pair_apart(const grouping *g, const margins *m, int64_t a, int64_t b)
 {
-    for (int64_t a = 0; a < count; a++) {
+    if (m->in_valley[a][b] + m->in_valley[b][a] > VALLEY_SHARE * (m->size[a] + m->size[b]))
+        return false;
+    const rgs_products *products = g->metric->products;
+    int64_t features = 0;
+    for (int64_t t = 0; t < products->views; t++)
+        features += products->view[t].width - 1;
+    /* A margin is twice the distance between the centres times the offset from their midpoint. */
+    const double distance = sqrt((m->sum[a][b] / m->size[a] + m->sum[b][a] / m->size[b]) / 2);
+    const double spread_a = deviation(m, a, b) / (2 * distance);
+    const double spread_b = deviation(m, b, a) / (2 * distance), widest = fmax(spread_a, spread_b);
+    const double feature_variance = (g->variance[a] + g->variance[b]) / (2 * (double)features);
+    return distance > SEPARATION * (spread_a + spread_b) / 2 ||
+           (distance > ROUND_SEPARATION * widest && widest * widest < ROUNDNESS * feature_variance);
+}
+
+static bool all_apart(const grouping *g, const margins *m)
+{
+    for (int64_t a = 0; a < g->count; a++) {
         if (m->size[a] < FEWEST_MEMBERS)
             return false;
         for (int64_t b = 0; b < a; b++)
-            if (m->sum[a][b] / m->size[a] + m->sum[b][a] / m->size[b] <=
-                SEPARATION * (deviation(m, a, b) + deviation(m, b, a)) / 2)
+            if (!pair_apart(g, m, a, b))
                 return false;
     }
     return true;
@@ -163,9 +187,10 @@ static rogsure_status verify(rgs_context *context, const grouping *g, int64_t sa
             const double margin = to_centre[c] - to_centre[own];
             m.sum[own][c] += margin;
             m.squares[own][c] += margin * margin;
+            m.in_valley[own][c] += margin < VALLEY * centres_apart(g, own, c);
         }
     }
-    *apart = all_apart(&m, g->count);
+    *apart = all_apart(g, &m);
     /* A few outliers lie far apart too. */
     for (int64_t c = 0; samples == g->metric->products->samples && c < g->count; c++)
         *apart &= !rgs_is_tiny((int64_t)m.size[c], samples, g->count);

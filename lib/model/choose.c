@@ -12,6 +12,9 @@ enum { TRIAL_SAMPLES = 2500, TRIAL_PER_CLUSTER = 50 };
 /* A gap (see rgs_spectrum) below this needs no rival. Else subspaces win unless this much worse. */
 static const double CLEAR_GAP = 0.35, CLEAR_EVIDENCE = 3, SUBSPACE_ALLOWANCE = 0.85;
 
+/* Centred clouds are two-sided too. With a gap above this, subspaces yield to an evident one. */
+static const double FAINT_GAP = 0.7;
+
 /* A cloud's cut above this is worth a rival, which wins by cutting this share of it at most. */
 static const double LOOSE_CUT = 0.07, CONE_ADVANTAGE = 0.75;
 
@@ -97,9 +100,11 @@ static rogsure_status subspaces_win(contest *c, bool *wins)
     *wins = gap < CLEAR_GAP;
     if (*wins)
         return ROGSURE_OK;
-    RGS_TRY(embed(c, RGS_CLOUD));
-    if (c->candidates[RGS_CLOUD].evident)
-        return ROGSURE_OK;
+    if (gap > FAINT_GAP) {
+        RGS_TRY(embed(c, RGS_CLOUD));
+        if (c->candidates[RGS_CLOUD].evident)
+            return ROGSURE_OK;
+    }
     RGS_SCRATCH(scratch);
     rogsure_sparse graph;
     rgs_spectrum cloud;
