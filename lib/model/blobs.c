@@ -139,10 +139,10 @@ static double deviation(const margins *m, int64_t a, int64_t b)
     return sqrt(fmax(scatter, 0) / (m->size[a] - 1));
 }
 
-static bool pair_apart(const grouping *g, const margins *m, int64_t a, int64_t b)
+static rgs_parting part_pair(const grouping *g, const margins *m, int64_t a, int64_t b)
 {
     if (m->in_valley[a][b] + m->in_valley[b][a] > VALLEY_SHARE * (m->size[a] + m->size[b]))
-        return false;
+        return RGS_JOINED;
     const rgs_products *products = g->metric->products;
     int64_t features = 0;
     for (int64_t t = 0; t < products->views; t++)
@@ -152,27 +152,31 @@ static bool pair_apart(const grouping *g, const margins *m, int64_t a, int64_t b
     const double spread_a = deviation(m, a, b) / (2 * distance);
     const double spread_b = deviation(m, b, a) / (2 * distance), widest = fmax(spread_a, spread_b);
     const double feature_variance = (g->variance[a] + g->variance[b]) / (2 * (double)features);
-    return distance > SEPARATION * (spread_a + spread_b) / 2 ||
-           (distance > ROUND_SEPARATION * widest && widest * widest < ROUNDNESS * feature_variance);
+    if (distance > SEPARATION * (spread_a + spread_b) / 2)
+        return RGS_DISTANT;
+    const bool round = widest * widest < ROUNDNESS * feature_variance;
+    return round && distance > ROUND_SEPARATION * widest ? RGS_TOUCHING : RGS_JOINED;
 }
 
-static bool all_apart(const grouping *g, const margins *m)
+static rgs_parting part_all(const grouping *g, const margins *m)
 {
+    rgs_parting least = RGS_DISTANT;
     for (int64_t a = 0; a < g->count; a++) {
         if (m->size[a] < FEWEST_MEMBERS)
-            return false;
-        for (int64_t b = 0; b < a; b++)
-            if (!pair_apart(g, m, a, b))
-                return false;
+            return RGS_JOINED;
+        for (int64_t b = 0; b < a; b++) {
+            const rgs_parting parting = part_pair(g, m, a, b);
+            least = parting < least ? parting : least;
+        }
     }
-    return true;
+    return least;
 }
 
-/* Labels the first `samples` by their nearest centres, and says whether they form blobs. */
+/* Labels the first `samples` by their nearest centres, and says how well the groups part. */
 static rogsure_status verify(rgs_context *context, const grouping *g, int64_t samples,
-                             int32_t *labels, bool *apart)
+                             rgs_blobs *blobs)
 {
-    *apart = false;
+    blobs->parting = RGS_JOINED;
     for (int64_t c = 0; c < g->count; c++)
         if (g->size[c] < 2)
             return ROGSURE_OK;
@@ -181,7 +185,7 @@ static rogsure_status verify(rgs_context *context, const grouping *g, int64_t sa
     for (int64_t i = 0; i < samples; i++) {
         if (i % PROBES == 0)
             RGS_TRY(rgs_progress(context, NULL, 0));
-        const int32_t own = labels[i] = place(g, i, to_centre);
+        const int32_t own = blobs->labels[i] = place(g, i, to_centre);
         m.size[own]++;
         for (int64_t c = 0; c < g->count; c++) {
             const double margin = to_centre[c] - to_centre[own];
@@ -190,10 +194,11 @@ static rogsure_status verify(rgs_context *context, const grouping *g, int64_t sa
             m.in_valley[own][c] += margin < VALLEY * centres_apart(g, own, c);
         }
     }
-    *apart = all_apart(g, &m);
+    blobs->parting = part_all(g, &m);
     /* A few outliers lie far apart too. */
     for (int64_t c = 0; samples == g->metric->products->samples && c < g->count; c++)
-        *apart &= !rgs_is_tiny((int64_t)m.size[c], samples, g->count);
+        if (rgs_is_tiny((int64_t)m.size[c], samples, g->count))
+            blobs->parting = RGS_JOINED;
     return ROGSURE_OK;
 }
 
@@ -221,16 +226,15 @@ rogsure_status rgs_find_blobs(rgs_context *context, const rgs_metric *metric, in
     sow(&g, seeds);
     measure(&g);
     settle(&g);
-    bool apart = false;
-    while (!apart && g.count > fewest) {
+    while (blobs->parting == RGS_JOINED && g.count > fewest) {
         merge_closest(&g);
         if (g.count > most)
             continue;
         settle(&g);
-        RGS_TRY(verify(context, &g, probes, blobs->labels, &apart));
-        if (apart && n > probes)
-            RGS_TRY(verify(context, &g, n, blobs->labels, &apart));
+        RGS_TRY(verify(context, &g, probes, blobs));
+        if (blobs->parting != RGS_JOINED && n > probes)
+            RGS_TRY(verify(context, &g, n, blobs));
     }
-    blobs->count = apart ? g.count : 0;
+    blobs->count = blobs->parting == RGS_JOINED ? 0 : g.count;
     return ROGSURE_OK;
 }

@@ -5,8 +5,11 @@
 
 #include "model/metric.h"
 
+typedef enum rgs_parting { RGS_JOINED, RGS_TOUCHING, RGS_DISTANT } rgs_parting;
+
 typedef struct rgs_blobs {
-    int64_t count; /* 0 if the samples do not form blobs */
+    rgs_parting parting; /* of the closest two */
+    int64_t count;       /* 0 if the samples do not form blobs */
     int32_t *labels;
 } rgs_blobs;
 

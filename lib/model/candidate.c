@@ -76,8 +76,9 @@ static rogsure_status embed_shapes(rgs_context *context, rgs_candidate *candidat
     RGS_TRY(rgs_fade_long_edges(metric, fused, &scratch, &faded, &thin));
     if (thin || clusters == 0) {
         RGS_TRY(embed_edges(context, candidate, clusters, thin ? &faded : fused, NULL));
-        candidate->evident = clusters > 0 && candidate->spectrum.rise > CLEAR_RISE;
-        if (clusters == 0 || candidate->evident)
+        if (clusters > 0 && candidate->spectrum.rise > CLEAR_RISE)
+            candidate->parting = RGS_DISTANT;
+        if (clusters == 0 || candidate->parting == RGS_DISTANT)
             return ROGSURE_OK;
     }
     RGS_TRY(rgs_find_wide_edges(context, &candidate->products, clusters, &scratch, &wide));
@@ -90,13 +91,13 @@ static rogsure_status embed_cloud(rgs_context *context, rgs_candidate *candidate
     const rgs_metric metric = {&candidate->preparation, &candidate->products};
     RGS_SCRATCH(scratch);
     rgs_blobs blobs;
-    candidate->evident = false;
+    candidate->parting = RGS_JOINED;
     RGS_TRY(rgs_find_blobs(context, &metric, clusters, &scratch, &blobs));
     if (blobs.count == 0 || clusters == 0)
         RGS_TRY(embed_shapes(context, candidate, &metric, clusters));
     if (blobs.count == 0 || (clusters == 0 && blobs.count < candidate->spectrum.clusters))
         return ROGSURE_OK;
-    candidate->evident = true;
+    candidate->parting = blobs.parting;
     rogsure_sparse inside, ties;
     RGS_TRY(rgs_confine_edges(context, &blobs, &candidate->fused, &scratch, &inside, &ties));
     return embed_edges(context, candidate, blobs.count, &inside, &ties);

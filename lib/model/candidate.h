@@ -2,6 +2,7 @@
 #ifndef RGS_MODEL_CANDIDATE_H
 #define RGS_MODEL_CANDIDATE_H
 
+#include "model/blobs.h"
 #include "model/geometry.h"
 #include "prepare/survey.h"
 #include "solvers/coefficients.h"
@@ -15,7 +16,7 @@ typedef struct rgs_candidate {
     rgs_coefficients coefficients;
     rogsure_sparse fused;
     int64_t edges;
-    bool evident; /* a cloud of blobs, or of thin shapes with a clear gap */
+    rgs_parting parting; /* of a cloud's blobs or thin shapes; RGS_JOINED if it has neither */
     rogsure_sparse affinity;
     rgs_spectrum spectrum;
     int32_t *labels; /* NULL until labelled */

@@ -12,7 +12,8 @@ enum { TRIAL_SAMPLES = 2500, TRIAL_PER_CLUSTER = 50 };
 /* A gap (see rgs_spectrum) below this needs no rival. Else subspaces win unless this much worse. */
 static const double CLEAR_GAP = 0.35, CLEAR_EVIDENCE = 3, SUBSPACE_ALLOWANCE = 0.85;
 
-/* Centred clouds are two-sided too. With a gap above this, subspaces yield to an evident one. */
+/* Centred clouds are two-sided too. Without a clear gap, subspaces yield to distant blobs or
+ * shapes, and with a gap above this to touching ones. */
 static const double FAINT_GAP = 0.7;
 
 /* A cloud's cut above this is worth a rival, which wins by cutting this share of it at most. */
@@ -77,7 +78,7 @@ static rogsure_status estimate_clusters(contest *c, rgs_geometry first, rgs_geom
         RGS_TRY(estimate(c, rival, &other));
         /* Samples of unit length on a line form two blobs. */
         const bool lines = best.clusters > 1 && other.clusters == 2 * best.clusters;
-        if ((c->candidates[rival].evident && !lines) ||
+        if ((c->candidates[rival].parting != RGS_JOINED && !lines) ||
             best.evidence < fmin(CLEAR_EVIDENCE, SUBSPACE_ALLOWANCE * other.evidence))
             best = other;
     }
@@ -100,11 +101,9 @@ static rogsure_status subspaces_win(contest *c, bool *wins)
     *wins = gap < CLEAR_GAP;
     if (*wins)
         return ROGSURE_OK;
-    if (gap > FAINT_GAP) {
-        RGS_TRY(embed(c, RGS_CLOUD));
-        if (c->candidates[RGS_CLOUD].evident)
-            return ROGSURE_OK;
-    }
+    RGS_TRY(embed(c, RGS_CLOUD));
+    if (c->candidates[RGS_CLOUD].parting >= (gap > FAINT_GAP ? RGS_TOUCHING : RGS_DISTANT))
+        return ROGSURE_OK;
     RGS_SCRATCH(scratch);
     rogsure_sparse graph;
     rgs_spectrum cloud;
@@ -123,7 +122,7 @@ static rogsure_status cones_win(contest *c, bool *wins)
     double cloud_cut, cone_cut;
     *wins = false;
     RGS_TRY(label(c, RGS_CLOUD));
-    if (cloud->evident)
+    if (cloud->parting != RGS_JOINED)
         return ROGSURE_OK;
     RGS_TRY(connect_cloud_like(c, RGS_CONES, &graph));
     RGS_TRY(rgs_normalised_cut(&graph, cloud->labels, c->clusters, &cloud_cut));

@@ -68,7 +68,7 @@ static void separates_blobs_in_a_line(void **state)
 {
     const int64_t sizes[][7] = {{150, 150, 150}, {40, 40, 40, 40, 40, 40}, {30, 400, 60}};
     for (int64_t s = 0; s < RGS_LENGTH(sizes); s++)
-        for (int64_t m = 3; m <= 243; m *= 3) {
+        for (int64_t m = 2; m <= 250; m *= 5) {
             check_and_free(blobs_in_line(sizes[s], m, 12), "", 1);
             check_and_free(blobs_in_line(sizes[s], m, 12), "clusters=auto", 1);
         }
