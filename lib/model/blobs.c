@@ -10,7 +10,11 @@
 #include "core/numbers.h"
 #include "spectral/cut.h"
 
-enum { PROBES = 256, FEWEST_MEMBERS = 3, MOST_BLOBS = 30, SPARE_SEEDS = 4 };
+enum { FEWEST_MEMBERS = 3, MOST_BLOBS = 30, SPARE_SEEDS = 4 };
+
+/* Many blobs get more probes, so that small ones are seen, if the samples are many more still. */
+enum { USUAL_PROBES = 256, PROBES_PER_BLOB = 32, SAMPLES_PER_PROBE = 16 };
+enum { MOST_PROBES = MOST_BLOBS * PROBES_PER_BLOB };
 
 /* Two blobs' centres are this many standard deviations apart, along the line that joins them. The
  * halves of one Gaussian reach 2.7, and those of a uniform slab 3.5. Round blobs may be closer:
@@ -24,16 +28,16 @@ typedef struct grouping {
     const rgs_metric *metric;
     rgs_matrix distances; /* between the probes */
     int64_t count;
-    int32_t labels[PROBES];
-    double size[PROBES];
-    double variance[PROBES]; /* a member's expected squared distance from its centre */
-    rgs_matrix between;      /* the distances between two groups' members, summed */
+    int32_t labels[MOST_PROBES];
+    double size[MOST_PROBES];
+    double variance[MOST_PROBES]; /* a member's expected squared distance from its centre */
+    rgs_matrix between;           /* the distances between two groups' members, summed */
 } grouping;
 
 /* Each seed is the probe farthest from those before it, and each probe joins its nearest seed. */
 static void sow(grouping *g, int64_t seeds)
 {
-    double nearest[PROBES];
+    double nearest[MOST_PROBES];
     int64_t seed = 0;
     for (g->count = 0; g->count < seeds; g->count++) {
         const double *row = rgs_row(&g->distances, seed);
@@ -118,8 +122,8 @@ static int32_t place(const grouping *g, int64_t i, double *to_centre)
 
 static void settle(grouping *g)
 {
-    int32_t labels[PROBES];
-    double to_centre[PROBES];
+    int32_t labels[MOST_PROBES];
+    double to_centre[MOST_PROBES];
     for (int64_t i = 0; i < g->distances.rows; i++)
         labels[i] = place(g, i, to_centre);
     memcpy(g->labels, labels, (size_t)g->distances.rows * sizeof *labels);
@@ -183,7 +187,7 @@ static rogsure_status verify(rgs_context *context, const grouping *g, int64_t sa
     margins m = {0};
     double to_centre[MOST_BLOBS];
     for (int64_t i = 0; i < samples; i++) {
-        if (i % PROBES == 0)
+        if (i % USUAL_PROBES == 0)
             RGS_TRY(rgs_progress(context, NULL, 0));
         const int32_t own = blobs->labels[i] = place(g, i, to_centre);
         m.size[own]++;
@@ -205,7 +209,9 @@ static rogsure_status verify(rgs_context *context, const grouping *g, int64_t sa
 rogsure_status rgs_find_blobs(rgs_context *context, const rgs_metric *metric, int64_t clusters,
                               rgs_arena *arena, rgs_blobs *blobs)
 {
-    const int64_t n = metric->products->samples, probes = RGS_MIN(n, PROBES);
+    const int64_t n = metric->products->samples;
+    const int64_t wanted = RGS_MIN(PROBES_PER_BLOB * clusters, n / SAMPLES_PER_PROBE);
+    const int64_t probes = RGS_MIN(n, RGS_MAX(USUAL_PROBES, wanted));
     const int64_t possible = RGS_MIN(MOST_BLOBS, probes / FEWEST_MEMBERS);
     const int64_t most = clusters > 0 ? clusters : possible, fewest = RGS_MAX(clusters, 2);
     *blobs = (rgs_blobs){0};
