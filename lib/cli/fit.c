@@ -20,34 +20,33 @@ static char *clean_path(const arguments *given, int64_t view)
 static void refuse_to_overwrite(const char *output, const char *source)
 {
     struct stat a, b;
-    if (source && stat(output, &a) == 0 && stat(source, &b) == 0 && a.st_dev == b.st_dev &&
+    if (stat(output, &a) == 0 && stat(source, &b) == 0 && a.st_dev == b.st_dev &&
         a.st_ino == b.st_ino)
         fail("writing %s would overwrite the input %s", output, source);
 }
 
-static void check_output(const char *path, const arguments *given)
+static void check_output(const char *path, const input *in)
 {
     char *copy = format_text("%s", path);
     if (access(dirname(copy), W_OK) != 0)
         fail("cannot write %s: %s", path, strerror(errno));
     free(copy);
-    refuse_to_overwrite(path, given->truth_path);
-    for (int64_t t = 0; t < given->views; t++)
-        refuse_to_overwrite(path, given->view_paths[t]);
+    for (int64_t f = 0; f < in->files; f++)
+        refuse_to_overwrite(path, in->paths[f]);
 }
 
 /* Runs before the fit, so that a mistyped path does not waste it. */
-static void prepare_outputs(const arguments *given)
+static void prepare_outputs(const arguments *given, const input *in)
 {
     if (given->clean_folder && mkdir(given->clean_folder, 0777) != 0 && errno != EEXIST)
         fail("cannot create %s: %s", given->clean_folder, strerror(errno));
-    for (int64_t t = 0; given->clean_folder && t < given->views; t++) {
+    for (int64_t t = 0; given->clean_folder && t < in->views; t++) {
         char *path = clean_path(given, t);
-        check_output(path, given);
+        check_output(path, in);
         free(path);
     }
     if (given->model_path)
-        check_output(given->model_path, given);
+        check_output(given->model_path, in);
 }
 
 static void save_model(const rogsure_model *model, const char *path)
@@ -80,7 +79,7 @@ static void save_clean_views(const rogsure_model *model, const input *in, const 
 void run_fit(const arguments *given)
 {
     input in = input_read(given);
-    prepare_outputs(given);
+    prepare_outputs(given, &in);
     rogsure_model *model;
     check(rogsure_fit(in.data, given->config, &model));
     if (given->model_path)

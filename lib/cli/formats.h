@@ -15,7 +15,7 @@ typedef struct file {
 
 /* Samples in rows, at least 1 x 1, contiguous in either order. */
 typedef struct matrix {
-    const char *path;
+    const char *name;
     void *storage; /* holds `values`; the owner of the matrix frees it */
     const void *values;
     bool is_double, by_columns;

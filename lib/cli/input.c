@@ -52,7 +52,7 @@ static void describe_view(const matrix *m, int64_t view)
     for (int64_t i = 0; i < m->rows * m->columns; i++)
         missing += isnan(entry(m, i)) != 0;
     (void)fprintf(stderr, "view %" PRId64 ": %s, %" PRId64 " samples x %" PRId64 " features", view,
-                  m->path, m->rows, m->columns);
+                  m->name, m->rows, m->columns);
     if (missing > 0)
         (void)fprintf(stderr, ", %" PRId64 " missing", missing);
     (void)fputc('\n', stderr);
@@ -85,6 +85,19 @@ static int32_t *read_truth(const char *path, int64_t samples)
     return truth;
 }
 
+static void name_classes(input *in)
+{
+    in->class_names = resize(NULL, (size_t)in->samples, sizeof *in->class_names);
+    for (int64_t i = 0; i < in->samples; i++) {
+        int32_t c = 0;
+        while (c < in->classes && strtol(in->class_names[c], NULL, 10) != in->truth[i])
+            c++;
+        if (c == in->classes)
+            in->class_names[in->classes++] = format_text("%" PRId32, in->truth[i]);
+        in->truth[i] = c;
+    }
+}
+
 input input_read(const arguments *given)
 {
     input in = {.views = given->views, .view = resize(NULL, (size_t)given->views, sizeof(matrix))};
@@ -95,11 +108,17 @@ input input_read(const arguments *given)
             check(rogsure_data_create(in.samples = m.rows, &in.data));
         if (m.rows != in.samples)
             fail("%s has %" PRId64 " rows, but %s has %" PRId64 ": each view needs one per sample",
-                 m.path, m.rows, in.view[0].path, in.samples);
+                 m.name, m.rows, in.view[0].name, in.samples);
         add_view(in.data, &m);
     }
-    if (given->truth_path)
+    in.paths = resize(NULL, (size_t)in.views + 1, sizeof *in.paths);
+    for (; in.files < in.views; in.files++)
+        in.paths[in.files] = format_text("%s", given->view_paths[in.files]);
+    if (given->truth_path) {
+        in.paths[in.files++] = format_text("%s", given->truth_path);
         in.truth = read_truth(given->truth_path, in.samples);
+        name_classes(&in);
+    }
     return in;
 }
 
@@ -109,5 +128,11 @@ void input_free(input *in)
         free(in->view[t].storage);
     free(in->view);
     free(in->truth);
+    for (int64_t c = 0; c < in->classes; c++)
+        free(in->class_names[c]);
+    free(in->class_names);
+    for (int64_t f = 0; f < in->files; f++)
+        free(in->paths[f]);
+    free(in->paths);
     rogsure_data_free(in->data);
 }

@@ -9,9 +9,13 @@
 
 typedef struct input {
     int64_t samples, views;
-    matrix *view;
+    matrix *view;       /* each has a `name` to show and `columns` features */
     rogsure_data *data; /* points into `view` */
-    int32_t *truth;     /* NULL without --truth */
+    int32_t *truth;     /* an index into `class_names` per sample; NULL if no classes are known */
+    char **class_names; /* as the file spells them */
+    int64_t classes;
+    char **paths; /* of the files that were read */
+    int64_t files;
 } input;
 
 /* Says on standard error what it read. */

@@ -111,14 +111,14 @@ static void parse_shape(const char *text, matrix *result)
     for (char *end; *(text += strspn(text, "(, L")) != ')'; text = end, dimensions++) {
         const int64_t size = strtoll(text, &end, 10);
         if (end == text || size < 0)
-            fail("%s: the .npy header has a damaged shape", result->path);
+            fail("%s: the .npy header has a damaged shape", result->name);
         if (size == 0)
-            fail("%s: the array is empty", result->path);
+            fail("%s: the array is empty", result->name);
         if (dimensions < 2)
             sizes[dimensions] = size;
     }
     if (dimensions < 1 || dimensions > 2)
-        fail("%s: the array has %d dimensions; reshape it to samples x features", result->path,
+        fail("%s: the array has %d dimensions; reshape it to samples x features", result->name,
              dimensions);
     result->rows = sizes[0];
     result->columns = sizes[1];
@@ -141,7 +141,7 @@ static matrix read_npy(file source)
     bool swapped;
     const char *header = split_header(&source, &offset);
     const element_type *type = parse_type(path, value_of(path, header, "descr"), &swapped);
-    matrix result = {.path = path, .storage = source.bytes, .is_double = type->as_double};
+    matrix result = {.name = path, .storage = source.bytes, .is_double = type->as_double};
     result.by_columns = *value_of(path, header, "fortran_order") == 'T';
     parse_shape(value_of(path, header, "shape"), &result);
     if (__builtin_mul_overflow(result.rows, result.columns, &count) ||

@@ -78,7 +78,7 @@ static matrix read_table(file source)
     free(source.bytes);
     if (t.rows == 0)
         fail("%s: the file is empty", t.path);
-    return (matrix){.path = t.path,
+    return (matrix){.name = t.path,
                     .storage = t.values,
                     .values = t.values,
                     .is_double = true,
