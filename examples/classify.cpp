@@ -1,6 +1,8 @@
 // Fits on unlabelled vehicles, then classifies new ones, with handles that free themselves.
 //
 //     c++ classify.cpp $(pkg-config --cflags --libs rogsure)
+//
+// CMakeLists.txt builds it with CMake.
 #include <cstdlib>
 #include <iostream>
 #include <memory>
@@ -48,12 +50,24 @@ struct Vehicles {
     }
 };
 
-Handle<rogsure_uos> learn(const Vehicles &seen)
+Handle<rogsure_uos> learn(const Vehicles &seen, int64_t clusters)
 {
     const auto config = make(rogsure_config_create, rogsure_config_free);
-    check(rogsure_config_set_int(config.get(), "clusters", KINDS));
+    check(rogsure_config_set_int(config.get(), "clusters", clusters));
     const auto model = make(rogsure_fit, rogsure_model_free, seen.data.get(), config.get());
     return make(rogsure_model_uos, rogsure_uos_free, model.get());
+}
+
+// A failure unwinds through the handles made so far, and frees them.
+void show_a_refusal(const Vehicles &seen)
+{
+    try {
+        learn(seen, -1);
+    } catch (const std::runtime_error &error) {
+        std::cout << "refused: " << error.what() << '\n';
+        return;
+    }
+    throw std::logic_error("a negative number of clusters was accepted");
 }
 
 } // namespace
@@ -61,7 +75,9 @@ Handle<rogsure_uos> learn(const Vehicles &seen)
 int main()
 {
     try {
-        const auto uos = learn(Vehicles(200, 1));
+        const Vehicles seen(200, 1);
+        show_a_refusal(seen);
+        const auto uos = learn(seen, KINDS);
         const auto predictor =
             make(rogsure_predictor_create, rogsure_predictor_free, uos.get(), nullptr);
 

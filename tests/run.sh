@@ -3,6 +3,7 @@
 #
 # Installs what is missing, builds in $BUILD_DIR (build-tests) and runs every test.
 # Tests on real data are skipped unless ROGSURE_DATA_DIR names their folder.
+# The Rust example is skipped unless rustc is there already.
 set -eu
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 . "$root/prerequisites.sh"
@@ -14,7 +15,7 @@ case ${ROGSURE_DATA_DIR:-/} in
 esac
 
 out=${BUILD_DIR:-$root/build-tests}
-require g++ gfortran libcmocka-dev python3-numpy python3-pytest # gfortran: to link LAPACK statically
+require cmake g++ gfortran libcmocka-dev python3-numpy python3-pytest
 build "$out" -Dcommand=enabled -Dexamples=enabled -Dtests=enabled "$@"
 
 status=0

@@ -3,17 +3,21 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 SOURCE = Path(__file__).resolve().parents[2]
+EXAMPLES = SOURCE / "examples"
 HEADERS = sorted(path.name for path in (SOURCE / "include/rogsure").glob("*.h"))
 COMPILERS = {
     ".c": [*shlex.split(os.environ.get("CC", "cc")), "-std=c11"],
     ".cpp": [*shlex.split(os.environ.get("CXX", "c++")), "-std=c++11"],
 }
+FORTRAN = [*shlex.split(os.environ.get("FC", "gfortran")), "-std=f2018"]
+RUST = [os.environ.get("RUSTC", "rustc"), "--edition=2021"]
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 
 
@@ -38,9 +42,12 @@ def libdir(tmp_path_factory):
     return description.parents[1]
 
 
+def search_path(libdir):
+    return f"{libdir}/pkgconfig:{os.environ.get('PKG_CONFIG_PATH', '')}"
+
+
 def pkg_config(libdir, *flags):
-    path = f"{libdir}/pkgconfig:{os.environ.get('PKG_CONFIG_PATH', '')}"
-    return shlex.split(run("pkg-config", *flags, "rogsure", PKG_CONFIG_PATH=path))
+    return shlex.split(run("pkg-config", *flags, "rogsure", PKG_CONFIG_PATH=search_path(libdir)))
 
 
 def defined_symbols(*arguments):
@@ -81,7 +88,7 @@ def test_the_soname_carries_the_abi_version(libdir):
 @pytest.mark.parametrize("static", [False, True], ids=["shared", "static"])
 @pytest.mark.parametrize("example", ["cluster.c", "classify.cpp"])
 def test_an_example_builds_through_pkg_config(libdir, tmp_path, example, static):
-    source, program = SOURCE / "examples" / example, tmp_path / "example"
+    source, program = EXAMPLES / example, tmp_path / "example"
     flags = pkg_config(libdir, "--cflags", "--libs", *["--static"] * static) + ["-static"] * static
     built = attempt(*COMPILERS[source.suffix], *STRICT, source, "-o", program, *flags)
     if static and (absent := re.search(r"cannot find (-l(?!rogsure)\S+)", built.stderr)):
@@ -91,10 +98,35 @@ def test_an_example_builds_through_pkg_config(libdir, tmp_path, example, static)
     assert "accuracy: " in run(program, LD_LIBRARY_PATH=libdir)
 
 
+def assert_classifies(program, libdir):
+    refusal, accuracy = run(program, LD_LIBRARY_PATH=libdir).splitlines()
+    assert re.fullmatch("refused: .*clusters.*-1.*", refusal)
+    assert float(accuracy.removeprefix("accuracy: ")) > 0.95
+
+
+def test_cpp_finds_the_library_through_cmake(libdir, tmp_path):
+    run("cmake", "-GNinja", "-B", tmp_path, EXAMPLES, PKG_CONFIG_PATH=search_path(libdir))
+    run("cmake", "--build", tmp_path)
+    assert_classifies(tmp_path / "classify", libdir)
+
+
+@pytest.mark.skipif(not shutil.which(RUST[0]), reason="there is no Rust compiler")
+def test_rust_calls_the_library(libdir, tmp_path):
+    program, flags = tmp_path / "classify", pkg_config(libdir, "--libs-only-L")
+    run(*RUST, "--deny=warnings", EXAMPLES / "classify.rs", "-o", program, *flags)
+    assert_classifies(program, libdir)
+
+
+def test_fortran_calls_the_library(libdir, tmp_path):
+    program, flags = tmp_path / "classify", pkg_config(libdir, "--libs")
+    run(*FORTRAN, *STRICT, "-J", tmp_path, EXAMPLES / "classify.f90", "-o", program, *flags)
+    assert_classifies(program, libdir)
+
+
 def test_a_meson_subproject_gives_the_library_alone(tmp_path):
     (tmp_path / "subprojects").mkdir()
     (tmp_path / "subprojects/rogsure").symlink_to(SOURCE)
-    (tmp_path / "examples").symlink_to(SOURCE / "examples")
+    (tmp_path / "examples").symlink_to(EXAMPLES)
     (tmp_path / "meson.build").write_text(
         "project('parent', 'c')\n"
         "executable('parent', 'examples/cluster.c', dependencies: dependency('rogsure'))\n"
