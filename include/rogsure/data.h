@@ -2,7 +2,7 @@
 #ifndef ROGSURE_DATA_H
 #define ROGSURE_DATA_H
 
-#include <rogsure/base.h>
+#include <rogsure/sparse.h>
 
 ROGSURE_BEGIN_DECLS
 
@@ -22,6 +22,11 @@ ROGSURE_API rogsure_status rogsure_data_add_view_f64(rogsure_data *data, const d
 ROGSURE_API rogsure_status rogsure_data_add_view_f32(rogsure_data *data, const float *values,
                                                      int64_t features, int64_t row_stride,
                                                      int64_t column_stride);
+
+/* Adds a view with one row of `matrix` per sample; the matrix must outlive `data`. A fit folds a
+ * sparse view of more than 8,192 features into 4,096 by hashing, and so does prediction by it. */
+ROGSURE_API rogsure_status rogsure_data_add_view_sparse(rogsure_data *data,
+                                                        const rogsure_sparse *matrix);
 
 ROGSURE_END_DECLS
 

@@ -113,6 +113,9 @@ rogsure_status rogsure_uos_create(const rogsure_data *data, const int32_t *label
     RGS_TRY(count_classes(labels, samples, &whole.classes));
     RGS_CONTEXT(context, config);
     RGS_SCRATCH(scratch);
+    rogsure_data folded;
+    RGS_TRY(rgs_data_fold(data, &scratch, &folded));
+    whole.data = data = &folded;
     const bool plain = rgs_option_is(config, RGS_OPT_GEOMETRY, "plain");
     const bool find_gross = rgs_option_is(config, RGS_OPT_GROSS_ERRORS, "auto");
     RGS_TRY(rgs_survey_take(&context, data, plain, find_gross, &scratch, &survey));

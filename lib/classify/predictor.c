@@ -29,7 +29,7 @@ struct rogsure_predictor {
     int64_t block, task;  /* samples in each */
     workspace *worker;
     rgs_mender *menders; /* per worker; NULL if samples are taken as they come */
-    rgs_view *views;     /* for rogsure_predict_one */
+    rgs_view *views;     /* of the samples being predicted */
 };
 
 /* Classifies either `data` or `samples`. */
@@ -279,7 +279,9 @@ rogsure_status rogsure_predict_with_confidence(rogsure_predictor *predictor,
     RGS_REQUIRE(labels);
     RGS_TRY(rgs_preparation_check(&predictor->uos->preparation, data, "the model"));
     RGS_TRY(rgs_check_length("labels", samples, data->samples));
-    prediction job = {predictor, data, NULL, {labels, scores, confidence}, NULL};
+    const rogsure_data folded =
+        rgs_preparation_fold(&predictor->uos->preparation, data, predictor->views);
+    prediction job = {predictor, &folded, NULL, {labels, scores, confidence}, NULL};
     rgs_context context = predictor->settings;
     const rogsure_status status =
         rgs_parallel(&context, "classifying", samples, predictor->task, classify, &job);
@@ -303,12 +305,13 @@ rogsure_status rogsure_predict_one(rogsure_predictor *predictor, const double *f
     const rgs_preparation *fitted = &predictor->uos->preparation;
     rogsure_data data = {.samples = 1, .views = fitted->views, .view = predictor->views};
     for (int64_t view = 0; view < data.views; view++) {
-        const int64_t length = fitted->view[view].intake.features;
+        const int64_t length = rgs_intake_given(&fitted->view[view].intake);
         if (data.features + length <= count)
-            data.view[view] = (rgs_view){features + data.features, true, length, 0, 1};
+            data.view[view] = rgs_dense_view(features + data.features, true, length, 0, 1);
         data.features += length;
     }
     RGS_TRY(rgs_check_length("features", count, data.features));
+    data = rgs_preparation_fold(fitted, &data, predictor->views);
     const prediction job = {predictor, &data, NULL, {label, scores, confidence}, NULL};
     return classify_block(&job, predictor->worker, 0, 1);
 }

@@ -48,7 +48,7 @@ rogsure_status rogsure_uos_features(const rogsure_uos *uos, int64_t view, int64_
     RGS_REQUIRE(uos);
     RGS_REQUIRE(features);
     RGS_TRY(check_index("view", view, uos->preparation.views));
-    *features = uos->preparation.view[view].intake.features;
+    *features = rgs_intake_given(&uos->preparation.view[view].intake);
     return ROGSURE_OK;
 }
 

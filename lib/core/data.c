@@ -1,6 +1,11 @@
 #include "core/data.h"
 
 #include <math.h>
+#include <string.h>
+
+#include "core/random.h"
+
+enum { FOLDED_ABOVE = 8192, FOLDED_FEATURES = 4096 };
 
 rogsure_status rogsure_data_create(int64_t samples, rogsure_data **data)
 {
@@ -22,7 +27,7 @@ void rogsure_data_free(rogsure_data *data)
         rgs_arena_free(&data->memory);
 }
 
-static rogsure_status add_view(rogsure_data *data, rgs_view view)
+rogsure_status rgs_data_add(rogsure_data *data, rgs_view view)
 {
     RGS_TRY(rgs_check_count("views", data->views + 1, ROGSURE_MAX_VIEWS));
     RGS_TRY(rgs_check_count("features in the view", view.features, ROGSURE_MAX_FEATURES));
@@ -45,7 +50,7 @@ rogsure_status rogsure_data_add_view_f64(rogsure_data *data, const double *value
 {
     RGS_REQUIRE(data);
     RGS_REQUIRE(values);
-    return add_view(data, (rgs_view){values, true, features, row_stride, column_stride});
+    return rgs_data_add(data, rgs_dense_view(values, true, features, row_stride, column_stride));
 }
 
 rogsure_status rogsure_data_add_view_f32(rogsure_data *data, const float *values, int64_t features,
@@ -53,7 +58,20 @@ rogsure_status rogsure_data_add_view_f32(rogsure_data *data, const float *values
 {
     RGS_REQUIRE(data);
     RGS_REQUIRE(values);
-    return add_view(data, (rgs_view){values, false, features, row_stride, column_stride});
+    return rgs_data_add(data, rgs_dense_view(values, false, features, row_stride, column_stride));
+}
+
+rogsure_status rgs_data_fold(const rogsure_data *data, rgs_arena *arena, rogsure_data *folded)
+{
+    rgs_view *views = RGS_CLONE(arena, rgs_view, data->view, data->views);
+    RGS_TRY(arena->status);
+    *folded = (rogsure_data){.samples = data->samples, .views = data->views, .view = views};
+    for (int64_t t = 0; t < data->views; t++) {
+        if (views[t].offsets && views[t].features > FOLDED_ABOVE)
+            views[t] = rgs_folded_view(views[t], FOLDED_FEATURES);
+        folded->features += views[t].features;
+    }
+    return ROGSURE_OK;
 }
 
 rogsure_status rgs_data_check(const rogsure_data *data)
@@ -74,10 +92,38 @@ static rogsure_status refuse_entry(const rogsure_data *data, int64_t view, int64
                     view, callers_row(data, sample), column, problem);
 }
 
+/* For a view that is sparse, folded or both. A missing entry adds nothing to a sum of several. */
+static rogsure_status scatter_row(const rogsure_data *data, int64_t view, int64_t sample,
+                                  double *row)
+{
+    const rgs_view *source = &data->view[view];
+    const int64_t index = callers_row(data, sample);
+    const int64_t first = source->offsets ? source->offsets[index] : 0;
+    const int64_t end = source->offsets ? source->offsets[index + 1] : source->folded_from;
+    memset(row, 0, (size_t)source->features * sizeof *row);
+    for (int64_t e = first; e < end; e++) {
+        const int64_t column = source->offsets ? source->indices[e] : e;
+        const int64_t at =
+            source->offsets ? e : index * source->row_stride + e * source->column_stride;
+        const double x = source->is_double ? ((const double *)source->values)[at]
+                                           : ((const float *)source->values)[at];
+        if (x == 0 || isnan(x))
+            continue;
+        double *sum =
+            row + (source->folded_from ? rgs_mix((uint64_t)column + 1) % (uint64_t)source->features
+                                       : (uint64_t)column);
+        if (isinf(*sum += x))
+            return refuse_entry(data, view, sample, column, "infinite");
+    }
+    return ROGSURE_OK;
+}
+
 static rogsure_status read_row(const rogsure_data *data, int64_t view, int64_t sample,
                                bool complete, double *row)
 {
     const rgs_view *source = &data->view[view];
+    if (source->offsets || source->folded_from)
+        return scatter_row(data, view, sample, row);
     if (RGS_DISPATCH(rgs_isa_supported(), rgs_view_copy_row)(source, callers_row(data, sample),
                                                              row))
         return ROGSURE_OK;

@@ -13,9 +13,25 @@ typedef struct rgs_view {
     const void *values;
     bool is_double;
     int64_t features, row_stride, column_stride;
+    const int64_t *offsets; /* with `indices`, CSR in place of strides; otherwise NULL */
+    const int32_t *indices;
+    int64_t folded_from; /* if not 0, the caller's features, each added to one of `features` */
 } rgs_view;
 
-/* Returns whether every entry is finite. */
+static inline rgs_view rgs_dense_view(const void *values, bool is_double, int64_t features,
+                                      int64_t row_stride, int64_t column_stride)
+{
+    return (rgs_view){values, is_double, features, row_stride, column_stride, NULL, NULL, 0};
+}
+
+static inline rgs_view rgs_folded_view(rgs_view view, int64_t features)
+{
+    view.folded_from = view.features;
+    view.features = features;
+    return view;
+}
+
+/* For a dense view that is not folded. Returns whether every entry is finite. */
 RGS_DECLARE_KERNEL(bool, rgs_view_copy_row, (const rgs_view *view, int64_t index, double *row));
 
 struct rogsure_data {
@@ -33,6 +49,12 @@ static inline rogsure_data rgs_data_select(const rogsure_data *data, const int32
 {
     return (rogsure_data){{0}, count, data->views, data->features, data->view, rows};
 }
+
+rogsure_status rgs_data_add(rogsure_data *data, rgs_view view);
+
+/* The same samples with every wide sparse view folded, so that its rows can be held densely. Inner
+ * products survive that, up to an error of about 1/64 of the rows' lengths. */
+rogsure_status rgs_data_fold(const rogsure_data *data, rgs_arena *arena, rogsure_data *folded);
 
 /* Refuses data without a view. */
 rogsure_status rgs_data_check(const rogsure_data *data);

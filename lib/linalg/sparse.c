@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "core/data.h"
+
 rogsure_sparse rgs_sparse_alloc(rgs_arena *arena, int64_t rows, int64_t columns, int64_t capacity)
 {
     rogsure_sparse matrix = {.rows = rows, .columns = columns};
@@ -150,4 +152,19 @@ rogsure_status rogsure_sparse_arrays(const rogsure_sparse *matrix, const int64_t
     if (values)
         *values = matrix->values;
     return ROGSURE_OK;
+}
+
+rogsure_status rogsure_data_add_view_sparse(rogsure_data *data, const rogsure_sparse *matrix)
+{
+    RGS_REQUIRE(data);
+    RGS_REQUIRE(matrix);
+    if (matrix->rows != data->samples)
+        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
+                        "view %" PRId64 " has %" PRId64 " rows, but there are %" PRId64 " samples",
+                        data->views, matrix->rows, data->samples);
+    return rgs_data_add(data, (rgs_view){.values = matrix->values,
+                                         .is_double = true,
+                                         .features = matrix->columns,
+                                         .offsets = matrix->offsets,
+                                         .indices = matrix->indices});
 }

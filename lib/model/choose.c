@@ -6,7 +6,7 @@
 #include "core/numbers.h"
 #include "model/evidence.h"
 
-/* Rivals are compared on this many samples, or this many a cluster, when there are far more. */
+/* Cones are tried on this many samples, or this many a cluster, when there are far more. */
 enum { TRIAL_SAMPLES = 2500, TRIAL_PER_CLUSTER = 50 };
 
 /* A gap (see rgs_spectrum) below this needs no rival. Else subspaces win unless this much worse. */
@@ -15,6 +15,9 @@ static const double CLEAR_GAP = 0.35, CLEAR_EVIDENCE = 3, SUBSPACE_ALLOWANCE = 0
 /* Centred clouds are two-sided too. Without a clear gap, subspaces yield to distant blobs or
  * shapes, and with a gap above this to touching ones. */
 static const double FAINT_GAP = 0.7;
+
+/* Against flat, subspaces also win by a cut below this. */
+static const double CLEAN_CUT = 0.002;
 
 /* A cloud's cut above this is worth a rival, which wins by cutting this share of it at most. */
 static const double LOOSE_CUT = 0.07, CONE_ADVANTAGE = 0.75;
@@ -94,13 +97,22 @@ static rogsure_status connect_cloud_like(contest *c, rgs_geometry rival, rogsure
                                  c->clusters, graph);
 }
 
-static rogsure_status subspaces_win(contest *c, bool *wins)
+static rogsure_status subspaces_win(contest *c, rgs_geometry rival, bool *wins)
 {
+    const rgs_candidate *subspaces = &c->candidates[RGS_SUBSPACES];
     RGS_TRY(embed(c, RGS_SUBSPACES));
-    const double gap = c->candidates[RGS_SUBSPACES].spectrum.gap;
+    const double gap = subspaces->spectrum.gap;
     *wins = gap < CLEAR_GAP;
     if (*wins)
         return ROGSURE_OK;
+    /* The graph of a plane is a ring, which has no gap however well it is cut off. */
+    if (rival == RGS_FLAT) {
+        double cut;
+        RGS_TRY(label(c, RGS_SUBSPACES));
+        RGS_TRY(rgs_normalised_cut(&subspaces->affinity, subspaces->labels, c->clusters, &cut));
+        *wins = cut < CLEAN_CUT;
+        return ROGSURE_OK;
+    }
     RGS_TRY(embed(c, RGS_CLOUD));
     if (c->candidates[RGS_CLOUD].parting >= (gap > FAINT_GAP ? RGS_TOUCHING : RGS_DISTANT))
         return ROGSURE_OK;
@@ -147,10 +159,10 @@ static rogsure_status nominate(const contest *c, rgs_geometry *first, rgs_geomet
     rgs_evidence evidence;
     RGS_TRY(rgs_gather_evidence(c->context, c->survey, c->clusters, &evidence));
     *fallback = evidence.flat ? RGS_FLAT : RGS_CLOUD;
-    *first = evidence.flat        ? RGS_FLAT
-             : evidence.two_sided ? RGS_SUBSPACES
-             : evidence.roomy     ? RGS_CONES
-                                  : RGS_CLOUD;
+    *first = evidence.two_sided ? RGS_SUBSPACES
+             : evidence.flat    ? RGS_FLAT
+             : evidence.roomy   ? RGS_CONES
+                                : RGS_CLOUD;
     return ROGSURE_OK;
 }
 
@@ -168,9 +180,11 @@ rogsure_status rgs_choose_and_cluster(rgs_context *context, const rgs_survey *su
     bool first_wins = true;
     if (first != fallback) {
         const int64_t enough = RGS_MAX(TRIAL_SAMPLES, TRIAL_PER_CLUSTER * c.clusters);
-        if (clusters > 0 && data->samples > 2 * enough)
+        /* Subspaces mostly win unopposed, and a subset could miss a small one. */
+        if (first == RGS_CONES && clusters > 0 && data->samples > 2 * enough)
             c.data.samples = enough;
-        RGS_TRY(first == RGS_CONES ? cones_win(&c, &first_wins) : subspaces_win(&c, &first_wins));
+        RGS_TRY(first == RGS_CONES ? cones_win(&c, &first_wins)
+                                   : subspaces_win(&c, fallback, &first_wins));
         if (c.data.samples < data->samples)
             clear_contest(&c);
         c.data = *data;

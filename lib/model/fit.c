@@ -203,8 +203,10 @@ static rogsure_status run_fit(const rogsure_data *data, const rogsure_config *co
                    rgs_option_is(config, RGS_OPT_GROSS_ERRORS, "auto") &&
                    !rgs_option_is(config, RGS_OPT_SOLVER, "admm");
 
-    RGS_TRY(rgs_order_samples(&context, data, literal, &scratch, &f.order));
-    f.data = rgs_data_select(data, f.order.row, f.order.count);
+    rogsure_data folded;
+    RGS_TRY(rgs_data_fold(data, &scratch, &folded));
+    RGS_TRY(rgs_order_samples(&context, &folded, literal, &scratch, &f.order));
+    f.data = rgs_data_select(&folded, f.order.row, f.order.count);
     /* In a single sample every feature is constant, and must not be discounted for it. */
     RGS_TRY(rgs_survey_take(&context, &f.data, literal || f.order.count == 1, f.find_gross,
                             &scratch, &f.survey));

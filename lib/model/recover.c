@@ -83,6 +83,9 @@ rogsure_status rogsure_recover(const rogsure_model *model, const rogsure_data *d
     RGS_TRY(check_shape(model, data));
     const int64_t views = data->views;
     RGS_CONTEXT(context, config);
+    RGS_TRY(
+        rgs_check_memory(&context, "holding L and E",
+                         2.0 * sizeof(double) * (double)data->samples * (double)data->features));
     RGS_SCRATCH(scratch);
     RGS_SCRATCH(keep);
     RGS_SPLITS(splits);

@@ -16,7 +16,8 @@ static rogsure_status as_data(const rgs_matrix *clean, const rogsure_data *data,
     cleaned->view = RGS_ALLOC(arena, rgs_view, data->views);
     RGS_TRY(arena->status);
     for (int64_t t = 0; t < data->views; t++)
-        cleaned->view[t] = (rgs_view){clean[t].values, true, clean[t].columns, clean[t].columns, 1};
+        cleaned->view[t] =
+            rgs_dense_view(clean[t].values, true, clean[t].columns, clean[t].columns, 1);
     return ROGSURE_OK;
 }
 

@@ -83,7 +83,7 @@ static rogsure_status restore_errors(const rgs_view_map *map, rgs_isa isa, const
 static bool only_scales_rows(const rgs_preparation *preparation)
 {
     for (int64_t t = 0; t < preparation->views; t++)
-        if (preparation->view[t].intake.components > 0)
+        if (preparation->view[t].intake.components > 0 || preparation->view[t].intake.folded_from)
             return false;
     return preparation->scaling == RGS_SCALING_UNIT;
 }

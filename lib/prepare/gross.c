@@ -126,7 +126,8 @@ rogsure_status rgs_gross_detect(const rgs_matrix *rows, rgs_arena *arena, rgs_gr
 {
     const int64_t m = rows->columns;
     *rule = (rgs_gross_rule){.features = m};
-    if (rows->rows == 0)
+    /* With one feature, nothing tells a gross error from a small cluster. */
+    if (rows->rows == 0 || m == 1)
         return ROGSURE_OK;
     RGS_SCRATCH(scratch);
     rgs_probe p;

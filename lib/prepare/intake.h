@@ -14,6 +14,7 @@
 
 /* One view's steps, in order. */
 typedef struct rgs_intake {
+    int64_t folded_from; /* as in rgs_view */
     int64_t features;
     bool zero_is_missing; /* an all-zero row is a silent sensor, not a reading */
     rgs_gross_rule gross;
@@ -37,6 +38,12 @@ static inline bool rgs_row_is_present(const double *row, int64_t features, bool 
         if (!isnan(row[j]) && (row[j] != 0 || !zero_is_missing))
             return true;
     return false;
+}
+
+/* The features of the caller's view. */
+static inline int64_t rgs_intake_given(const rgs_intake *intake)
+{
+    return intake->folded_from ? intake->folded_from : intake->features;
 }
 
 static inline int64_t rgs_intake_width(const rgs_intake *intake)

@@ -30,11 +30,25 @@ rogsure_status rgs_preparation_check(const rgs_preparation *preparation, const r
                         "the data has %" PRId64 " views, but %s has %" PRId64, data->views, source,
                         preparation->views);
     for (int64_t t = 0; t < data->views; t++)
-        if (data->view[t].features != preparation->view[t].intake.features)
+        if (data->view[t].features != rgs_intake_given(&preparation->view[t].intake))
             return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
                             "view %" PRId64 " has %" PRId64 " features, but %s has %" PRId64, t,
-                            data->view[t].features, source, preparation->view[t].intake.features);
+                            data->view[t].features, source,
+                            rgs_intake_given(&preparation->view[t].intake));
     return ROGSURE_OK;
+}
+
+rogsure_data rgs_preparation_fold(const rgs_preparation *preparation, const rogsure_data *data,
+                                  rgs_view *views)
+{
+    rogsure_data folded = {.samples = data->samples, .views = data->views, .view = views};
+    for (int64_t t = 0; t < data->views; t++) {
+        const rgs_intake *intake = &preparation->view[t].intake;
+        views[t] =
+            intake->folded_from ? rgs_folded_view(data->view[t], intake->features) : data->view[t];
+        folded.features += intake->features;
+    }
+    return folded;
 }
 
 int64_t rgs_preparation_scratch(const rgs_preparation *preparation)
@@ -113,6 +127,8 @@ rogsure_status rgs_prepare_all(rgs_context *context, const rgs_preparation *prep
                                const rogsure_data *data, rgs_arena *arena, rgs_samples *samples)
 {
     const int64_t width = preparation->offset[preparation->views];
+    RGS_TRY(rgs_check_memory(context, "preparing the samples",
+                             (double)data->samples * (double)width * sizeof(float)));
     *samples = (rgs_samples){data->samples, preparation->views, width, preparation->offset,
                              RGS_ALLOC_RAW(arena, float, (data->samples) * width)};
     RGS_TRY(arena->status);

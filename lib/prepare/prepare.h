@@ -32,8 +32,8 @@ typedef struct rgs_view_map {
 typedef struct rgs_preparation {
     rgs_scaling scaling;
     int64_t views;
-    rgs_view_map *view; /* view[t].intake.features is the caller's feature count */
-    int64_t *offset;    /* as in rgs_samples */
+    rgs_view_map *view;
+    int64_t *offset; /* as in rgs_samples */
 } rgs_preparation;
 
 /* Whether samples of a cluster are expected in a subspace through the origin, of either sign. */
@@ -46,6 +46,11 @@ static inline bool rgs_preparation_is_linear(const rgs_preparation *preparation)
  */
 rogsure_status rgs_preparation_check(const rgs_preparation *preparation, const rogsure_data *data,
                                      const char *source);
+
+/* The caller's data, folded as the fitted data was. `views` has room for all, and may be its own.
+ */
+rogsure_data rgs_preparation_fold(const rgs_preparation *preparation, const rogsure_data *data,
+                                  rgs_view *views);
 
 /* Doubles of scratch space for rgs_prepare_rows, however many rows it is given. */
 int64_t rgs_preparation_scratch(const rgs_preparation *preparation);

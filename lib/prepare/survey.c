@@ -138,6 +138,7 @@ static rogsure_status survey_views(void *argument, int64_t first, int64_t end, i
     for (int64_t t = first; t < end; t++) {
         rgs_view_survey *view = &job->survey->view[t];
         const int64_t m = view->intake.features = job->data->view[t].features;
+        view->intake.folded_from = job->data->view[t].folded_from;
         view->intake.zero_is_missing = rgs_zero_is_missing(m, job->survey->literal);
         RGS_TRY(read_rows(job, t, view));
         if (job->find_gross && view->rows.rows > 0)

@@ -12,6 +12,7 @@ static rogsure_status transfer_completion(rgs_archive *archive, rgs_completion *
 
 static rogsure_status transfer_intake(rgs_archive *archive, rgs_intake *intake)
 {
+    RGS_TRY(rgs_transfer_integer(archive, &intake->folded_from, 0, ROGSURE_MAX_FEATURES));
     RGS_TRY(rgs_transfer_integer(archive, &intake->features, 1, ROGSURE_MAX_FEATURES));
     const int64_t m = intake->features;
     RGS_TRY(rgs_transfer_flag(archive, &intake->zero_is_missing));

@@ -4,5 +4,7 @@ unit_tests += [
   'model/recover',
   'model/repair',
   'model/robustness',
+  'model/scale',
+  'model/sparse_views',
   'model/spikes',
 ]

@@ -33,6 +33,13 @@ static void separates_crowded_subspaces(void **state)
     check_union((union_shape){5, 6, 300, {9}, 0, 0, 0, 0}, 0.95);
 }
 
+/* Together they have so low a rank that they could pass for tracked points. */
+static void separates_a_few_planes(void **state)
+{
+    check_union((union_shape){2, 2, 50, {26}, 0.01, 0, 0, 0}, 1);
+    check_union((union_shape){3, 2, 200, {30, 20}, 0, 0, 0, 0}, 1);
+}
+
 static void separates_thinly_sampled_subspaces(void **state)
 {
     check_union((union_shape){5, 5, 10, {30}, 0, 0, 0, 0}, 0.98);
@@ -155,6 +162,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(twenty_thousand_samples_fit_in_300_megabytes),
         cmocka_unit_test(separates_crowded_subspaces),
+        cmocka_unit_test(separates_a_few_planes),
         cmocka_unit_test(separates_thinly_sampled_subspaces),
         cmocka_unit_test(separates_blobs_in_a_line),
         cmocka_unit_test(does_not_halve_a_large_blob_that_touches_small_ones),

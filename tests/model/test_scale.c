@@ -1,0 +1,70 @@
+/* The approximate search, which large fits use. */
+#include <stdio.h>
+
+#include "core/numbers.h"
+#include "support/fitting.h"
+
+static void finds_a_hundred_subspaces(void **state)
+{
+    dataset *set = dataset_union((union_shape){100, 6, 200, {60, 40}, 0.5, 0, 0, 0});
+    rogsure_model *model = fit_set(set, "");
+    assert_string_equal(rogsure_report_text(report_of(model), "search"), "approximate");
+    assert_at_least(agreement(set->truth, labels_of(model), set->samples), 0.99);
+    rogsure_model_free(model);
+    dataset_free(set);
+}
+
+static void keeps_a_cluster_of_a_quarter_percent(void **state)
+{
+    dataset *even = dataset_union((union_shape){10, 6, 4400, {60, 40}, 0.5, 0, 0, 1});
+    int32_t *rows = RGS_ALLOC(&even->memory, int32_t, even->samples);
+    int64_t count = 0;
+    for (int32_t i = 0, small = 0; i < even->samples; i++)
+        if (even->truth[i] != 0 || small++ < 99)
+            rows[count++] = i;
+    dataset *set = dataset_rows(even, rows, count);
+    assert_at_least(fit_accuracy(set, ""), 0.9995);
+    dataset_free(set);
+    dataset_free(even);
+}
+
+static void does_not_depend_on_threads(void **state)
+{
+    dataset *set = dataset_union((union_shape){4, 5, 400, {10, 12}, 2, 0, 0, 2});
+    rogsure_model *one = fit_set(set, "search=approximate threads=1");
+    rogsure_model *three = fit_set(set, "search=approximate threads=3");
+    assert_memory_equal(labels_of(one), labels_of(three), (size_t)set->samples * sizeof(int32_t));
+    rogsure_model_free(one);
+    rogsure_model_free(three);
+    dataset_free(set);
+}
+
+static void loses_little_on_real_data(void **state)
+{
+    const char *const names[] = {"pendigits", "mocap86_01", "dsa_features_derived", "handwritten"};
+    for (int i = 0; i < RGS_LENGTH(names); i++) {
+        dataset *set = real_set_or_skip(names[i], 0);
+        double exact = 0, approximate = 0;
+        for (int seed = 0; seed < 3; seed++) {
+            char options[64];
+            (void)snprintf(options, sizeof options, "seed=%d search=exact", seed);
+            exact += fit_accuracy(set, options) / 3;
+            (void)snprintf(options, sizeof options, "seed=%d", seed);
+            approximate += fit_accuracy(set, options) / 3;
+        }
+        print_message("%s: %.3f, exact %.3f\n", names[i], approximate, exact);
+        assert_at_least(approximate, exact - 0.02);
+        dataset_free(set);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(finds_a_hundred_subspaces),
+        cmocka_unit_test(keeps_a_cluster_of_a_quarter_percent),
+        cmocka_unit_test(does_not_depend_on_threads),
+        cmocka_unit_test(loses_little_on_real_data),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
