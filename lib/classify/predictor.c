@@ -282,6 +282,7 @@ rogsure_status rogsure_predict_with_confidence(rogsure_predictor *predictor,
     const rogsure_data folded =
         rgs_preparation_fold(&predictor->uos->preparation, data, predictor->views);
     prediction job = {predictor, &folded, NULL, {labels, scores, confidence}, NULL};
+    RGS_WITHOUT_TRAPS();
     rgs_context context = predictor->settings;
     const rogsure_status status =
         rgs_parallel(&context, "classifying", samples, predictor->task, classify, &job);
@@ -313,5 +314,6 @@ rogsure_status rogsure_predict_one(rogsure_predictor *predictor, const double *f
     RGS_TRY(rgs_check_length("features", count, data.features));
     data = rgs_preparation_fold(fitted, &data, predictor->views);
     const prediction job = {predictor, &data, NULL, {label, scores, confidence}, NULL};
+    RGS_WITHOUT_TRAPS();
     return classify_block(&job, predictor->worker, 0, 1);
 }

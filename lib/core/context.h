@@ -2,6 +2,8 @@
 #ifndef RGS_CORE_CONTEXT_H
 #define RGS_CORE_CONTEXT_H
 
+#include <fenv.h>
+
 #include <rogsure/report.h>
 
 #include "core/isa.h"
@@ -17,8 +19,26 @@ typedef struct rgs_context {
     struct rgs_team *team;  /* started by the first parallel loop */
 } rgs_context;
 
+/* Until the scope ends, no floating-point exception traps: LAPACK divides by zero on purpose, and
+ * NaN marks missing data. The host then gets its own modes and flags back. */
+#define RGS_WITHOUT_TRAPS() \
+    __attribute__((cleanup(rgs_restore_traps))) const fenv_t rgs_host_traps = rgs_suspend_traps()
+
+static inline fenv_t rgs_suspend_traps(void)
+{
+    fenv_t host;
+    (void)feholdexcept(&host);
+    return host;
+}
+
+static inline void rgs_restore_traps(const fenv_t *host)
+{
+    (void)fesetenv(host);
+}
+
 /* Declares a context whose threads are joined when its scope ends, which keeps fork safe. */
 #define RGS_CONTEXT(name, config) \
+    RGS_WITHOUT_TRAPS();          \
     __attribute__((cleanup(rgs_context_close))) rgs_context name = rgs_context_open(config)
 
 rgs_context rgs_context_open(const rogsure_config *config);

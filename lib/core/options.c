@@ -70,7 +70,7 @@ static bool in_range(rgs_option option, double value)
 {
     const char *range = table[option][ROGSURE_OPTION_RANGE];
     char *end;
-    return value >= read_number(range, &end) &&
+    return !isnan(value) && value >= read_number(range, &end) &&
            value <= read_number(strstr(range, "..") + 2, &end) &&
            (!type_says(option, "integer") || value == floor(value));
 }

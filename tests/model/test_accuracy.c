@@ -157,6 +157,24 @@ static void clusters_the_suite(void **state)
     assert_at_least(mean, 0.83);
 }
 
+/* Not yale_3view_derived: there one view alone is 8 points better, a known weakness. */
+static void fusion_keeps_up_with_the_best_view(void **state)
+{
+    const char *const names[] = {
+        "3sources", "bbcsport",  "dsa_features_derived", "handwritten", "leaves100",
+        "msrc_v1",  "orl_4view", "prokaryotic",          "sensit300",   "utd_mhad"};
+    for (int i = 0; i < RGS_LENGTH(names); i++) {
+        dataset *set = real_set_or_skip(names[i], 0);
+        const double fused = fit_accuracy(set, "");
+        for (int64_t t = 0; t < set->views; t++) {
+            dataset *alone = dataset_view(set, t);
+            assert_at_most(fit_accuracy(alone, ""), fused + 0.03);
+            dataset_free(alone);
+        }
+        dataset_free(set);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,6 +190,7 @@ int main(void)
         cmocka_unit_test(counts_and_trusts_a_hundred_kinds_of_leaf),
         cmocka_unit_test(warns_when_clusters_overlap),
         cmocka_unit_test(clusters_the_suite),
+        cmocka_unit_test(fusion_keeps_up_with_the_best_view),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

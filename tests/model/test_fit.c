@@ -1,4 +1,6 @@
 /* The fit's interface: every method, what a model holds, callbacks and bad input. */
+#include <fenv.h>
+
 #include "core/numbers.h"
 #include "linalg/sparse.h"
 #include "linalg/vector.h"
@@ -152,6 +154,21 @@ static void equal_samples_are_one_cluster(void **state)
     dataset_free(set);
 }
 
+static void leaves_floating_point_traps_as_they_were(void **state)
+{
+    dataset *set = small_union();
+    set->view[0].values[7] = NAN;
+    const int traps = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW;
+    assert_int_equal(feclearexcept(FE_ALL_EXCEPT), 0);
+    if (feenableexcept(traps) < 0)
+        skip(); /* this processor cannot trap */
+    rogsure_model *model = fit_set(set, "threads=2");
+    assert_int_equal(fedisableexcept(traps), traps);
+    assert_int_equal(fetestexcept(traps), 0);
+    rogsure_model_free(model);
+    dataset_free(set);
+}
+
 static int32_t count_down(void *remaining)
 {
     return --*(int *)remaining == 0;
@@ -219,6 +236,7 @@ int main(void)
         cmocka_unit_test(bad_input_is_named),
         cmocka_unit_test(tiny_inputs_get_every_cluster),
         cmocka_unit_test(equal_samples_are_one_cluster),
+        cmocka_unit_test(leaves_floating_point_traps_as_they_were),
         cmocka_unit_test(can_be_cancelled_at_every_poll),
         cmocka_unit_test(survives_failed_allocations),
     };
