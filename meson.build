@@ -32,6 +32,9 @@ subdir('pkgconfig')
 # A parent project gets only the library, unless it asks for more.
 command_feature = get_option('command').disable_auto_if(meson.is_subproject())
 subdir('lib/cli')
+if get_option('python')
+  subdir('lib/python')
+endif
 if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
   subdir('examples')
 endif

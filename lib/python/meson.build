@@ -1,0 +1,29 @@
+interpreter = import('python').find_installation(pure: false)
+package_dir = interpreter.get_install_dir() / 'rogsure'
+
+# The package carries its own copy of the library, since a wheel cannot hold the soname's links.
+shared_module(
+  'rogsure-python',
+  'cancel.c',
+  link_whole: librogsure.get_static_lib(),
+  include_directories: public_includes,
+  name_suffix: 'so',
+  install: true,
+  install_dir: package_dir,
+  install_tag: 'python-runtime',
+)
+
+interpreter.install_sources(
+  'rogsure/__init__.py',
+  'rogsure/_config.py',
+  'rogsure/_data.py',
+  'rogsure/_estimators.py',
+  'rogsure/_library.py',
+  'rogsure/_model.py',
+  'rogsure/_report.py',
+  'rogsure/_steps.py',
+  'rogsure/_uos.py',
+  'rogsure/metrics.py',
+  'rogsure/py.typed',
+  subdir: 'rogsure',
+)

@@ -1,0 +1,58 @@
+"""Multi-sensor subspace clustering.
+
+model = rogsure.RoGSuRe(n_clusters=7).fit([audio, magnetic])
+model.labels_, model.predict([new_audio, new_magnetic])
+"""
+
+from . import _library, metrics
+from ._estimators import (
+    HCA,
+    JSSC,
+    Clustering,
+    GaussianMixture,
+    KMeans,
+    RoGSuRe,
+    RoSuRe,
+    SubspaceClassifier,
+)
+from ._model import Recovery
+from ._report import FitWarning, Report
+from ._steps import (
+    PrincipalComponents,
+    affinity,
+    coefficients,
+    fuse,
+    gmm,
+    hca,
+    kmeans,
+    pca,
+    spectral_cluster,
+)
+from ._uos import UoS
+
+__version__: str = _library.c.version()
+
+__all__ = [
+    "HCA",
+    "JSSC",
+    "Clustering",
+    "FitWarning",
+    "GaussianMixture",
+    "KMeans",
+    "PrincipalComponents",
+    "Recovery",
+    "Report",
+    "RoGSuRe",
+    "RoSuRe",
+    "SubspaceClassifier",
+    "UoS",
+    "affinity",
+    "coefficients",
+    "fuse",
+    "gmm",
+    "hca",
+    "kmeans",
+    "metrics",
+    "pca",
+    "spectral_cluster",
+]

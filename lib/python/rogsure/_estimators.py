@@ -1,0 +1,248 @@
+"""The scikit-learn estimators. Their parameters come from the library's table of options."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import (
+    BaseEstimator,
+    ClassifierMixin,
+    ClassNamePrefixFeaturesOutMixin,
+    ClusterMixin,
+    TransformerMixin,
+)
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+
+from ._config import OPTIONS, Config, check_option_name
+from ._data import Data, Views, as_view, is_view_list
+from ._library import Floats, Labels
+from ._model import Model, Recovery
+from ._uos import UoS
+
+Constructor = TypeVar("Constructor", bound=Callable[..., None])
+
+
+def _with_options(*excluded: str) -> Callable[[Constructor], Constructor]:
+    """Spells out a constructor's **options in its signature, where get_params and help look."""
+
+    def decorate(constructor: Constructor) -> Constructor:
+        signature = inspect.signature(constructor)
+        *named, _ = signature.parameters.values()
+        options = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None)
+            for name in OPTIONS
+            if name not in excluded and name not in signature.parameters
+        ]
+        vars(constructor)["__signature__"] = signature.replace(parameters=named + options)
+        return constructor
+
+    return decorate
+
+
+def _column_names(table: object) -> list[object] | None:
+    columns = getattr(table, "columns", None)
+    return None if columns is None else list(columns)
+
+
+class _Estimator(BaseEstimator):
+    """What the estimators share: options as parameters, views as input, and a fitted `uos_`."""
+
+    uos_: UoS
+
+    def _store(self, **parameters: Any) -> None:
+        names = self._get_param_names()
+        for name in parameters.keys() - names - {"n_clusters", "verbose"}:
+            check_option_name(name)
+            raise TypeError(f"{type(self).__name__} does not take {name!r}")
+        vars(self).update(dict.fromkeys(names) | parameters)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
+        return tags
+
+    def _options(self) -> dict[str, Any]:
+        return {name: vars(self).get(name) for name in (*OPTIONS, "verbose")}
+
+    def _check(self, X: Views, *, reset: bool) -> Views:
+        """Notes the columns of X in a fit, and compares them afterwards."""
+        if not reset:
+            check_is_fitted(self, "uos_")
+        if not is_view_list(X):
+            view = as_view(X)
+            if reset:
+                self._columns = [_column_names(X)]
+            elif len(self._columns) > 1:
+                raise ValueError(f"expected a list of {len(self._columns)} views, as in the fit")
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            return view
+        columns = [_column_names(table) for table in X]
+        if reset:
+            self._columns = columns
+            vars(self).pop("feature_names_in_", None)
+        for view, (fitted, given) in enumerate(zip(self._columns, columns, strict=False)):
+            if fitted and given and fitted != given:
+                raise ValueError(f"view {view}: the columns differ from those of the fit")
+        return X
+
+    def _keep(self, uos: UoS) -> None:
+        self.uos_ = uos
+        self.n_features_in_ = sum(uos.view_features)
+
+    def _apply(self, function: Callable[..., NDArray[Any]], X: Views) -> NDArray[Any]:
+        views = self._check(X, reset=False)
+        return function(self.uos_, views, **self._options() | {"random_state": None})
+
+    def score_samples(self, X: Views) -> Floats:
+        """How well each sample fits its cluster, from 0, an outlier, to 1."""
+        return self._apply(UoS.confidence, X)
+
+
+class Clustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, _Estimator):
+    """Clusters one view, or a list of views of the same samples. NaN marks a missing entry.
+
+    Parameters
+    ----------
+    n_clusters : int or None
+        None estimates the number.
+    verbose : bool
+        Prints progress and the choices of the fit to standard error.
+    **options
+        Any option of the library, such as `method`, `rho` or `pca=[11, 100]`. None is its default.
+
+    Attributes
+    ----------
+    labels_ : the cluster of each sample, from 0, or -1 if it has nothing usable
+    n_clusters_ : the number given or estimated
+    coefficients_ : a sparse W for each view, whose row j explains sample j; None without a graph
+    affinity_matrix_ : the sparse graph that was cut, or None
+    report_ : Report
+    uos_ : UoS
+    """
+
+    @_with_options()
+    def __init__(
+        self, n_clusters: int | None = None, *, verbose: bool = False, **options: Any
+    ) -> None:
+        self._store(n_clusters=n_clusters, verbose=verbose, **options)
+
+    def fit(self, X: Views, y: object = None) -> Self:
+        """Clusters X; y is ignored."""
+        self._fit_options = self._options()
+        vars(self).pop("uos_", None)  # a fit that fails leaves the estimator unfitted
+        model = Model(Data(self._check(X, reset=True)), Config(self._fit_options))
+        self._model: Model | None = model
+        self.labels_ = model.labels()
+        self.n_clusters_ = self._n_features_out = model.clusters
+        self.coefficients_ = model.coefficients()
+        self.affinity_matrix_ = model.affinity()
+        self._keep(model.uos())
+        self.report_ = model.report()
+        return self
+
+    def predict(self, X: Views) -> Labels:
+        """The cluster of each new sample; -1 if it is unusable or below `min_confidence`."""
+        return self._apply(UoS.predict, X)
+
+    def transform(self, X: Views) -> Floats:
+        """Scores, samples x clusters. The highest is the predicted cluster."""
+        return self._apply(UoS.scores, X)
+
+    def recover(self, X: Views) -> Recovery:
+        """Splits the fitted X into its clean part L and its gross errors E."""
+        data, config = Data(self._check(X, reset=False)), Config(self._fit_options)
+        model = self._model
+        if model is None:  # unpickled
+            model = Model(data, config)
+            if not np.array_equal(model.labels(), self.labels_):
+                raise ValueError("X does not give the pickled labels: fit it again to recover it")
+        return model.recover(data, config)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state: dict[str, Any] = super().__getstate__()
+        return state | {"_model": None} if "_model" in state else state
+
+
+class _Method(Clustering):
+    """Clustering with the option `method` fixed. A subclass only has to name it."""
+
+    _method: str
+
+    @_with_options("method")
+    def __init__(
+        self, n_clusters: int | None = None, *, verbose: bool = False, **options: Any
+    ) -> None:
+        super().__init__(n_clusters, verbose=verbose, **options)
+
+    def _options(self) -> dict[str, Any]:
+        return super()._options() | {"method": self._method}
+
+
+class _Baseline(_Method):
+    """A method that cannot estimate the number of clusters. The default is scikit-learn's."""
+
+    @_with_options("method")
+    def __init__(self, n_clusters: int = 8, *, verbose: bool = False, **options: Any) -> None:
+        super().__init__(n_clusters, verbose=verbose, **options)
+
+
+class RoGSuRe(_Method):
+    """Robust group subspace recovery: the views share a sparsity pattern. See Clustering."""
+
+    _method = "rogsure"
+
+
+class RoSuRe(_Method):
+    """Robust subspace recovery of each view alone, then fusion. See Clustering."""
+
+    _method = "rosure"
+
+
+class JSSC(_Method):
+    """Joint sparse subspace clustering. See Clustering."""
+
+    _method = "jssc"
+
+
+class KMeans(_Baseline):
+    """k-means on the views side by side. See Clustering."""
+
+    _method = "kmeans"
+
+
+class GaussianMixture(_Baseline):
+    """A Gaussian mixture on the views side by side; option `covariance`. See Clustering."""
+
+    _method = "gmm"
+
+
+class HCA(_Baseline):
+    """Agglomerative clustering of the views side by side; option `linkage`. See Clustering."""
+
+    _method = "hca"
+
+
+class SubspaceClassifier(ClassifierMixin, _Estimator):
+    """A union of subspaces fitted to known classes. Input and options are those of Clustering."""
+
+    @_with_options("method", "n_clusters", "min_confidence")
+    def __init__(self, *, verbose: bool = False, **options: Any) -> None:
+        self._store(verbose=verbose, **options)
+
+    def fit(self, X: Views, y: ArrayLike) -> Self:
+        y = column_or_1d(y, warn=True)
+        check_classification_targets(y)
+        self.classes_, numbers = np.unique(y, return_inverse=True)
+        vars(self).pop("uos_", None)
+        self._keep(UoS.from_labels(self._check(X, reset=True), numbers, **self._options()))
+        return self
+
+    def predict(self, X: Views) -> NDArray[Any]:
+        numbers = self._apply(UoS.predict, X)
+        if (numbers < 0).any():
+            raise ValueError(f"row {numbers.argmin()} (counted from 0) has nothing usable")
+        classes: NDArray[Any] = self.classes_[numbers]
+        return classes

@@ -1,0 +1,46 @@
+"""What a call chose and found."""
+
+import itertools
+import warnings
+from collections.abc import Callable, Iterator
+from ctypes import byref, c_void_p
+from typing import Any
+
+import numpy as np
+
+from ._library import c, copy_array, sizes
+
+
+class FitWarning(UserWarning):
+    """The call succeeded, but its result is doubtful."""
+
+
+class Report(dict[str, Any]):
+    """Entries by name: a text, a float, a list as a 1-D array, or a matrix."""
+
+    warnings: list[str]
+
+
+def _texts(function: Callable[..., str], report: c_void_p) -> Iterator[str]:
+    return itertools.takewhile(bool, (function(report, index) for index in itertools.count()))
+
+
+def _entry(report: c_void_p, name: bytes) -> Any:
+    text = c.report_text(report, name)
+    if text is not None:
+        return text
+    values = c_void_p()
+    rows, columns = sizes(c.report_matrix, report, name, byref(values), count=2)
+    matrix = copy_array(values, np.float64, rows, columns)
+    if matrix.size == 1:
+        return matrix.item()
+    return matrix[0] if rows == 1 else matrix
+
+
+def read_report(handle: c_void_p, stacklevel: int) -> Report:
+    """Copies a report, and issues its warnings with the caller's `stacklevel`."""
+    report = Report({name: _entry(handle, name.encode()) for name in _texts(c.report_name, handle)})
+    report.warnings = list(_texts(c.report_warning, handle))
+    for sentence in report.warnings:
+        warnings.warn(sentence, FitWarning, stacklevel=stacklevel + 1)
+    return report

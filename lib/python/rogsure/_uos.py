@@ -1,0 +1,106 @@
+"""The fitted union of subspaces."""
+
+import ctypes
+import os
+from collections.abc import Callable
+from ctypes import byref, c_void_p
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._config import Config
+from ._data import Data, Views, as_labels
+from ._library import Floats, Handle, Labels, c, copy_array, sizes
+
+
+def _c_path(path: str | os.PathLike[str]) -> bytes:
+    encoded = os.fsencode(path)
+    if b"\0" in encoded:
+        raise ValueError("the path has a null character")
+    return encoded
+
+
+class UoS:
+    """Classifies new samples. It is small and immutable, and holds no training data.
+
+    Get one from an estimator's `uos_`, from `from_labels` or from `load`.
+    """
+
+    def __init__(self, handle: Handle) -> None:
+        self._handle = handle
+        views, self.n_clusters = sizes(c.uos_shape, handle, count=2)
+        self.view_features = [sizes(c.uos_features, handle, t, count=1)[0] for t in range(views)]
+
+    @classmethod
+    def from_labels(cls, X: Views, labels: ArrayLike, **options: Any) -> Self:
+        """Fits known classes, numbered from 0. A sample labelled -1 belongs to none."""
+        data, config, handle = Data(X), Config(options), Handle("uos")
+        classes = as_labels(labels, data.samples)
+        config.run(c.uos_create, data, classes.ctypes, data.samples, config, byref(handle))
+        return cls(handle)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Reads a file of `save`, of `rogsure fit --model` or of rogsure_uos_save."""
+        handle = Handle("uos")
+        c.uos_load(_c_path(path), byref(handle))
+        return cls(handle)
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        handle = Handle("uos")
+        buffer = np.frombuffer(content, np.uint8)
+        c.uos_load_memory(buffer.ctypes, len(buffer), byref(handle))
+        return cls(handle)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        c.uos_save(self._handle, _c_path(path))
+
+    def to_bytes(self) -> bytes:
+        """The content of the file that `save` writes."""
+        (size,) = sizes(c.uos_save_memory, self._handle, None, 0, count=1)
+        buffer = ctypes.create_string_buffer(size)
+        sizes(c.uos_save_memory, self._handle, buffer, size, count=1)
+        return buffer.raw
+
+    def __reduce__(self) -> tuple[Callable[[bytes], Self], tuple[bytes]]:
+        return self.from_bytes, (self.to_bytes(),)
+
+    def __repr__(self) -> str:
+        return f"UoS(n_clusters={self.n_clusters}, view_features={self.view_features})"
+
+    def basis(self, cluster: int, view: int = 0) -> NDArray[np.float32]:
+        """Orthonormal rows that span a cluster's subspace, in prepared coordinates."""
+        rows = c_void_p()
+        shape = sizes(c.uos_basis, self._handle, cluster, view, byref(rows), count=2)
+        return copy_array(rows, np.float32, *shape)
+
+    def predict(self, X: Views, **options: Any) -> Labels:
+        """Each sample's cluster; -1 if it has nothing usable or is below `min_confidence`."""
+        return self._predict(Data(X), options)
+
+    def scores(self, X: Views, **options: Any) -> Floats:
+        """Samples x clusters. A sample goes to the cluster with the highest score."""
+        data = Data(X)
+        scores = np.empty((data.samples, self.n_clusters))
+        self._predict(data, options, scores=scores.ctypes)
+        return scores
+
+    def confidence(self, X: Views, **options: Any) -> Floats:
+        """From 0, an outlier, to 1. About 0.5 or more is typical of the training samples."""
+        data = Data(X)
+        confidence = np.empty(data.samples)
+        self._predict(data, options, confidence=confidence.ctypes)
+        return confidence
+
+    def _predict(
+        self, data: Data, options: dict[str, Any], scores: object = None, confidence: object = None
+    ) -> Labels:
+        # A predictor for each call lets threads share the UoS.
+        config, predictor = Config(options), Handle("predictor")
+        c.predictor_create(self._handle, config, byref(predictor))
+        labels = np.empty(data.samples, np.int32)
+        outputs = labels.ctypes, scores, confidence
+        config.run(c.predict_with_confidence, predictor, data, *outputs, data.samples)
+        return labels

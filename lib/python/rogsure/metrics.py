@@ -1,0 +1,59 @@
+"""Comparing a clustering with known classes, which may be numbers or names.
+
+A label of -1 means "no cluster": it is matched to no class, and otherwise counts as a cluster.
+"""
+
+from collections.abc import Callable
+from ctypes import byref, c_double
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._data import as_labels
+from ._library import c
+
+__all__ = ["accuracy", "ari", "confusion", "matching", "nmi"]
+
+
+def _arguments(truth: ArrayLike, labels: ArrayLike) -> tuple[object, object, int]:
+    samples = np.size(truth)
+    numbers = np.unique(truth, return_inverse=True)[1].reshape(np.shape(truth))
+    return as_labels(numbers, samples).ctypes, as_labels(labels, samples).ctypes, samples
+
+
+def _score(function: Callable[..., None], truth: ArrayLike, labels: ArrayLike) -> float:
+    score = c_double()
+    function(*_arguments(truth, labels), byref(score))
+    return score.value
+
+
+def accuracy(truth: ArrayLike, labels: ArrayLike) -> float:
+    """The share of samples that are right under the best matching of clusters to classes."""
+    return _score(c.accuracy, truth, labels)
+
+
+def nmi(truth: ArrayLike, labels: ArrayLike) -> float:
+    """Mutual information over the arithmetic mean of the two entropies."""
+    return _score(c.nmi, truth, labels)
+
+
+def ari(truth: ArrayLike, labels: ArrayLike) -> float:
+    """The adjusted Rand index."""
+    return _score(c.ari, truth, labels)
+
+
+def confusion(truth: ArrayLike, labels: ArrayLike) -> NDArray[np.int64]:
+    """Counts, classes x clusters, each in ascending order."""
+    counts = np.empty((len(np.unique(truth)), len(np.unique(labels))), np.int64)
+    c.confusion(*_arguments(truth, labels), counts.ctypes, *counts.shape)
+    return counts
+
+
+def matching(truth: ArrayLike, labels: ArrayLike) -> dict[int, Any]:
+    """The class of each cluster that has one in the matching behind the accuracy."""
+    classes, clusters = np.unique(truth).tolist(), np.unique(labels)
+    matched = np.empty(len(clusters), np.int32)
+    c.matching(*_arguments(truth, labels), matched.ctypes, len(matched))
+    pairs = zip(clusters, matched, strict=True)
+    return {int(cluster): classes[number] for cluster, number in pairs if number >= 0}
