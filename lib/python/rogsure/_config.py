@@ -97,15 +97,15 @@ class Config(Handle):
         """Makes a long call that reads this config, so that Ctrl-C cancels it.
 
         Python handles signals in the main thread, and only while that is not in C. So another
-        thread makes the call. Pass arrays as `array.ctypes`, which keeps them alive for it.
+        thread makes the call. It must own what it uses, in case a second Ctrl-C ends the wait for
+        it: pass arrays as `array.ctypes`, not as addresses.
         """
         if threading.current_thread() is not threading.main_thread():
             function(*arguments)
             return
         with ThreadPoolExecutor(max_workers=1) as pool:
             try:
-                # The default argument keeps the flag alive if a second Ctrl-C ends the wait.
-                pool.submit(lambda _=self: function(*arguments)).result()  # type: ignore[misc]
+                pool.submit(lambda config: function(*arguments), self).result()
             except BaseException:
                 self._cancelled.value = 1
                 raise

@@ -29,7 +29,7 @@ def is_view_list(X: Views) -> bool:
 def as_view(table: Any) -> Any:
     """A float array or CSR matrix, without a copy if it is one. The library checks the values."""
     if isinstance(table, np.ma.MaskedArray):
-        table = table.astype(float).filled(np.nan)
+        table = np.ma.filled(table.astype(float), np.nan)
     view = check_array(
         table, accept_sparse="csr", dtype=[np.float64, np.float32], ensure_all_finite=False
     )
@@ -95,7 +95,7 @@ def to_scipy(matrix: c_void_p) -> Sparse:
     offsets, indices, values = c_void_p(), c_void_p(), c_void_p()
     c.sparse_arrays(matrix, byref(offsets), byref(indices), byref(values))
     # Much of scikit-learn takes 32-bit indices only, and SciPy widens them to match the offsets.
-    offset_type = np.int32 if entries <= MAX_COLUMNS else np.int64
+    offset_type: Any = np.int32 if entries <= MAX_COLUMNS else np.int64
     arrays = (
         copy_array(values, np.float64, entries),
         copy_array(indices, np.int32, entries),

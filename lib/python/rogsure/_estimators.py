@@ -1,6 +1,7 @@
 """The scikit-learn estimators. Their parameters come from the library's table of options."""
 
 import inspect
+import warnings
 from collections.abc import Callable
 from typing import Any, Self, TypeVar
 
@@ -20,6 +21,7 @@ from ._config import OPTIONS, Config, check_option_name
 from ._data import Data, Views, as_view, is_view_list
 from ._library import Floats, Labels
 from ._model import Model, Recovery
+from ._report import FitWarning
 from ._uos import UoS
 
 Constructor = TypeVar("Constructor", bound=Callable[..., None])
@@ -51,13 +53,15 @@ class _Estimator(BaseEstimator):
     """What the estimators share: options as parameters, views as input, and a fitted `uos_`."""
 
     uos_: UoS
+    _fixed: tuple[str, ...] = ()  # options that are not the user's to set
 
     def _store(self, **parameters: Any) -> None:
         names = self._get_param_names()
-        for name in parameters.keys() - names - {"n_clusters", "verbose"}:
+        # A user's subclass may name fewer parameters, and pass the others on.
+        for name in parameters.keys() - (OPTIONS.keys() - self._fixed) - {"verbose"}:
             check_option_name(name)
             raise TypeError(f"{type(self).__name__} does not take {name!r}")
-        vars(self).update(dict.fromkeys(names) | parameters)
+        self.__dict__.update(dict.fromkeys(names) | parameters)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -65,7 +69,7 @@ class _Estimator(BaseEstimator):
         return tags
 
     def _options(self) -> dict[str, Any]:
-        return {name: vars(self).get(name) for name in (*OPTIONS, "verbose")}
+        return {name: self.__dict__.get(name) for name in (*OPTIONS, "verbose")}
 
     def _check(self, X: Views, *, reset: bool) -> Views:
         """Notes the columns of X in a fit, and compares them afterwards."""
@@ -82,7 +86,7 @@ class _Estimator(BaseEstimator):
         columns = [_column_names(table) for table in X]
         if reset:
             self._columns = columns
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
         for view, (fitted, given) in enumerate(zip(self._columns, columns, strict=False)):
             if fitted and given and fitted != given:
                 raise ValueError(f"view {view}: the columns differ from those of the fit")
@@ -132,7 +136,7 @@ class Clustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
     def fit(self, X: Views, y: object = None) -> Self:
         """Clusters X; y is ignored."""
         self._fit_options = self._options()
-        vars(self).pop("uos_", None)  # a fit that fails leaves the estimator unfitted
+        self.__dict__.pop("uos_", None)  # a fit that fails leaves the estimator unfitted
         model = Model(Data(self._check(X, reset=True)), Config(self._fit_options))
         self._model: Model | None = model
         self.labels_ = model.labels()
@@ -170,8 +174,9 @@ class _Method(Clustering):
     """Clustering with the option `method` fixed. A subclass only has to name it."""
 
     _method: str
+    _fixed = ("method",)
 
-    @_with_options("method")
+    @_with_options(*_fixed)
     def __init__(
         self, n_clusters: int | None = None, *, verbose: bool = False, **options: Any
     ) -> None:
@@ -184,7 +189,7 @@ class _Method(Clustering):
 class _Baseline(_Method):
     """A method that cannot estimate the number of clusters. The default is scikit-learn's."""
 
-    @_with_options("method")
+    @_with_options(*_Method._fixed)
     def __init__(self, n_clusters: int = 8, *, verbose: bool = False, **options: Any) -> None:
         super().__init__(n_clusters, verbose=verbose, **options)
 
@@ -228,21 +233,27 @@ class HCA(_Baseline):
 class SubspaceClassifier(ClassifierMixin, _Estimator):
     """A union of subspaces fitted to known classes. Input and options are those of Clustering."""
 
-    @_with_options("method", "n_clusters", "min_confidence")
+    _fixed = ("method", "n_clusters", "min_confidence")
+
+    @_with_options(*_fixed)
     def __init__(self, *, verbose: bool = False, **options: Any) -> None:
         self._store(verbose=verbose, **options)
 
     def fit(self, X: Views, y: ArrayLike) -> Self:
         y = column_or_1d(y, warn=True)
         check_classification_targets(y)
-        self.classes_, numbers = np.unique(y, return_inverse=True)
-        vars(self).pop("uos_", None)
+        self.__dict__.pop("uos_", None)
+        self.classes_, numbers, counts = np.unique(y, return_inverse=True, return_counts=True)
+        if len(counts) == 1:
+            raise ValueError("y has only one class")
+        self._commonest = counts.argmax()
         self._keep(UoS.from_labels(self._check(X, reset=True), numbers, **self._options()))
         return self
 
     def predict(self, X: Views) -> NDArray[Any]:
         numbers = self._apply(UoS.predict, X)
-        if (numbers < 0).any():
-            raise ValueError(f"row {numbers.argmin()} (counted from 0) has nothing usable")
-        classes: NDArray[Any] = self.classes_[numbers]
+        if unusable := np.count_nonzero(numbers < 0):
+            message = f"{unusable} samples have nothing usable, and get the commonest class"
+            warnings.warn(message, FitWarning, stacklevel=2)
+        classes: NDArray[Any] = self.classes_[np.where(numbers < 0, self._commonest, numbers)]
         return classes

@@ -15,7 +15,7 @@ Labels = NDArray[np.int32]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 # Each function's arguments: p is a pointer, s a string, n an int64_t and e an enumerator.
-ARGUMENT_TYPES = {"p": c_void_p, "s": c_char_p, "n": c_int64, "e": c_int32}
+ARGUMENT_TYPES: dict[str, Any] = {"p": c_void_p, "s": c_char_p, "n": c_int64, "e": c_int32}
 RETURNING_STATUS = {
     "accuracy": "ppnp",
     "affinity": "ppp",

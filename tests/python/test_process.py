@@ -1,0 +1,90 @@
+import multiprocessing
+import os
+import queue
+import re
+import signal
+import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import rogsure
+from rogsure import _library
+
+HEADERS = Path(__file__).parents[2] / "include" / "rogsure"
+
+
+def test_the_declarations_match_the_headers():
+    def letter(parameter):
+        if "*" in parameter or "callback" in parameter:
+            return "s" if "char" in parameter else "p"
+        return {"void": "", "int64_t": "n", "rogsure_option_field": "e"}[parameter.split()[0]]
+
+    headers = "".join(path.read_text() for path in HEADERS.glob("*.h"))
+    for result, functions in [
+        (r"rogsure_status\s+", _library.RETURNING_STATUS),
+        (r"const char \*", _library.RETURNING_TEXT),
+    ]:
+        for name, arguments in functions.items():
+            parameters = re.search(rf"{result}rogsure_{name}\(([^)]*)\)", headers)[1]
+            assert "".join(map(letter, parameters.split(","))) == arguments, name
+
+
+def test_ctrl_c_cancels(views, truth, monkeypatch):
+    """The signal is sent by the first line of progress, so it always arrives inside the fit."""
+    outcomes, fit = queue.SimpleQueue(), _library.c.fit
+
+    def watched_fit(*arguments):
+        try:
+            fit(*arguments)
+        except Exception as error:
+            outcomes.put(type(error))
+            raise
+
+    class Interrupter:
+        def write(self, _):
+            self.write = len
+            os.kill(os.getpid(), signal.SIGINT)
+
+    monkeypatch.setattr(_library.c, "fit", watched_fit)
+    monkeypatch.setattr(sys, "stderr", Interrupter())
+    # A process that was started in the background inherits a SIGINT that is ignored.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        rogsure.RoGSuRe(4, verbose=True).fit(np.random.default_rng(0).random((50_000, 50)))
+    signal.signal(signal.SIGINT, previous)
+    assert outcomes.get(timeout=60) is InterruptedError
+    assert rogsure.metrics.accuracy(truth, rogsure.RoGSuRe(4).fit_predict(views)) == 1
+
+
+def test_only_verbose_prints(views, capfd):
+    rogsure.RoGSuRe(4).fit(views)
+    assert capfd.readouterr() == ("", "")
+    rogsure.RoGSuRe(4, verbose=True).fit(views)
+    out, err = capfd.readouterr()
+    assert out == ""
+    assert "%" in err
+    assert "geometry" in err
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize(
+    "make_pool",
+    [ThreadPoolExecutor, lambda n: ProcessPoolExecutor(n, multiprocessing.get_context("fork"))],
+    ids=["threads", "fork"],
+)
+def test_pools_after_a_fit(make_pool, model, views):
+    with make_pool(2) as pool:
+        fits = [pool.submit(rogsure.RoGSuRe(4, n_jobs=2).fit, views) for _ in range(2)]
+        predictions = pool.map(model.predict, [views] * 4, timeout=60)
+        for labels in [*predictions, *(fit.result(timeout=60).labels_ for fit in fits)]:
+            assert np.array_equal(labels, model.labels_)
+
+
+@pytest.mark.skipif("ROGSURE_REPAIRED_WHEEL" not in os.environ, reason="not a repaired wheel")
+def test_a_repaired_wheel_loads_no_system_blas(model):
+    loaded = re.findall(r"/\S*lib\w*(?:blas|lapack|fortran)\S*", Path("/proc/self/maps").read_text())
+    assert any("rogsure.libs" in path for path in loaded)
+    assert all(Path(path).is_relative_to(Path(sys.prefix).resolve()) for path in loaded)
