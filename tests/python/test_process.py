@@ -85,6 +85,8 @@ def test_pools_after_a_fit(make_pool, model, views):
 
 @pytest.mark.skipif("ROGSURE_REPAIRED_WHEEL" not in os.environ, reason="not a repaired wheel")
 def test_a_repaired_wheel_loads_no_system_blas(model):
-    loaded = re.findall(r"/\S*lib\w*(?:blas|lapack|fortran)\S*", Path("/proc/self/maps").read_text())
+    loaded = re.findall(
+        r"/\S*lib\w*(?:blas|lapack|fortran)\S*", Path("/proc/self/maps").read_text()
+    )
     assert any("rogsure.libs" in path for path in loaded)
     assert all(Path(path).is_relative_to(Path(sys.prefix).resolve()) for path in loaded)
