@@ -15,7 +15,7 @@ case ${ROGSURE_DATA_DIR:-/} in
 esac
 
 out=${BUILD_DIR:-$root/build-tests}
-require cmake g++ gfortran libcmocka-dev python3-numpy python3-pytest
+require cmake g++ gfortran help2man libcmocka-dev python3-numpy python3-pytest
 build "$out" -Dcommand=enabled -Dexamples=enabled -Dtests=enabled "$@"
 
 status=0

@@ -10,7 +10,8 @@
 
 #include "commands.h"
 #include "fail.h"
-#include "result.h"
+#include "page/page.h"
+#include "progress.h"
 
 static char *clean_path(const arguments *given, int64_t view)
 {
@@ -33,6 +34,9 @@ static void check_output(const char *path, const input *in)
     free(copy);
     for (int64_t f = 0; f < in->files; f++)
         refuse_to_overwrite(path, in->paths[f]);
+    struct stat old; /* outputs are renamed into place, which would replace a device or a link */
+    if (lstat(path, &old) == 0 && !S_ISREG(old.st_mode))
+        fail("cannot write %s: it exists and is not a regular file", path);
 }
 
 /* Runs before the fit, so that a mistyped path does not waste it. */
@@ -47,6 +51,8 @@ static void prepare_outputs(const arguments *given, const input *in)
     }
     if (given->model_path)
         check_output(given->model_path, in);
+    if (given->report_path)
+        check_output(given->report_path, in);
 }
 
 static void save_model(const rogsure_model *model, const char *path)
@@ -60,7 +66,7 @@ static void save_model(const rogsure_model *model, const char *path)
 static void save_clean_views(const rogsure_model *model, const input *in, const arguments *given)
 {
     rogsure_recovery *recovery;
-    check(rogsure_recover(model, in->data, given->config, &recovery));
+    progress_check(rogsure_recover(model, in->data, given->config, &recovery));
     for (int64_t t = 0; t < in->views; t++) {
         const int64_t length = in->samples * in->view[t].columns;
         double *clean = resize(NULL, (size_t)length, sizeof *clean);
@@ -72,8 +78,19 @@ static void save_clean_views(const rogsure_model *model, const input *in, const 
     }
     const rogsure_report *report;
     check(rogsure_recovery_report(recovery, &report));
-    summarise_report(report);
+    print_warnings(report);
     rogsure_recovery_free(recovery);
+}
+
+static result read_result(const rogsure_model *model, const input *in)
+{
+    int32_t *labels = resize(NULL, (size_t)in->samples, sizeof *labels);
+    int64_t clusters;
+    const rogsure_report *report;
+    check(rogsure_model_labels(model, labels, in->samples));
+    check(rogsure_model_shape(model, NULL, NULL, &clusters));
+    check(rogsure_model_report(model, &report));
+    return result_make(labels, clusters, report, in);
 }
 
 void run_fit(const arguments *given)
@@ -81,19 +98,18 @@ void run_fit(const arguments *given)
     input in = input_read(given);
     prepare_outputs(given, &in);
     rogsure_model *model;
-    check(rogsure_fit(in.data, given->config, &model));
+    progress_attach(given->config);
+    progress_check(rogsure_fit(in.data, given->config, &model));
     if (given->model_path)
         save_model(model, given->model_path);
     if (given->clean_folder)
         save_clean_views(model, &in, given);
 
-    int32_t *labels = resize(NULL, (size_t)in.samples, sizeof *labels);
-    result found = {.labels = labels};
-    check(rogsure_model_labels(model, labels, in.samples));
-    check(rogsure_model_shape(model, NULL, NULL, &found.clusters));
-    check(rogsure_model_report(model, &found.report));
+    result found = read_result(model, &in);
+    if (given->report_path)
+        page_write(given->report_path, &in, model, &found);
     result_print(&found, &in, given->json);
-    free(labels);
+    result_free(&found);
     rogsure_model_free(model);
     input_free(&in);
 }

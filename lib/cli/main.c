@@ -12,7 +12,7 @@ int main(int argc, char **argv)
     switch (given.command) {
     case COMMAND_FIT: run_fit(&given); break;
     case COMMAND_PREDICT: run_predict(&given); break;
-    case COMMAND_INFO: fail_usage("info is not available yet");
+    case COMMAND_INFO: run_info(&given); break;
     case COMMAND_OPTIONS: run_options(&given); break;
     case COMMAND_HELP: printf("%s", help_text); break;
     case COMMAND_VERSION: printf("rogsure %s\n", rogsure_version()); break;

@@ -3,21 +3,43 @@ if not libcsv.found()
   subdir_done()
 endif
 
+libpng = dependency('libpng', required: command_feature)
+if not libpng.found()
+  subdir_done()
+endif
+subdir('page')
+
 # Linked statically, so that it runs from any prefix. It sees only the public headers.
 rogsure_command = executable(
   'rogsure',
   'arguments.c',
   'fail.c',
   'fit.c',
+  'info.c',
   'input.c',
   'main.c',
   'npy.c',
   'options.c',
+  'output.c',
   'predict.c',
+  'progress.c',
   'result.c',
   'table.c',
+  page_sources,
   include_directories: public_includes,
   link_with: librogsure.get_static_lib(),
-  dependencies: [libcsv, libm],
+  dependencies: [libcsv, libm, libpng],
   install: true,
 )
+
+# The man page is made from --help, so the flags are listed once.
+help2man = find_program('help2man', required: false)
+if help2man.found() and meson.can_run_host_binaries()
+  custom_target(
+    input: 'rogsure.h2m',
+    output: 'rogsure.1',
+    command: [help2man, '--no-info', '--include=@INPUT@', '--output=@OUTPUT@', rogsure_command],
+    install: true,
+    install_dir: get_option('mandir') / 'man1',
+  )
+endif

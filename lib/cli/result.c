@@ -2,76 +2,93 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include <rogsure/metrics.h>
 
 #include "fail.h"
 
-/* The summary shortens a longer list; --json has all of it. */
+/* The summary shortens a longer list of sizes. */
 enum { SHOWN_VALUES = 12 };
 
 static const struct {
-    const char *name;
+    const char *name, *title;
     rogsure_status (*compute)(const int32_t *truth, const int32_t *labels, int64_t samples,
                               double *score);
-} metrics[] = {{"accuracy", rogsure_accuracy}, {"nmi", rogsure_nmi}, {"ari", rogsure_ari}};
-enum { METRIC_COUNT = sizeof metrics / sizeof *metrics };
+} metrics[SCORE_COUNT] = {{"accuracy", "Accuracy", rogsure_accuracy},
+                          {"nmi", "NMI", rogsure_nmi},
+                          {"ari", "ARI", rogsure_ari}};
 
-/* A report entry: a text, or else numbers. */
-typedef struct entry {
-    const char *name, *text;
-    const double *values;
-    int64_t rows, columns;
-} entry;
-
-static bool find_entry(const rogsure_report *report, int64_t index, entry *item)
+result result_make(int32_t *labels, int64_t clusters, const rogsure_report *report, const input *in)
 {
-    *item = (entry){.name = rogsure_report_name(report, index)};
-    if (item->name && !(item->text = rogsure_report_text(report, item->name)))
-        check(
-            rogsure_report_matrix(report, item->name, &item->values, &item->rows, &item->columns));
-    return item->name != NULL;
+    result found = {.labels = labels, .clusters = clusters, .report = report};
+    found.sizes = resize(NULL, (size_t)clusters + 1, sizeof *found.sizes);
+    memset(found.sizes, 0, ((size_t)clusters + 1) * sizeof *found.sizes);
+    for (int64_t i = 0; i < in->samples; i++)
+        found.sizes[labels[i] < 0 ? clusters : labels[i]]++;
+    for (int m = 0; in->truth && m < SCORE_COUNT; m++) {
+        found.scores[m].name = metrics[m].name;
+        found.scores[m].title = metrics[m].title;
+        check(metrics[m].compute(in->truth, labels, in->samples, &found.scores[m].value));
+    }
+    return found;
 }
 
-static void summarise_entry(const entry *item)
+void result_free(result *found)
 {
-    (void)fprintf(stderr, "%s:", item->name);
-    if (item->text)
-        (void)fprintf(stderr, " %s", item->text);
-    else if (item->rows > 1)
-        (void)fprintf(stderr, " %" PRId64 " x %" PRId64 " values (see --json)", item->rows,
-                      item->columns);
-    else
-        for (int64_t j = 0; j < item->columns && j <= SHOWN_VALUES; j++)
-            (void)fprintf(stderr, j < SHOWN_VALUES ? " %g" : " ...", item->values[j]);
-    (void)fputc('\n', stderr);
+    free(found->labels);
+    free(found->sizes);
 }
 
-void summarise_report(const rogsure_report *report)
+entry entry_named(const rogsure_report *report, const char *name)
 {
-    entry item;
-    for (int64_t i = 0; find_entry(report, i, &item); i++)
-        summarise_entry(&item);
+    entry item = {.name = name, .text = rogsure_report_text(report, name)};
+    if (rogsure_report_matrix(report, name, &item.values, &item.rows, &item.columns) != ROGSURE_OK)
+        return (entry){.name = name, .text = item.text};
+    return item;
+}
+
+bool entry_at(const rogsure_report *report, int64_t index, entry *item)
+{
+    const char *name = rogsure_report_name(report, index);
+    if (name)
+        *item = entry_named(report, name);
+    return name != NULL;
+}
+
+void print_warnings(const rogsure_report *report)
+{
     const char *warning;
     for (int64_t i = 0; (warning = rogsure_report_warning(report, i)); i++)
         (void)fprintf(stderr, "warning: %s\n", warning);
 }
 
-static void summarise(const result *found, int64_t samples, const double *scores)
+static void summarise_clusters(const result *found)
 {
-    summarise_report(found->report);
-    int64_t labelled = 0;
-    for (int64_t i = 0; i < samples; i++)
-        labelled += found->labels[i] >= 0;
-    (void)fprintf(stderr, "labelled %" PRId64 " of %" PRId64 " samples, in %" PRId64 " cluster%s\n",
-                  labelled, samples, found->clusters, found->clusters == 1 ? "" : "s");
-    for (int m = 0; scores && m < METRIC_COUNT; m++)
-        (void)fprintf(stderr, "%s: %.4f\n", metrics[m].name, scores[m]);
+    const int64_t k = found->clusters;
+    (void)fprintf(stderr, "%" PRId64 " cluster%s of size%s ", k, plural(k), plural(k));
+    for (int64_t c = 0; c < k && c <= SHOWN_VALUES; c++)
+        (void)fprintf(stderr, c < SHOWN_VALUES ? "%s%" PRId64 : "%s...", comma(c), found->sizes[c]);
+    if (found->sizes[k] > 0)
+        (void)fprintf(stderr, "; %" PRId64 " sample%s in none", found->sizes[k],
+                      plural(found->sizes[k]));
+    (void)fputc('\n', stderr);
 }
 
-static const char *comma(int64_t index)
+static void summarise(const result *found, const input *in)
 {
-    return index > 0 ? ", " : "";
+    summarise_clusters(found);
+    const char *geometry = rogsure_report_text(found->report, "geometry");
+    if (geometry)
+        (void)fprintf(stderr, "geometry: %s\n", geometry);
+    const entry weights = entry_named(found->report, "view_weights");
+    for (int64_t t = 0; weights.columns > 1 && t < weights.columns; t++)
+        (void)fprintf(stderr, "%s%.3g%s", t > 0 ? "" : "view weights: ", weights.values[t],
+                      t + 1 < weights.columns ? ", " : "\n");
+    print_warnings(found->report);
+    for (int m = 0; in->truth && m < SCORE_COUNT; m++)
+        (void)fprintf(stderr, "%s: %.4f\n", found->scores[m].name, found->scores[m].value);
 }
 
 static void print_json_text(const char *text)
@@ -98,17 +115,17 @@ static void print_json_numbers(const entry *item)
     printf("%s", has_rows ? "]" : "");
 }
 
-static void print_json(const result *found, int64_t samples, const double *scores)
+static void print_json(const result *found, const input *in)
 {
     printf("{\"labels\": [");
-    for (int64_t i = 0; i < samples; i++)
+    for (int64_t i = 0; i < in->samples; i++)
         printf("%s%" PRId32, comma(i), found->labels[i]);
     printf("], \"clusters\": %" PRId64, found->clusters);
-    for (int m = 0; scores && m < METRIC_COUNT; m++)
-        printf(", \"%s\": %.17g", metrics[m].name, scores[m]);
+    for (int m = 0; in->truth && m < SCORE_COUNT; m++)
+        printf(", \"%s\": %.17g", found->scores[m].name, found->scores[m].value);
     printf(", \"report\": {");
     entry item;
-    for (int64_t i = 0; find_entry(found->report, i, &item); i++) {
+    for (int64_t i = 0; entry_at(found->report, i, &item); i++) {
         printf("%s\"%s\": ", comma(i), item.name);
         if (item.text)
             print_json_text(item.text);
@@ -126,15 +143,11 @@ static void print_json(const result *found, int64_t samples, const double *score
 
 void result_print(const result *found, const input *in, bool json)
 {
-    double computed[METRIC_COUNT];
-    const double *scores = in->truth ? computed : NULL;
-    for (int m = 0; scores && m < METRIC_COUNT; m++)
-        check(metrics[m].compute(in->truth, found->labels, in->samples, &computed[m]));
     if (json)
-        print_json(found, in->samples, scores);
+        print_json(found, in);
     else
         for (int64_t i = 0; i < in->samples; i++)
             printf("%" PRId32 "\n", found->labels[i]);
     (void)fflush(stdout); /* on a terminal the summary comes last, where it is seen */
-    summarise(found, in->samples, scores);
+    summarise(found, in);
 }

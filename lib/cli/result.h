@@ -1,4 +1,4 @@
-/* Printing what fit or predict found. */
+/* What fit or predict found, and printing it. */
 #ifndef CLI_RESULT_H
 #define CLI_RESULT_H
 
@@ -6,16 +6,50 @@
 
 #include "input.h"
 
+enum { SCORE_COUNT = 3 };
+
 typedef struct result {
-    const int32_t *labels; /* one per sample of the input */
+    int32_t *labels; /* one per sample of the input */
     int64_t clusters;
+    int64_t *sizes;               /* of the clusters, and last the number of unlabelled samples */
     const rogsure_report *report; /* may be NULL */
+    struct {
+        const char *name, *title;
+        double value;
+    } scores[SCORE_COUNT]; /* only if the input has classes */
 } result;
+
+/* Takes over `labels`. */
+result result_make(int32_t *labels, int64_t clusters, const rogsure_report *report,
+                   const input *in);
+void result_free(result *found);
 
 /* The summary goes to standard error; the labels, or one JSON object, to standard output. */
 void result_print(const result *found, const input *in, bool json);
 
-/* Prints entries and warnings on standard error. */
-void summarise_report(const rogsure_report *report);
+/* On standard error. */
+void print_warnings(const rogsure_report *report);
+
+/* A report entry: a text, or else numbers. One that is absent has neither. */
+typedef struct entry {
+    const char *name, *text;
+    const double *values;
+    int64_t rows, columns;
+} entry;
+
+entry entry_named(const rogsure_report *report, const char *name);
+
+/* False past the last entry. */
+bool entry_at(const rogsure_report *report, int64_t index, entry *item);
+
+static inline const char *comma(int64_t index)
+{
+    return index > 0 ? ", " : "";
+}
+
+static inline const char *plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}
 
 #endif

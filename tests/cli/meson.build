@@ -1,4 +1,4 @@
-if libcsv.found()
+if is_variable('rogsure_command')
   test(
     'command',
     python,

@@ -1,9 +1,16 @@
-"""What fit, predict and options print and write."""
+"""What fit, predict and info print and write."""
 
+import contextlib
+import fcntl
 import json
+import os
+import pty
 import re
 import resource
 import signal
+import struct
+import subprocess
+import termios
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +28,8 @@ def test_fit_prints_labels_and_a_summary(rogsure):
     pairs = set(zip(labels(done), np.load("truth.npy"), strict=True))
     assert len(pairs) == len(set(labels(done))) == 3
     assert "view 1: b.npy, 150 samples x 20 features\n" in done.stderr
-    assert "converged: 1\n" in done.stderr
+    sizes = ", ".join(map(str, np.bincount(labels(done))))
+    assert re.search(rf"\n3 clusters of sizes {sizes}\ngeometry: \w+\nview weights: ", done.stderr)
     assert done.stderr.endswith("accuracy: 1.0000\nnmi: 1.0000\nari: 1.0000\n")
 
 
@@ -65,6 +73,32 @@ def test_predict_classifies_new_samples(rogsure):
     assert "m.uos" in rogsure("predict m.uos a.npy b.npy", 1).stderr
 
 
+def test_info_describes_a_model(rogsure):
+    rogsure("fit a.npy b.npy -k 3 --model m.uos")
+    views = [{"features": features, "dimensions": [2, 2, 2]} for features in (30, 20)]
+    assert json.loads(rogsure("info m.uos --json").stdout) == {"clusters": 3, "views": views}
+    assert "view 1: 20 features, subspaces of dimension 2, 2, 2\n" in rogsure("info m.uos").stdout
+    rogsure("fit a.npy -k 2 --method gmm --model m.uos")
+    assert rogsure("info m.uos").stdout == "clusters: 2\nview 0: 30 features, no subspaces\n"
+
+
+def test_a_terminal_gets_a_progress_bar_that_fits_and_is_wiped(rogsure):
+    screen, terminal = pty.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 50, 0, 0))
+    command = [os.environ["ROGSURE_COMMAND"], "fit", "a.npy", "-k3"]
+    shown = b""
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=terminal):
+        os.close(terminal)
+        with contextlib.suppress(OSError):  # how Linux says that the terminal was closed
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+    os.close(screen)
+    frames = re.findall(r"\r([^\r]*% \[[^\r]*)", shown.decode())
+    assert {len(frame) for frame in frames} == {49}
+    assert f"\r{' ' * 49}\r3 clusters" in shown.decode()
+    assert "% [" not in rogsure("fit a.npy -k3").stderr
+
+
 def test_clean_removes_gross_errors(rogsure):
     a = np.load("a.npy")
     hit = np.random.default_rng(1).random(a.shape) < 0.01
@@ -88,7 +122,11 @@ def test_clean_removes_gross_errors(rogsure):
         ("fit a.npy --model absent/m.uos", "cannot write absent/m.uos"),
         ("fit a.npy --model ./a.npy", "would overwrite the input a.npy"),
         ("fit a.npy --clean a.npy/out", "cannot create a.npy/out"),
+        ("fit a.npy --report absent/r.html", "cannot write absent/r.html"),
+        ("fit a.npy --report a.npy", "would overwrite the input a.npy"),
+        ("fit a.npy --report .", "not a regular file"),
         ("predict a.npy a.npy", "a.npy"),
+        ("info a.npy", "a.npy"),
     ],
 )
 def test_a_failure_names_its_cause(rogsure, line, words):
@@ -106,11 +144,13 @@ def test_a_full_standard_output_is_noticed(rogsure, line):
         assert "cannot write to standard output" in rogsure(line, 1, stdout=full).stderr
 
 
-def test_a_failed_write_leaves_no_file(rogsure):
+@pytest.mark.parametrize("output", ["--clean out", "--report out/view0.npy"])
+def test_a_failed_write_leaves_no_file(rogsure, output):
     def limit_file_size():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
-    done = rogsure("fit a.npy -k 3 --clean out", 1, preexec_fn=limit_file_size)
+    Path("out").mkdir()
+    done = rogsure(f"fit a.npy -k 3 {output}", 1, preexec_fn=limit_file_size)
     assert "cannot write out/view0.npy: File too large" in done.stderr
     assert list(Path("out").iterdir()) == []

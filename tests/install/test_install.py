@@ -123,6 +123,17 @@ def test_fortran_calls_the_library(libdir, tmp_path):
     assert_classifies(program, libdir)
 
 
+@pytest.mark.skipif(not shutil.which("help2man"), reason="needs help2man")
+def test_the_man_page_has_every_flag(libdir):
+    prefix = Path(pkg_config(libdir, "--variable=prefix")[0])
+    if not (prefix / "bin/rogsure").exists():
+        pytest.skip("the command was not built")
+    flags = set(re.findall(r"--[a-z-]+", run(prefix / "bin/rogsure", "--help")))
+    page = (prefix / "share/man/man1/rogsure.1").read_text().replace("\\-", "-")
+    assert "--report" in flags
+    assert flags == set(re.findall(r"--[a-z-]+", page))
+
+
 def test_a_meson_subproject_gives_the_library_alone(tmp_path):
     (tmp_path / "subprojects").mkdir()
     (tmp_path / "subprojects/rogsure").symlink_to(SOURCE)

@@ -1,0 +1,52 @@
+/* Describes a saved model: the views that predict needs, and each cluster's subspaces. */
+#include <stdio.h>
+
+#include "commands.h"
+#include "fail.h"
+#include "result.h"
+
+rogsure_uos *load_model(const char *path)
+{
+    rogsure_uos *uos;
+    const rogsure_status loaded = rogsure_uos_load(path, &uos);
+    if (loaded == ROGSURE_ERROR_FORMAT) /* these messages do not name the file */
+        fail("%s: %s", path, rogsure_last_error());
+    check(loaded);
+    return uos;
+}
+
+static int64_t dimension_of(const rogsure_uos *uos, int64_t cluster, int64_t view)
+{
+    int64_t dimension;
+    check(rogsure_uos_basis(uos, cluster, view, NULL, &dimension, NULL));
+    return dimension;
+}
+
+static void print_view(const rogsure_uos *uos, int64_t view, int64_t clusters, bool json)
+{
+    int64_t features, total = 0;
+    check(rogsure_uos_features(uos, view, &features));
+    for (int64_t c = 0; c < clusters; c++)
+        total += dimension_of(uos, c, view);
+    if (json)
+        printf("%s{\"features\": %" PRId64 ", \"dimensions\": [", comma(view), features);
+    else
+        printf("view %" PRId64 ": %" PRId64 " feature%s, %s", view, features, plural(features),
+               total > 0 ? "subspaces of dimension " : "no subspaces");
+    for (int64_t c = 0; c < clusters && (json || total > 0); c++)
+        printf("%s%" PRId64, comma(c), dimension_of(uos, c, view));
+    printf("%s", json ? "]}" : "\n");
+}
+
+void run_info(const arguments *given)
+{
+    rogsure_uos *uos = load_model(given->model_path);
+    int64_t views, clusters;
+    check(rogsure_uos_shape(uos, &views, &clusters));
+    printf(given->json ? "{\"clusters\": %" PRId64 ", \"views\": [" : "clusters: %" PRId64 "\n",
+           clusters);
+    for (int64_t t = 0; t < views; t++)
+        print_view(uos, t, clusters, given->json);
+    printf("%s", given->json ? "]}\n" : "");
+    rogsure_uos_free(uos);
+}
