@@ -13,8 +13,8 @@ rogsure_sparse rgs_sparse_alloc(rgs_arena *arena, int64_t rows, int64_t columns,
     return matrix;
 }
 
-rogsure_status rgs_sparse_transpose(const rogsure_sparse *matrix, rgs_arena *arena,
-                                    rogsure_sparse *transposed)
+rogsure_status rgs_sparse_transpose(const rgs_context *context, const rogsure_sparse *matrix,
+                                    rgs_arena *arena, rogsure_sparse *transposed)
 {
     const int64_t entries = rgs_sparse_entries(matrix);
     const rogsure_sparse out = rgs_sparse_alloc(arena, matrix->columns, matrix->rows, entries);
@@ -24,12 +24,15 @@ rogsure_status rgs_sparse_transpose(const rogsure_sparse *matrix, rgs_arena *are
         out.offsets[matrix->indices[e]]++;
     for (int64_t j = 0; j < out.rows; j++)
         out.offsets[j + 1] += out.offsets[j];
-    for (int64_t i = matrix->rows - 1; i >= 0; i--)
+    for (int64_t i = matrix->rows - 1; i >= 0; i--) {
+        if (context && i % 16384 == 0)
+            RGS_TRY(rgs_progress(context, NULL, 0));
         for (int64_t e = matrix->offsets[i + 1] - 1; e >= matrix->offsets[i]; e--) {
             const int64_t place = --out.offsets[matrix->indices[e]];
             out.indices[place] = (int32_t)i;
             out.values[place] = matrix->values[e];
         }
+    }
     *transposed = out;
     return ROGSURE_OK;
 }
@@ -57,8 +60,8 @@ rogsure_status rgs_sparse_sort(const rogsure_sparse *matrix, rgs_arena *arena,
 {
     RGS_SCRATCH(scratch);
     rogsure_sparse transposed;
-    RGS_TRY(rgs_sparse_transpose(matrix, &scratch, &transposed));
-    RGS_TRY(rgs_sparse_transpose(&transposed, arena, sorted));
+    RGS_TRY(rgs_sparse_transpose(NULL, matrix, &scratch, &transposed));
+    RGS_TRY(rgs_sparse_transpose(NULL, &transposed, arena, sorted));
     merge_repeats(sorted);
     return ROGSURE_OK;
 }

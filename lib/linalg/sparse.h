@@ -4,7 +4,7 @@
 
 #include <rogsure/sparse.h>
 
-#include "core/memory.h"
+#include "core/context.h"
 
 /* Inside the library a matrix lives in its caller's arena and `memory` is empty. */
 struct rogsure_sparse {
@@ -23,9 +23,10 @@ static inline int64_t rgs_sparse_entries(const rogsure_sparse *matrix)
     return matrix->offsets[matrix->rows];
 }
 
-/* The result's rows are sorted even if those of `matrix` are not. */
-rogsure_status rgs_sparse_transpose(const rogsure_sparse *matrix, rgs_arena *arena,
-                                    rogsure_sparse *transposed);
+/* The result's rows are sorted even if those of `matrix` are not. `context` is polled for
+ * cancellation, and may be NULL. */
+rogsure_status rgs_sparse_transpose(const rgs_context *context, const rogsure_sparse *matrix,
+                                    rgs_arena *arena, rogsure_sparse *transposed);
 
 /* A copy with sorted rows, in which repeated columns are added and zeros dropped. */
 rogsure_status rgs_sparse_sort(const rogsure_sparse *matrix, rgs_arena *arena,

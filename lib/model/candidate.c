@@ -29,7 +29,8 @@ rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *surve
     RGS_TRY(arena->status);
     for (int64_t t = 0; t < views; t++)
         used[t] = candidate->coefficients.w[candidate->products.view[t].number];
-    return rgs_fuse(used, views, rgs_read_fusion(context->config), arena, &candidate->fused);
+    return rgs_fuse(context, used, views, rgs_read_fusion(context->config), arena,
+                    &candidate->fused);
 }
 
 static rgs_affinity_settings choose_affinity(const rgs_context *context, const rgs_recipe *recipe,
@@ -73,7 +74,7 @@ static rogsure_status embed_shapes(rgs_context *context, rgs_candidate *candidat
     RGS_SCRATCH(scratch);
     rogsure_sparse faded, wide;
     bool thin;
-    RGS_TRY(rgs_fade_long_edges(metric, fused, &scratch, &faded, &thin));
+    RGS_TRY(rgs_fade_long_edges(context, metric, fused, &scratch, &faded, &thin));
     if (thin || clusters == 0) {
         RGS_TRY(embed_edges(context, candidate, clusters, thin ? &faded : fused, NULL));
         if (clusters > 0 && candidate->spectrum.rise > CLEAR_RISE)

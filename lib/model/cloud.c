@@ -82,8 +82,9 @@ static double fade_row(const rgs_metric *metric, const rogsure_sparse *edges, in
     return before > 0 ? lost / before : 0;
 }
 
-rogsure_status rgs_fade_long_edges(const rgs_metric *metric, const rogsure_sparse *edges,
-                                   rgs_arena *arena, rogsure_sparse *faded, bool *thin)
+rogsure_status rgs_fade_long_edges(const rgs_context *context, const rgs_metric *metric,
+                                   const rogsure_sparse *edges, rgs_arena *arena,
+                                   rogsure_sparse *faded, bool *thin)
 {
     const int64_t n = edges->rows, tested = RGS_MIN(n, THIN_SAMPLES);
     *faded = *edges;
@@ -93,7 +94,10 @@ rogsure_status rgs_fade_long_edges(const rgs_metric *metric, const rogsure_spars
     for (int64_t i = 0; i < tested; i++)
         loss += fade_row(metric, faded, i, lengths);
     *thin = loss > THIN_LOSS * (double)tested;
-    for (int64_t i = tested; *thin && i < n; i++)
+    for (int64_t i = tested; *thin && i < n; i++) {
+        if (i % 4096 == 0)
+            RGS_TRY(rgs_progress(context, NULL, 0));
         fade_row(metric, faded, i, lengths);
+    }
     return ROGSURE_OK;
 }

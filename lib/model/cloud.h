@@ -17,7 +17,8 @@ rogsure_status rgs_confine_edges(const rgs_context *context, const rgs_blobs *bl
 
 /* Weakens the edges that are far longer than their sample's shortest. That only matters if the
  * cloud is `thin`, with few dimensions around each sample; otherwise `faded` is not to be used. */
-rogsure_status rgs_fade_long_edges(const rgs_metric *metric, const rogsure_sparse *edges,
-                                   rgs_arena *arena, rogsure_sparse *faded, bool *thin);
+rogsure_status rgs_fade_long_edges(const rgs_context *context, const rgs_metric *metric,
+                                   const rogsure_sparse *edges, rgs_arena *arena,
+                                   rogsure_sparse *faded, bool *thin);
 
 #endif

@@ -80,40 +80,58 @@ static rogsure_status solve_on_pool(void *argument, int64_t index, int64_t end, 
     return ROGSURE_OK;
 }
 
-static void place_block(const block *kept, const int64_t *offsets, int64_t views, int64_t entries,
-                        int32_t *indices, double *values)
+typedef struct assembly {
+    const block **blocks;
+    const int64_t *offsets;
+    int64_t views, entries;
+    int32_t *indices;
+    double *values; /* views x entries */
+} assembly;
+
+static rogsure_status place_block(void *argument, int64_t index, int64_t end, int worker)
 {
+    const assembly *all = argument;
+    const block *kept = all->blocks[index];
     const int32_t *members = kept->members;
     const float *weights = kept->weights;
     for (int64_t q = 0; q < kept->count; q++)
-        for (int64_t e = offsets[kept->samples[q]]; e < offsets[kept->samples[q] + 1]; e++) {
-            indices[e] = *members++;
-            for (int64_t t = 0; t < views; t++)
-                values[t * entries + e] = *weights++;
+        for (int64_t e = all->offsets[kept->samples[q]]; e < all->offsets[kept->samples[q] + 1];
+             e++) {
+            all->indices[e] = *members++;
+            for (int64_t t = 0; t < all->views; t++)
+                all->values[t * all->entries + e] = *weights++;
         }
+    return ROGSURE_OK;
 }
 
-static rogsure_status assemble(const job *j, int workers, rgs_arena *arena, rogsure_sparse *w,
-                               rgs_outcome *outcome)
+static rogsure_status assemble(rgs_context *context, const job *j, rgs_arena *arena,
+                               rogsure_sparse *w, rgs_outcome *outcome)
 {
     const rgs_products *products = j->products;
     const int64_t n = products->samples, views = products->views;
     for (int64_t i = 0; i < n; i++)
         j->offsets[i + 1] += j->offsets[i];
     const int64_t entries = j->offsets[n];
-    int32_t *indices = RGS_ALLOC_RAW(arena, int32_t, entries);
-    double *values = RGS_ALLOC_RAW(arena, double, (views)*entries);
+    RGS_SCRATCH(scratch);
+    assembly all = {RGS_ALLOC_RAW(&scratch, const block *, n),
+                    j->offsets,
+                    views,
+                    entries,
+                    RGS_ALLOC_RAW(arena, int32_t, entries),
+                    RGS_ALLOC_RAW(arena, double, (views)*entries)};
+    RGS_TRY(scratch.status);
     RGS_TRY(arena->status);
     for (int64_t t = 0; t < views; t++)
-        w[products->view[t].number] =
-            (rogsure_sparse){{0}, n, products->atoms, j->offsets, indices, values + t * entries};
-    for (const worker_state *state = j->workers; state < j->workers + workers; state++) {
+        w[products->view[t].number] = (rogsure_sparse){
+            {0}, n, products->atoms, j->offsets, all.indices, all.values + t * entries};
+    int64_t count = 0;
+    for (const worker_state *state = j->workers; state < j->workers + context->threads; state++) {
         for (const block *kept = state->blocks; kept; kept = kept->next)
-            place_block(kept, j->offsets, views, entries, indices, values);
+            all.blocks[count++] = kept;
         outcome->scans += state->outcome.scans;
         outcome->stalled |= state->outcome.stalled;
     }
-    return ROGSURE_OK;
+    return rgs_parallel(context, NULL, count, 1, place_block, &all);
 }
 
 rogsure_status rgs_working_set(rgs_context *context, const rgs_products *products,
@@ -134,5 +152,5 @@ rogsure_status rgs_working_set(rgs_context *context, const rgs_products *product
     for (int worker = 0; worker < context->threads; worker++)
         rgs_arena_move(&scratch, &j.workers[worker].memory);
     RGS_TRY(status);
-    return assemble(&j, context->threads, arena, w, outcome);
+    return assemble(context, &j, arena, w, outcome);
 }

@@ -98,7 +98,7 @@ static rogsure_status favour_shared_neighbours(rgs_context *context, rogsure_spa
 {
     RGS_SCRATCH(scratch);
     sharing work = {.directed = directed};
-    RGS_TRY(rgs_symmetrise(directed, &scratch, &work.both_ways));
+    RGS_TRY(rgs_symmetrise(context, directed, &scratch, &work.both_ways));
     work.dense_rows = RGS_ALLOC(&scratch, float, (context->threads) * (directed->rows));
     RGS_TRY(scratch.status);
     return rgs_parallel(context, NULL, directed->rows, ROWS_PER_TASK, reweight_rows, &work);
@@ -111,13 +111,13 @@ static rogsure_status choose_edges(rgs_context *context, const rogsure_sparse *f
     RGS_SCRATCH(scratch);
     rogsure_sparse terms[2] = {*fused};
     if (settings.kind != RGS_AFFINITY_PLAIN)
-        RGS_TRY(rgs_strongest_edges(fused, settings.edges, 1, &scratch, &terms[0]));
+        RGS_TRY(rgs_strongest_edges(context, fused, settings.edges, 1, &scratch, &terms[0]));
     if (settings.kind == RGS_AFFINITY_REFINED)
         RGS_TRY(favour_shared_neighbours(context, &terms[0]));
     if (settings.wide)
-        RGS_TRY(rgs_strongest_edges(settings.wide, fused->rows, settings.wide_weight, &scratch,
-                                    &terms[1]));
-    return rgs_add_edges(terms, settings.wide ? 2 : 1, arena, directed);
+        RGS_TRY(rgs_strongest_edges(context, settings.wide, fused->rows, settings.wide_weight,
+                                    &scratch, &terms[1]));
+    return rgs_add_edges(context, terms, settings.wide ? 2 : 1, arena, directed);
 }
 
 rogsure_status rgs_affinity(rgs_context *context, const rogsure_sparse *fused,
@@ -127,6 +127,5 @@ rogsure_status rgs_affinity(rgs_context *context, const rogsure_sparse *fused,
     RGS_SCRATCH(scratch);
     rogsure_sparse directed;
     RGS_TRY(choose_edges(context, fused, settings, &scratch, &directed));
-    RGS_TRY(rgs_progress(context, NULL, 0));
-    return rgs_symmetrise(&directed, arena, affinity);
+    return rgs_symmetrise(context, &directed, arena, affinity);
 }

@@ -1,5 +1,5 @@
 /* Operations on the edges of square matrices. They read magnitudes and skip zeros and the diagonal.
- * Rows need not be sorted, and come out unsorted unless stated. */
+ * Rows need not be sorted but may not repeat a column, and come out unsorted unless stated. */
 #ifndef RGS_SPECTRAL_EDGES_H
 #define RGS_SPECTRAL_EDGES_H
 
@@ -13,24 +13,15 @@ static inline double rgs_edge_weight(const rogsure_sparse *matrix, int64_t row, 
     return matrix->indices[e] == row ? 0 : fabs(matrix->values[e]);
 }
 
-/* Adds an edge to the last row of a matrix under construction. */
-static inline void rgs_append_edge(rogsure_sparse *matrix, int64_t row, int32_t column,
-                                   double weight)
-{
-    const int64_t place = matrix->offsets[row + 1]++;
-    matrix->indices[place] = column;
-    matrix->values[place] = weight;
-}
-
-rogsure_status rgs_add_edges(const rogsure_sparse *terms, int64_t count, rgs_arena *arena,
-                             rogsure_sparse *sum);
+rogsure_status rgs_add_edges(rgs_context *context, const rogsure_sparse *terms, int64_t count,
+                             rgs_arena *arena, rogsure_sparse *sum);
 
 /* |M| + |M|', with sorted rows. */
-rogsure_status rgs_symmetrise(const rogsure_sparse *matrix, rgs_arena *arena,
+rogsure_status rgs_symmetrise(rgs_context *context, const rogsure_sparse *matrix, rgs_arena *arena,
                               rogsure_sparse *symmetric);
 
 /* The `most` heaviest edges of each row, scaled to sum `total`. */
-rogsure_status rgs_strongest_edges(const rogsure_sparse *matrix, int64_t most, double total,
-                                   rgs_arena *arena, rogsure_sparse *strongest);
+rogsure_status rgs_strongest_edges(rgs_context *context, const rogsure_sparse *matrix, int64_t most,
+                                   double total, rgs_arena *arena, rogsure_sparse *strongest);
 
 #endif

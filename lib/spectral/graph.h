@@ -14,8 +14,8 @@ typedef enum rgs_fusion { RGS_FUSION_SUM, RGS_FUSION_PRODUCT } rgs_fusion;
 rgs_fusion rgs_read_fusion(const rogsure_config *config);
 
 /* `coefficients` is an array of `views` matrices. */
-rogsure_status rgs_fuse(const rogsure_sparse *coefficients, int64_t views, rgs_fusion fusion,
-                        rgs_arena *arena, rogsure_sparse *fused);
+rogsure_status rgs_fuse(rgs_context *context, const rogsure_sparse *coefficients, int64_t views,
+                        rgs_fusion fusion, rgs_arena *arena, rogsure_sparse *fused);
 
 typedef enum rgs_affinity_kind {
     RGS_AFFINITY_PLAIN,  /* |F| + |F|' */

@@ -48,7 +48,8 @@ rogsure_status rogsure_fuse(const rogsure_sparse *const *coefficients, int64_t v
     rogsure_sparse *gathered = RGS_ALLOC(&scratch, rogsure_sparse, views), unsorted, sorted;
     RGS_TRY(scratch.status);
     RGS_TRY(gather_views(coefficients, views, gathered));
-    RGS_TRY(rgs_fuse(gathered, views, rgs_read_fusion(config), &scratch, &unsorted));
+    RGS_CONTEXT(context, config);
+    RGS_TRY(rgs_fuse(&context, gathered, views, rgs_read_fusion(config), &scratch, &unsorted));
     RGS_TRY(rgs_sparse_sort(&unsorted, &memory, &sorted));
     return rgs_sparse_publish(&sorted, &memory, fused);
 }
@@ -72,12 +73,12 @@ rogsure_status rogsure_affinity(const rogsure_sparse *fused, const rogsure_confi
 }
 
 /* |G| + |G|' in units of the largest weight. */
-static rogsure_status tidy_graph(const rogsure_sparse *given, rgs_arena *arena,
-                                 rogsure_sparse *graph)
+static rogsure_status tidy_graph(rgs_context *context, const rogsure_sparse *given,
+                                 rgs_arena *arena, rogsure_sparse *graph)
 {
     RGS_SCRATCH(scratch);
     rogsure_sparse edges;
-    RGS_TRY(rgs_add_edges(given, 1, &scratch, &edges));
+    RGS_TRY(rgs_add_edges(context, given, 1, &scratch, &edges));
     double largest = 0;
     for (int64_t e = 0; e < rgs_sparse_entries(&edges); e++)
         largest = RGS_MAX(largest, edges.values[e]);
@@ -85,7 +86,7 @@ static rogsure_status tidy_graph(const rogsure_sparse *given, rgs_arena *arena,
         const double weight = edges.values[e] / largest;
         edges.values[e] = weight < LEAST_WEIGHT ? 0 : weight;
     }
-    return rgs_symmetrise(&edges, arena, graph);
+    return rgs_symmetrise(context, &edges, arena, graph);
 }
 
 rogsure_status rogsure_spectral_cluster(const rogsure_sparse *graph, const rogsure_config *config,
@@ -105,7 +106,7 @@ rogsure_status rogsure_spectral_cluster(const rogsure_sparse *graph, const rogsu
     RGS_TRY(scratch.status);
     rogsure_sparse tidy;
     rgs_spectrum spectrum;
-    RGS_TRY(tidy_graph(graph, &scratch, &tidy));
+    RGS_TRY(tidy_graph(&context, graph, &scratch, &tidy));
     RGS_TRY(rgs_embed(&context, &tidy, rgs_read_cut(config, RGS_CUT_REFINED, clusters), &scratch,
                       &spectrum));
     RGS_TRY(rgs_label(&context, &tidy, &spectrum, found));

@@ -31,7 +31,7 @@ static void rows_are_sorted_merged_and_transposed(void **state)
     assert_ok(create_example(&matrix));
     assert_holds(matrix, 3, 4, (int64_t[]){0, 2, 2, 3}, (int32_t[]){0, 3, 0}, (double[]){2, 5, 7});
     RGS_SCRATCH(scratch);
-    assert_ok(rgs_sparse_transpose(matrix, &scratch, &transposed));
+    assert_ok(rgs_sparse_transpose(NULL, matrix, &scratch, &transposed));
     assert_holds(&transposed, 4, 3, (int64_t[]){0, 2, 2, 2, 3}, (int32_t[]){0, 2, 0},
                  (double[]){2, 7, 5});
     rogsure_sparse_free(matrix);

@@ -7,6 +7,14 @@
 
 enum { COMPACT_EDGES = 6 };
 
+/* Adds an edge to the last row of a matrix under construction. */
+static void append_edge(rogsure_sparse *matrix, int64_t row, int32_t column, double weight)
+{
+    const int64_t place = matrix->offsets[row + 1]++;
+    matrix->indices[place] = column;
+    matrix->values[place] = weight;
+}
+
 typedef struct sketch {
     rogsure_sparse edges; /* directed; rows are in order, but columns are shuffled */
     int32_t *place;
@@ -21,7 +29,7 @@ static void require(rogsure_status status)
 
 static void join(sketch *s, int64_t i, int64_t j, double weight)
 {
-    rgs_append_edge(&s->edges, i, s->place[j], weight);
+    append_edge(&s->edges, i, s->place[j], weight);
 }
 
 /* Starts the row of sample m of a group. Every kind of group is connected. */
@@ -44,11 +52,13 @@ static void join_in_group(sketch *s, group_kind kind, int64_t first, int64_t siz
 /* Shuffles the rows as the columns are, and makes the result symmetric. */
 static rogsure_sparse finish(const sketch *s, rgs_arena *scratch, rgs_arena *arena)
 {
-    rogsure_sparse transposed, graph;
-    require(rgs_sparse_transpose(&s->edges, scratch, &transposed));
+    rogsure_sparse transposed, sorted, graph;
+    require(rgs_sparse_transpose(NULL, &s->edges, scratch, &transposed));
     for (int64_t e = 0; e < rgs_sparse_entries(&transposed); e++)
         transposed.indices[e] = s->place[transposed.indices[e]];
-    require(rgs_symmetrise(&transposed, arena, &graph));
+    require(rgs_sparse_sort(&transposed, scratch, &sorted));
+    RGS_CONTEXT(context, NULL);
+    require(rgs_symmetrise(&context, &sorted, arena, &graph));
     return graph;
 }
 
@@ -89,7 +99,7 @@ rogsure_sparse sparse_from_dense(int64_t n, const double *dense, rgs_arena *aren
         matrix.offsets[i + 1] = matrix.offsets[i];
         for (int32_t j = 0; j < n; j++)
             if (dense[i * n + j] != 0)
-                rgs_append_edge(&matrix, i, j, dense[i * n + j]);
+                append_edge(&matrix, i, j, dense[i * n + j]);
     }
     return matrix;
 }
