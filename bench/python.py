@@ -69,7 +69,7 @@ def interruption(samples: int, **options: Any) -> None:
 if __name__ == "__main__":
     warnings.simplefilter("ignore", rogsure.FitWarning)
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    for size in (1000, 4000):
+    for size in (1000, 7000):
         overhead(size)
     interruption(200_000)
     interruption(3000, solver="admm")

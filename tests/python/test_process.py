@@ -53,9 +53,9 @@ def test_ctrl_c_cancels(views, truth, monkeypatch):
     # A process that was started in the background inherits a SIGINT that is ignored.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
-        rogsure.RoGSuRe(4, verbose=True).fit(np.random.default_rng(0).random((50_000, 50)))
+        rogsure.RoGSuRe(4, verbose=True).fit(np.random.default_rng(0).random((100_000, 50)))
     signal.signal(signal.SIGINT, previous)
-    assert outcomes.get(timeout=60) is InterruptedError
+    assert outcomes.get(timeout=10) is InterruptedError
     assert rogsure.metrics.accuracy(truth, rogsure.RoGSuRe(4).fit_predict(views)) == 1
 
 

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from ctypes import byref, c_char_p, c_double, c_int32, c_void_p
 from typing import Any
 
@@ -29,6 +29,7 @@ OPTIONS = {RENAMED.get(name, name): name for name in itertools.takewhile(bool, _
 ProgressCallback = ctypes.CFUNCTYPE(None, c_void_p, c_char_p, c_double)
 LogCallback = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
 SECONDS_BETWEEN_LINES = 1.0
+SECONDS_BETWEEN_SIGNAL_CHECKS = 0.05
 
 
 def check_option_name(name: str) -> None:
@@ -105,7 +106,11 @@ class Config(Handle):
             return
         with ThreadPoolExecutor(max_workers=1) as pool:
             try:
-                pool.submit(lambda config: function(*arguments), self).result()
+                call = pool.submit(lambda config: function(*arguments), self)
+                # A signal that arrives just before the wait, or on another thread, does not end it.
+                while not call.done():
+                    wait([call], SECONDS_BETWEEN_SIGNAL_CHECKS)
+                call.result()
             except BaseException:
                 self._cancelled.value = 1
                 raise
