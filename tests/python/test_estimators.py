@@ -76,6 +76,15 @@ def test_options_reach_the_library(views):
     assert list(report["view_weights"]) == [1, 0]
 
 
+@pytest.mark.parametrize("make", [np.random.RandomState, np.random.default_rng])
+def test_a_random_generator_gives_the_seed(make, views):
+    first, same, other = (
+        rogsure.KMeans(random_state=make(seed)).fit_predict(views) for seed in (1, 1, 2)
+    )
+    assert np.array_equal(first, same)
+    assert not np.array_equal(first, other)
+
+
 def test_bad_options(views):
     with pytest.raises(TypeError, match="no option named 'rhoo'"):
         rogsure.RoGSuRe(rhoo=1)

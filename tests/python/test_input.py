@@ -43,10 +43,11 @@ def test_every_form_is_read_alike(form, views, truth):
         np.testing.assert_allclose(rogsure.pca(given, 1).mean, rogsure.pca(plain, 1).mean)
 
 
-def test_a_matlab_cell_is_a_list_of_views(model, views):
+def test_a_matlab_cell_is_a_list_of_views(model, views, truth):
     cell = np.empty(2, object)
     cell[:] = views
-    assert np.array_equal(model.predict(cell), model.labels_)
+    for shape in [(2,), (1, 2), (2, 1)]:
+        assert accuracy(truth[:, None], model.predict(cell.reshape(shape))) == 1
 
 
 @pytest.mark.parametrize(

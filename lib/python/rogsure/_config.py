@@ -84,8 +84,10 @@ class Config(Handle):
             return
         if name == "n_jobs" and isinstance(value, int | np.integer) and value < 0:
             value = effective_n_jobs(value)
-        if name == "random_state" and isinstance(value, np.random.RandomState):
-            value = value.randint(2**32)
+        if name == "random_state" and isinstance(
+            value, np.random.RandomState | np.random.Generator
+        ):
+            value = int.from_bytes(value.bytes(4))
         c.config_set(self, OPTIONS[name].encode(), _as_text(value).encode())
 
     def _show_progress(self, verbose: bool) -> None:

@@ -18,12 +18,14 @@ SparseLike: TypeAlias = Any
 MAX_COLUMNS = np.iinfo(np.int32).max
 
 
-def is_view_list(X: Views) -> bool:
-    """Whether X holds tables rather than rows. SciPy reads MATLAB's cells as object arrays."""
-    is_cell = isinstance(X, np.ndarray) and X.dtype == object and X.ndim == 1
-    if not (is_cell or isinstance(X, list | tuple)) or len(X) == 0:
-        return False
-    return np.ndim(X[0]) >= 2 or any(getattr(item, "ndim", 0) >= 2 for item in X)
+def list_of_tables(X: Views) -> list[Any] | None:
+    """The items of X if they are tables; None if they are the rows of one."""
+    if isinstance(X, np.ndarray) and X.dtype == object and X.size in X.shape:
+        X = list(X.flat)  # SciPy reads a MATLAB cell as one row or column of objects
+    if not isinstance(X, list | tuple) or not X:
+        return None
+    has_tables = np.ndim(X[0]) >= 2 or any(getattr(item, "ndim", 0) >= 2 for item in X)
+    return list(X) if has_tables else None
 
 
 def as_view(table: Any) -> Any:
@@ -36,11 +38,9 @@ def as_view(table: Any) -> Any:
     return view if sparse.issparse(view) else np.require(view, requirements="A")
 
 
-def _as_views(X: Views) -> list[Any]:
-    if not is_view_list(X):
-        return [as_view(X)]
+def _as_views(tables: list[Any]) -> list[Any]:
     views = []
-    for number, table in enumerate(X):
+    for number, table in enumerate(tables):
         try:
             views.append(as_view(table))
         except ValueError as error:
@@ -56,8 +56,9 @@ class Data(Handle):
 
     def __init__(self, X: Views) -> None:
         super().__init__("data")
-        views = _as_views(X)
-        self.is_list = is_view_list(X)
+        tables = list_of_tables(X)
+        views = _as_views(tables) if tables else [as_view(X)]
+        self._is_list = tables is not None
         self.samples: int = views[0].shape[0]
         self.features: list[int] = [view.shape[1] for view in views]
         c.data_create(self.samples, byref(self))
@@ -74,7 +75,7 @@ class Data(Handle):
 
     def per_view(self, results: list[Any]) -> Any:
         """One result for each view, as a list if the views came as one."""
-        return results if self.is_list else results[0]
+        return results if self._is_list else results[0]
 
 
 def from_scipy(matrix: SparseLike) -> Handle:
@@ -108,11 +109,11 @@ def to_scipy(matrix: c_void_p) -> Sparse:
 
 def as_labels(labels: ArrayLike, samples: int) -> Labels:
     given = np.asarray(labels)
-    if given.shape != (samples,):
+    if given.shape not in [(samples,), (samples, 1)]:
         raise ValueError(f"expected {samples} labels in one dimension, not shape {given.shape}")
     if given.dtype.kind in "biuf":
         with np.errstate(invalid="ignore"):
             converted = given.astype(np.int32)
         if np.array_equal(converted, given):
-            return converted
+            return converted.ravel()
     raise ValueError("labels must be whole numbers that fit 32 bits")

@@ -18,7 +18,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from ._config import OPTIONS, Config, check_option_name
-from ._data import Data, Views, as_view, is_view_list
+from ._data import Data, Views, as_view, list_of_tables
 from ._library import Floats, Labels
 from ._model import Model, Recovery
 from ._report import FitWarning
@@ -75,7 +75,8 @@ class _Estimator(BaseEstimator):
         """Notes the columns of X in a fit, and compares them afterwards."""
         if not reset:
             check_is_fitted(self, "uos_")
-        if not is_view_list(X):
+        tables = list_of_tables(X)
+        if tables is None:
             view = as_view(X)
             if reset:
                 self._columns = [_column_names(X)]
@@ -83,14 +84,14 @@ class _Estimator(BaseEstimator):
                 raise ValueError(f"expected a list of {len(self._columns)} views, as in the fit")
             validate_data(self, X, reset=reset, skip_check_array=True)
             return view
-        columns = [_column_names(table) for table in X]
+        columns = [_column_names(table) for table in tables]
         if reset:
             self._columns = columns
             self.__dict__.pop("feature_names_in_", None)
         for view, (fitted, given) in enumerate(zip(self._columns, columns, strict=False)):
             if fitted and given and fitted != given:
                 raise ValueError(f"view {view}: the columns differ from those of the fit")
-        return X
+        return tables
 
     def _keep(self, uos: UoS) -> None:
         self.uos_ = uos

@@ -1,5 +1,6 @@
 """The library's algorithms on their own. Each takes any option as a keyword."""
 
+import operator
 from collections.abc import Callable, Sequence
 from ctypes import byref, c_void_p
 from typing import Any
@@ -99,5 +100,5 @@ class PrincipalComponents:
 def pca(X: Views, n_components: int, **options: Any) -> PrincipalComponents:
     """The principal components of complete views, side by side."""
     config, handle = Config(options), Handle("pca")
-    config.run(c.pca_fit, Data(X), config, n_components, byref(handle))
+    config.run(c.pca_fit, Data(X), config, operator.index(n_components), byref(handle))
     return PrincipalComponents(handle)
