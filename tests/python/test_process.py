@@ -1,6 +1,5 @@
 import multiprocessing
 import os
-import queue
 import re
 import signal
 import sys
@@ -32,30 +31,26 @@ def test_the_declarations_match_the_headers():
             assert "".join(map(letter, parameters.split(","))) == arguments, name
 
 
-def test_ctrl_c_cancels(views, truth, monkeypatch):
-    """The signal is sent by the first line of progress, so it always arrives inside the fit."""
-    outcomes, fit = queue.SimpleQueue(), _library.c.fit
+@pytest.mark.parametrize("verbose", [False, True])
+def test_ctrl_c_cancels(verbose, views, truth, monkeypatch):
+    """A timer stands in for the key. It counts CPU time, so it fires early in the fit."""
+    outcomes, fit, hook = [], _library.c.fit, sys.unraisablehook
 
-    def watched_fit(*arguments):
+    def interrupted_fit(*arguments):
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
         try:
             fit(*arguments)
-        except Exception as error:
-            outcomes.put(type(error))
+        except InterruptedError as error:
+            outcomes.append(str(error))
             raise
 
-    class Interrupter:
-        def write(self, _):
-            self.write = len
-            os.kill(os.getpid(), signal.SIGINT)
-
-    monkeypatch.setattr(_library.c, "fit", watched_fit)
-    monkeypatch.setattr(sys, "stderr", Interrupter())
-    # A process that was started in the background inherits a SIGINT that is ignored.
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    with pytest.raises(KeyboardInterrupt):
-        rogsure.RoGSuRe(4, verbose=True).fit(np.random.default_rng(0).random((100_000, 50)))
-    signal.signal(signal.SIGINT, previous)
-    assert outcomes.get(timeout=10) is InterruptedError
+    with monkeypatch.context() as patch:
+        patch.setattr(_library.c, "fit", interrupted_fit)
+        signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+        with pytest.raises(KeyboardInterrupt):
+            rogsure.RoGSuRe(4, verbose=verbose).fit(np.random.default_rng(0).random((200_000, 50)))
+    assert outcomes == ["cancelled by the caller"]
+    assert sys.unraisablehook is hook
     assert rogsure.metrics.accuracy(truth, rogsure.RoGSuRe(4).fit_predict(views)) == 1
 
 

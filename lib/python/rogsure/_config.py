@@ -6,7 +6,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor, wait
 from ctypes import byref, c_char_p, c_double, c_int32, c_void_p
 from typing import Any
 
@@ -29,7 +28,15 @@ OPTIONS = {RENAMED.get(name, name): name for name in itertools.takewhile(bool, _
 ProgressCallback = ctypes.CFUNCTYPE(None, c_void_p, c_char_p, c_double)
 LogCallback = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
 SECONDS_BETWEEN_LINES = 1.0
-SECONDS_BETWEEN_SIGNAL_CHECKS = 0.05
+
+VisitCallback = ctypes.CFUNCTYPE(None)
+RUN_SIGNAL_HANDLERS = VisitCallback(lambda: None)  # entering any Python function does
+
+
+class _Watch(ctypes.Structure):
+    """The state of the cancel callback, in cancel.c."""
+
+    _fields_ = (("visit_python", VisitCallback), ("due", c_double), ("cancelled", c_int32))
 
 
 def check_option_name(name: str) -> None:
@@ -70,8 +77,8 @@ class Config(Handle):
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__("config")
         c.config_create(byref(self))
-        self._cancelled = c_int32()
-        c.config_on_cancel(self, library.rogsure_python_read_flag, byref(self._cancelled))
+        self._watch = _Watch(RUN_SIGNAL_HANDLERS)
+        c.config_on_cancel(self, library.rogsure_python_poll, byref(self._watch))
         for name, value in options.items():
             if name == "verbose":
                 self._show_progress(value)
@@ -99,20 +106,26 @@ class Config(Handle):
     def run(self, function: Callable[..., None], *arguments: object) -> None:
         """Makes a long call that reads this config, so that Ctrl-C cancels it.
 
-        Python handles signals in the main thread, and only while that is not in C. So another
-        thread makes the call. It must own what it uses, in case a second Ctrl-C ends the wait for
-        it: pass arrays as `array.ctypes`, not as addresses.
+        Signal handlers run on the main thread, inside our callbacks. ctypes cannot raise their
+        exceptions through C and gives them to sys.unraisablehook, where we take them.
         """
         if threading.current_thread() is not threading.main_thread():
             function(*arguments)
             return
-        with ThreadPoolExecutor(max_workers=1) as pool:
-            try:
-                call = pool.submit(lambda config: function(*arguments), self)
-                # A signal that arrives just before the wait, or on another thread, does not end it.
-                while not call.done():
-                    wait([call], SECONDS_BETWEEN_SIGNAL_CHECKS)
-                call.result()
-            except BaseException:
-                self._cancelled.value = 1
-                raise
+        raised: list[BaseException] = []
+        usual_hook, caller = sys.unraisablehook, threading.get_ident()
+
+        def hook(event: Any) -> None:
+            if threading.get_ident() == caller and "ctypes callback" in str(event.err_msg):
+                self._watch.cancelled = 1
+                raised.append(event.exc_value)
+            else:
+                usual_hook(event)
+
+        try:
+            sys.unraisablehook = hook
+            function(*arguments)
+        finally:
+            sys.unraisablehook = usual_hook
+            if raised:
+                raise raised[0] from None
