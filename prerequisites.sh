@@ -16,6 +16,7 @@ provided() {
     libopenblas-dev) pkg-config --exists openblas || pkg-config --exists cblas ;;
     liblapacke-dev) pkg-config --exists lapacke || has_header lapacke.h ;;
     libcsv-dev) has_header csv.h ;;
+    libmatio-dev) pkg-config --exists matio ;;
     libpng-dev) pkg-config --exists libpng ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     python3-numpy | python3-pytest) # the tests need both in one interpreter
@@ -37,7 +38,7 @@ apt_get() {
 require() {
     missing=
     for package in gcc libc6-dev meson ninja-build pkg-config libopenblas-dev liblapacke-dev \
-        libcsv-dev libpng-dev "$@"; do
+        libcsv-dev libmatio-dev libpng-dev "$@"; do
         provided "$package" || missing="$missing $package"
     done
     [ -n "$missing" ] || return 0

@@ -2,32 +2,69 @@
 #ifndef CLI_FORMATS_H
 #define CLI_FORMATS_H
 
-#include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
+
+#include <rogsure/sparse.h>
+
+#include "arguments.h"
+#include "texts.h"
 
 /* A whole file, with a NUL after its `size` bytes. */
 typedef struct file {
     const char *path;
+    const char *variables; /* what follows the colon of FILE:NAME, or NULL */
     char *bytes;
     size_t size;
 } file;
 
-/* Samples in rows, at least 1 x 1, contiguous in either order. */
+/* Known classes, one per sample, and the samples' IDs. Either list may be empty. */
+typedef struct annotation {
+    texts classes, ids;
+} annotation;
+
+/* Samples in rows, at least 1 x 1, contiguous in either order. Owns all it points to. */
 typedef struct matrix {
-    const char *name;
-    void *storage; /* holds `values`; the owner of the matrix frees it */
+    char *name;
+    void *storage; /* holds `values` */
     const void *values;
+    rogsure_sparse *sparse; /* instead of `values`; holds the transpose if `by_columns` */
     bool is_double, by_columns;
+    bool may_be_transposed; /* the file does not say which side counts the samples */
     int64_t rows, columns;
+    annotation known;
+    int64_t *gap, gaps; /* rows without any cell filled, by their place had they been kept */
 } matrix;
 
+/* What the files of a run have yielded so far. */
+typedef struct harvest {
+    matrix *view;
+    int64_t views;
+    texts found_columns; /* those items of the column flags that some table has */
+} harvest;
+
+/* Both readers take over the bytes. */
 typedef struct format {
     bool (*recognises)(const file *source);
-    matrix (*read)(file source); /* takes over the bytes */
+    void (*read_views)(file source, const reading *how, harvest *found);
+    annotation (*read_classes)(file source, int64_t samples);
 } format;
 
-extern const format npy_format, table_format;
+extern const format npy_format, mat_format, table_format;
+
+/* Tells the user, on standard error, of a decision about a file. */
+void note(const char *path, const char *message, ...) __attribute__((format(printf, 2, 3)));
+
+void harvest_add(harvest *found, matrix view);
+
+/* Counts in storage order. */
+double matrix_entry(const matrix *dense, int64_t index);
+void matrix_transpose(matrix *m);
+void matrix_free(matrix *m);
+
+/* The name of a numbered class; fails unless `value` is whole. `index` counts from 0. */
+char *class_of_number(const char *path, int64_t index, double value);
+/* One class per entry of a dense vector. */
+texts classes_of_vector(const matrix *vector);
 
 /* Writes row-major doubles under a temporary name, then renames. */
 void npy_write(const char *path, const double *values, int64_t rows, int64_t columns);

@@ -5,11 +5,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "fail.h"
+#include "input_align.h"
 
 /* Contents decide, not the name; the first match wins. */
-static const format *const formats[] = {&npy_format, &table_format};
+static const format *const formats[] = {&npy_format, &mat_format, &table_format};
 
 /* Reads to the end without asking for a size, so that pipes work too. */
 static file load(const char *path)
@@ -31,108 +33,210 @@ static file load(const char *path)
     return source;
 }
 
-static matrix read_matrix(const char *path)
+/* Loads PATH or PATH:SUFFIX, and adds the path to the input's list. */
+static file open_argument(const char *argument, input *in)
 {
-    const file source = load(path);
-    for (size_t i = 0; i < sizeof formats / sizeof(const format *); i++)
-        if (formats[i]->recognises(&source))
-            return formats[i]->read(source);
-    fail("%s is neither a .npy file nor a UTF-8 text table", path);
+    const char *colon = access(argument, F_OK) == 0 ? NULL : strrchr(argument, ':');
+    char *path =
+        format_text("%.*s", (int)(colon ? (size_t)(colon - argument) : strlen(argument)), argument);
+    in->paths = resize(in->paths, (size_t)in->files + 1, sizeof *in->paths);
+    file source = load(in->paths[in->files++] = path);
+    source.variables = colon ? colon + 1 : NULL;
+    return source;
 }
 
-/* Counts in storage order. */
-static double entry(const matrix *m, int64_t index)
+static const format *format_of(const file *source)
 {
-    return m->is_double ? ((const double *)m->values)[index] : ((const float *)m->values)[index];
+    for (size_t i = 0; i < sizeof formats / sizeof(const format *); i++) {
+        if (!formats[i]->recognises(source))
+            continue;
+        if (source->variables && formats[i] != &mat_format)
+            fail("%s is not a .mat file, so it has no variable '%s'", source->path,
+                 source->variables);
+        return formats[i];
+    }
+    fail("%s is neither a .npy file, a .mat file (version 5 to 7.3) nor a UTF-8 text table; save a "
+         "spreadsheet or UTF-16 text as CSV in UTF-8, and unpack an archive",
+         source->path);
+}
+
+/* At predict, the new samples may well lack the classes that those of the fit had. */
+static void require_columns(const char *flag, const char *list, const texts *found,
+                            bool is_optional)
+{
+    char *copy = format_text("%s", list ? list : "none"), *rest = copy;
+    for (const char *item; (item = strsep(&rest, ","));) {
+        bool is_found = strcmp(item, "none") == 0;
+        for (int64_t i = 0; i < found->count; i++)
+            is_found = is_found || strcmp(item, found->item[i]) == 0;
+        if (!is_found && !is_optional)
+            fail("%s: no text table among the views has a column '%s' that suits it", flag, item);
+        if (!is_found)
+            note(flag, "no view has classes in a column '%s'", item);
+    }
+    free(copy);
+}
+
+static void read_views(const arguments *given, input *in)
+{
+    harvest found = {0};
+    for (int64_t a = 0; a < given->views; a++) {
+        reading how = given->reading;
+        file source = open_argument(given->view_paths[a], in);
+        if (source.variables && strcmp(source.variables, "transpose") == 0) {
+            how.transpose = ANSWER_YES;
+            source.variables = NULL;
+        }
+        format_of(&source)->read_views(source, &how, &found);
+    }
+    require_columns("--drop", given->reading.dropped_columns, &found.found_columns, false);
+    require_columns("--id-column", given->reading.id_column, &found.found_columns, false);
+    require_columns("--label-column", given->reading.label_column, &found.found_columns,
+                    given->command == COMMAND_PREDICT);
+    texts_free(&found.found_columns);
+    in->view = found.view;
+    in->views = found.views;
 }
 
 static void describe_view(const matrix *m, int64_t view)
 {
     int64_t missing = 0;
-    for (int64_t i = 0; i < m->rows * m->columns; i++)
-        missing += isnan(entry(m, i)) != 0;
-    (void)fprintf(stderr, "view %" PRId64 ": %s, %" PRId64 " samples x %" PRId64 " features", view,
-                  m->name, m->rows, m->columns);
+    for (int64_t i = 0; !m->sparse && i < m->rows * m->columns; i++)
+        missing += isnan(matrix_entry(m, i)) != 0;
+    (void)fprintf(stderr, "view %" PRId64 ": %s, %" PRId64 " samples x %" PRId64 " features%s",
+                  view, m->name, m->rows, m->columns, m->sparse ? ", sparse" : "");
     if (missing > 0)
         (void)fprintf(stderr, ", %" PRId64 " missing", missing);
     (void)fputc('\n', stderr);
 }
 
-static void add_view(rogsure_data *data, const matrix *m)
+/* A counting sort of the entries by sample. */
+static void compress_by_rows(matrix *m)
 {
+    const int64_t *starts;
+    const int32_t *samples;
+    const double *stored;
+    check(rogsure_sparse_arrays(m->sparse, &starts, &samples, &stored));
+    const size_t entries = (size_t)starts[m->columns], slots = (size_t)m->rows + 2;
+    int64_t *offsets = memset(resize(NULL, slots, sizeof *offsets), 0, slots * sizeof *offsets);
+    int32_t *features = resize(NULL, entries + 1, sizeof *features);
+    double *values = resize(NULL, entries + 1, sizeof *values);
+    for (size_t e = 0; e < entries; e++)
+        offsets[samples[e] + 2]++;
+    for (size_t i = 2; i < slots; i++)
+        offsets[i] += offsets[i - 1];
+    for (int32_t j = 0; j < m->columns; j++)
+        for (int64_t e = starts[j]; e < starts[j + 1]; e++) {
+            const int64_t place = offsets[samples[e] + 1]++;
+            features[place] = j;
+            values[place] = stored[e];
+        }
+    rogsure_sparse_free(m->sparse);
+    check(rogsure_sparse_create(m->rows, m->columns, offsets, features, values, &m->sparse));
+    m->by_columns = false;
+    free(offsets);
+    free(features);
+    free(values);
+}
+
+static void add_view(rogsure_data *data, matrix *m)
+{
+    if (m->sparse && m->by_columns)
+        compress_by_rows(m);
     const int64_t row_stride = m->by_columns ? 1 : m->columns;
     const int64_t column_stride = m->by_columns ? m->rows : 1;
-    check(m->is_double
+    check(m->sparse ? rogsure_data_add_view_sparse(data, m->sparse)
+          : m->is_double
               ? rogsure_data_add_view_f64(data, m->values, m->columns, row_stride, column_stride)
               : rogsure_data_add_view_f32(data, m->values, m->columns, row_stride, column_stride));
 }
 
-static int32_t *read_truth(const char *path, int64_t samples)
+/* Names count as they are spelt, so the list shows a slip of the pen as a class of its own. */
+static void describe_classes(const input *in)
 {
-    const matrix m = read_matrix(path);
-    if (m.rows * m.columns != samples || (m.rows > 1 && m.columns > 1))
-        fail("%s has %" PRId64 " x %" PRId64
-             " values, but --truth needs one class for each of the %" PRId64 " samples",
-             path, m.rows, m.columns, samples);
-    int32_t *truth = resize(NULL, (size_t)samples, sizeof *truth);
-    for (int64_t i = 0; i < samples; i++) {
-        const double value = entry(&m, i);
-        if (value != floor(value) || fabs(value) > INT32_MAX)
-            fail("%s: entry %" PRId64 " is %g, not a 32-bit integer", path, i + 1, value);
-        truth[i] = (int32_t)value;
+    enum { SHOWN_CLASSES = 20 };
+    (void)fprintf(stderr, "%" PRId64 " known classes:", in->classes);
+    for (int32_t c = 0; c < in->classes && c < SHOWN_CLASSES; c++) {
+        int64_t members = 0;
+        for (int64_t i = 0; i < in->samples; i++)
+            members += in->truth[i] == c;
+        (void)fprintf(stderr, "%s %.40s (%" PRId64 ")", c ? "," : "", in->class_names[c], members);
     }
-    free(m.storage);
-    return truth;
+    (void)fputs(in->classes > SHOWN_CLASSES ? ", ...\n" : "\n", stderr);
 }
 
-static void name_classes(input *in)
+static void set_truth(input *in, const texts *classes)
 {
-    in->class_names = resize(NULL, (size_t)in->samples, sizeof *in->class_names);
-    for (int64_t i = 0; i < in->samples; i++) {
-        int32_t c = 0;
-        while (c < in->classes && strtol(in->class_names[c], NULL, 10) != in->truth[i])
-            c++;
-        if (c == in->classes)
-            in->class_names[in->classes++] = format_text("%" PRId32, in->truth[i]);
-        in->truth[i] = c;
+    const texts names = texts_distinct(classes);
+    in->class_names = names.item;
+    in->classes = names.count;
+    in->truth = resize(NULL, (size_t)in->samples, sizeof *in->truth);
+    for (int64_t i = 0; i < in->samples; i++)
+        in->truth[i] = (int32_t)texts_find(&names, classes->item[i]);
+    describe_classes(in);
+}
+
+static void read_truth(const char *argument, const texts *ids, input *in)
+{
+    const file source = open_argument(argument, in);
+    annotation known = format_of(&source)->read_classes(source, in->samples);
+    if (known.classes.count != in->samples)
+        fail("%s has %" PRId64 " values, but --truth needs one class for each of the %" PRId64
+             " samples%s",
+             argument, known.classes.count, in->samples,
+             known.classes.count == in->view->columns
+                 ? "; if those are in columns, give --transpose"
+                 : "");
+    align_classes(&known, argument, ids);
+    set_truth(in, &known.classes);
+    texts_free(&known.classes);
+    texts_free(&known.ids);
+}
+
+/* Views that disagree on the classes are probably not in the same order. */
+static const texts *classes_in_views(const input *in)
+{
+    const matrix *first = NULL;
+    for (const matrix *m = in->view; m < in->view + in->views; m++) {
+        if (m->known.classes.count != in->samples)
+            continue;
+        first = first ? first : m;
+        for (int64_t i = 0; i < in->samples; i++)
+            if (strcmp(m->known.classes.item[i], first->known.classes.item[i]) != 0)
+                fail("sample %" PRId64
+                     " has the class '%.40s' in %s but '%.40s' in %s; check the order "
+                     "of the rows and --label-column, or give the classes by --truth",
+                     i + 1, first->known.classes.item[i], first->name, m->known.classes.item[i],
+                     m->name);
     }
+    return first ? &first->known.classes : NULL;
 }
 
 input input_read(const arguments *given)
 {
-    input in = {.views = given->views, .view = resize(NULL, (size_t)given->views, sizeof(matrix))};
+    input in = {0};
+    read_views(given, &in);
+    const texts *ids = align_views(in.view, in.views);
+    check(rogsure_data_create(in.samples = in.view->rows, &in.data));
     for (int64_t t = 0; t < in.views; t++) {
-        const matrix m = in.view[t] = read_matrix(given->view_paths[t]);
-        describe_view(&m, t);
-        if (t == 0)
-            check(rogsure_data_create(in.samples = m.rows, &in.data));
-        if (m.rows != in.samples)
-            fail("%s has %" PRId64 " rows, but %s has %" PRId64 ": each view needs one per sample",
-                 m.name, m.rows, in.view[0].name, in.samples);
-        add_view(in.data, &m);
+        describe_view(&in.view[t], t);
+        add_view(in.data, &in.view[t]);
     }
-    in.paths = resize(NULL, (size_t)in.views + 1, sizeof *in.paths);
-    for (; in.files < in.views; in.files++)
-        in.paths[in.files] = format_text("%s", given->view_paths[in.files]);
-    if (given->truth_path) {
-        in.paths[in.files++] = format_text("%s", given->truth_path);
-        in.truth = read_truth(given->truth_path, in.samples);
-        name_classes(&in);
-    }
+    const texts *classes = given->truth_path ? NULL : classes_in_views(&in);
+    if (classes)
+        set_truth(&in, classes);
+    if (given->truth_path)
+        read_truth(given->truth_path, ids, &in);
     return in;
 }
 
 void input_free(input *in)
 {
+    rogsure_data_free(in->data);
     for (int64_t t = 0; t < in->views; t++)
-        free(in->view[t].storage);
+        matrix_free(&in->view[t]);
     free(in->view);
     free(in->truth);
-    for (int64_t c = 0; c < in->classes; c++)
-        free(in->class_names[c]);
-    free(in->class_names);
-    for (int64_t f = 0; f < in->files; f++)
-        free(in->paths[f]);
-    free(in->paths);
-    rogsure_data_free(in->data);
+    texts_free(&(texts){in->class_names, in->classes});
+    texts_free(&(texts){in->paths, in->files});
 }

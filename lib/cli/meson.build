@@ -9,15 +9,23 @@ if not libpng.found()
 endif
 subdir('page')
 
+matio = dependency('matio', required: false)
+zlib = dependency('zlib', required: false)
+reads_mat = matio.found() and zlib.found()
+
 # Linked statically, so that it runs from any prefix. It sees only the public headers.
 rogsure_command = executable(
   'rogsure',
   'arguments.c',
   'fail.c',
   'fit.c',
+  'formats.c',
   'info.c',
   'input.c',
+  'input_align.c',
   'main.c',
+  'mat.c',
+  reads_mat ? 'mat_file.c' : 'mat_absent.c',
   'npy.c',
   'options.c',
   'output.c',
@@ -25,10 +33,16 @@ rogsure_command = executable(
   'progress.c',
   'result.c',
   'table.c',
+  'table_cell.c',
+  'table_columns.c',
+  'table_rows.c',
+  'table_shape.c',
+  'table_split.c',
+  'texts.c',
   page_sources,
   include_directories: public_includes,
   link_with: librogsure.get_static_lib(),
-  dependencies: [libcsv, libm, libpng],
+  dependencies: [libcsv, libm, libpng, matio, zlib],
   install: true,
 )
 

@@ -141,7 +141,8 @@ static matrix read_npy(file source)
     bool swapped;
     const char *header = split_header(&source, &offset);
     const element_type *type = parse_type(path, value_of(path, header, "descr"), &swapped);
-    matrix result = {.name = path, .storage = source.bytes, .is_double = type->as_double};
+    matrix result = {
+        .name = format_text("%s", path), .storage = source.bytes, .is_double = type->as_double};
     result.by_columns = *value_of(path, header, "fortran_order") == 'T';
     parse_shape(value_of(path, header, "shape"), &result);
     if (__builtin_mul_overflow(result.rows, result.columns, &count) ||
@@ -165,7 +166,23 @@ static matrix read_npy(file source)
     return result;
 }
 
-const format npy_format = {recognises, read_npy};
+static void read_views(file source, const reading *how, harvest *found)
+{
+    matrix view = read_npy(source);
+    if (how->transpose == ANSWER_YES)
+        matrix_transpose(&view);
+    harvest_add(found, view);
+}
+
+static annotation read_classes(file source, int64_t samples)
+{
+    matrix vector = read_npy(source);
+    const annotation known = {.classes = classes_of_vector(&vector)};
+    matrix_free(&vector);
+    return known;
+}
+
+const format npy_format = {recognises, read_views, read_classes};
 
 void npy_write(const char *path, const double *values, int64_t rows, int64_t columns)
 {

@@ -1,89 +1,155 @@
-/* Text tables: comma-separated numbers, one sample a line. */
-#include <csv.h>
-#include <math.h>
+/* Text tables as views and as lists of classes, with GenePattern's GCT and CLS among them. */
+#include "table.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "fail.h"
-#include "formats.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
-typedef struct table {
-    const char *path;
-    double *values;
-    size_t count, capacity;
-    int64_t rows, columns;
-    int64_t line, cells; /* the current line, from 1, and its cells so far */
-    int last_terminator;
-} table;
 
 static bool recognises(const file *source)
 {
     return strlen(source->bytes) == source->size;
 }
 
-/* The command never sets a locale, so strtod expects a decimal point. */
-static double parse_cell(const table *t, const char *text)
+static int64_t count_at(const row *r, int64_t column)
 {
-    char *end;
-    const double value = strtod(text, &end);
-    if (*end != '\0' || isinf(value))
-        fail("%s, line %" PRId64 ", column %" PRId64 ": '%.40s' is not a %snumber", t->path,
-             t->line, t->cells, text, *end ? "" : "finite ");
-    return end == text ? NAN : value;
+    return column < r->width ? strtoll(r->cell[column], NULL, 10) : 0;
 }
 
-static void add_cell(void *text, size_t length, void *user)
+static bool is_gct(const table *t)
 {
-    table *t = user;
-    t->cells++;
-    if (t->count == t->capacity) {
-        t->capacity = 2 * t->capacity + 1024;
-        t->values = resize(t->values, t->capacity, sizeof *t->values);
+    static const char *const versions[] = {"#1.2", "#1.3", NULL};
+    return t->rows > 3 && is_one_of(t->row[0].cell[0], versions) && row_filled(t->row) == 1;
+}
+
+/* Samples, classes and a 1; perhaps a comment with the classes' names; then all the labels. */
+static bool is_cls(const table *t)
+{
+    return (t->rows == 2 || t->rows == 3) && t->row[0].width == 3 && count_at(t->row, 2) == 1 &&
+           count_at(t->row, 0) == t->row[t->rows - 1].width && *t->row[t->rows - 2].cell[0] == '#';
+}
+
+static bool is_res(const table *t)
+{
+    return t->row[0].width > 2 && strcmp(t->row[0].cell[0], "Description") == 0 &&
+           strcmp(t->row[0].cell[1], "Accession") == 0;
+}
+
+/* The second line counts genes and samples, and in version 1.3 the descriptions of each. */
+static void unwrap_gct(table *t)
+{
+    const row sizes = t->row[1];
+    const int64_t genes = count_at(&sizes, 0), samples = count_at(&sizes, 1);
+    const int64_t of_genes = row_filled(&sizes) > 2 ? count_at(&sizes, 2) : 1;
+    const int64_t of_samples = count_at(&sizes, 3);
+    table_remove_rows(t, 0, 2);
+    table_trim(t);
+    if (genes < 1 || samples < 1 || of_genes < 0 || of_samples < 0 ||
+        t->rows - 1 - genes != of_samples || t->width - 1 - samples != of_genes)
+        fail("%s: line 2 promises %" PRId64 " genes and %" PRId64
+             " samples, but a table of %" PRId64 " x %" PRId64 " cells follows",
+             t->path, genes, samples, t->rows, t->width);
+    note(t->path, "GCT; left out %" PRId64 " column(s) and %" PRId64 " row(s) of descriptions",
+         of_genes, of_samples);
+    table_remove_rows(t, 1, of_samples);
+    for (row *r = t->row; r < t->row + t->rows; r++) {
+        table_require_width(t, r);
+        r->cell[of_genes] = r->cell[0];
+        r->cell += of_genes;
+        r->width -= of_genes;
     }
-    t->values[t->count++] = parse_cell(t, length > 0 ? text : "");
+    t->width -= of_genes;
+    t->margin += of_genes;
 }
 
-/* Called for every CR and every LF, so that lines can be counted. */
-static void end_line(int terminator, void *user)
+static void read_views(file source, const reading *how, harvest *found)
 {
-    table *t = user;
-    if (t->cells > 0) {
-        if (t->rows > 0 && t->cells != t->columns)
-            fail("%s, line %" PRId64 ": %" PRId64 " columns, but the lines before have %" PRId64,
-                 t->path, t->line, t->cells, t->columns);
-        t->columns = t->cells;
-        t->rows++;
+    table t = table_split(source, how, false);
+    if (is_res(&t))
+        fail("%s is a RES file, which is not read; convert it to GCT", t.path);
+    if (is_cls(&t))
+        fail("%s is a CLS file, which holds classes and no features; give it to --truth", t.path);
+    reading settled = *how;
+    if (is_gct(&t)) {
+        unwrap_gct(&t);
+        settled.header = ANSWER_YES;
+        settled.id_column = how->id_column ? how->id_column : "1";
+        settled.transpose = how->transpose ? how->transpose : ANSWER_YES;
+    } else {
+        table_trim(&t);
     }
-    const bool completes_crlf = t->cells == 0 && t->last_terminator == '\r' && terminator == '\n';
-    t->line += !completes_crlf;
-    t->last_terminator = terminator;
-    t->cells = 0;
+    if (settled.transpose == ANSWER_YES)
+        table_transpose(&t);
+    table_find_samples(&t, &settled);
+    matrix view = table_to_view(&t, &settled, &found->found_columns);
+    view.gap = t.gap;
+    view.gaps = t.gaps;
+    t.gap = NULL;
+    harvest_add(found, view);
+    table_free(&t);
 }
 
-static matrix read_table(file source)
+/* Names of classes look like a header, so the count of samples decides. pandas calls a nameless
+ * column 0. */
+static bool has_header(const table *t, int64_t samples)
 {
-    const size_t mark = strlen(BYTE_ORDER_MARK);
-    const size_t start = strncmp(source.bytes, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
-    const size_t size = source.size - start;
-    table t = {.path = source.path, .line = 1};
-    struct csv_parser parser;
-    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_APPEND_NULL);
-    if (csv_parse(&parser, source.bytes + start, size, add_cell, end_line, &t) != size ||
-        csv_fini(&parser, add_cell, end_line, &t) != 0)
-        fail("%s, line %" PRId64 ", column %" PRId64 ": %s", t.path, t.line, t.cells + 1,
-             csv_error(&parser) == CSV_EPARSE ? "a stray or unclosed quote" : "out of memory");
-    csv_free(&parser);
-    free(source.bytes);
-    if (t.rows == 0)
-        fail("%s: the file is empty", t.path);
-    return (matrix){.name = t.path,
-                    .storage = t.values,
-                    .values = t.values,
-                    .is_double = true,
-                    .rows = t.rows,
-                    .columns = t.columns};
+    const char *first = t->row[0].cell[t->row[0].width - 1];
+    const row *last = &t->row[t->rows - 1];
+    if (names_classes(first))
+        return t->rows > 1;
+    if (cell_kind_of(first, t->style) == CELL_NUMBER)
+        return t->rows == samples + 1 && strcmp(first, "0") == 0;
+    return t->rows == samples + 1 ||
+           cell_kind_of(last->cell[last->width - 1], t->style) == CELL_NUMBER;
 }
 
-const format table_format = {recognises, read_table};
+static int64_t class_column(const table *t)
+{
+    for (int64_t j = 0; j < t->header.width; j++)
+        if (names_classes(t->header.cell[j]) && t->header.width == t->width)
+            return j;
+    if (t->width > 2)
+        fail("%s has %" PRId64 " columns, but --truth needs the classes alone, after a column of "
+             "IDs, or under the name 'label'",
+             t->path, t->width);
+    return t->width - 1;
+}
+
+static annotation read_classes(file source, int64_t samples)
+{
+    table t = table_split(source, &(reading){0}, true);
+    if (is_cls(&t))
+        table_remove_rows(&t, 0, t.rows - 1);
+    table_trim(&t);
+    while (t.rows > 1 && row_filled(&t.row[t.rows - 1]) == 0)
+        t.rows--;
+    for (; t.rows > samples + 1 && t.row[0].width + row_filled(t.row) < 2 * t.width;
+         table_remove_rows(&t, 0, 1))
+        note(t.path, "left out line %" PRId64 ", a title", t.row[0].line);
+    if (t.rows == 1 && samples > 1)
+        table_transpose(&t);
+    if (t.rows > 1 && has_header(&t, samples)) {
+        t.header = t.row[0];
+        note(t.path, "line %" PRId64 " is the header", t.header.line);
+        table_remove_rows(&t, 0, 1);
+    }
+    for (int64_t i = 0; i < t.rows; i++)
+        table_require_width(&t, &t.row[i]);
+    const int64_t column = class_column(&t);
+    annotation known = {.classes = table_classes(&t, column)};
+    if (t.width == 2) {
+        known.ids = table_ids(&t, 1 - column);
+        if (texts_count_distinct(&known.ids) < texts_count_distinct(&known.classes))
+            fail("%s: column %" PRId64
+                 " repeats too much to hold IDs; name the column of classes 'label'",
+                 t.path, 2 - column);
+    }
+    if (t.rows > 2 && texts_count_distinct(&known.classes) == t.rows)
+        note(t.path, "no two samples share a class; are these IDs?");
+    if (t.width > 1)
+        note(t.path, "column %" PRId64 " holds the classes", t.margin + column + 1);
+    table_free(&t);
+    return known;
+}
+
+const format table_format = {recognises, read_views, read_classes};

@@ -3,7 +3,7 @@ if is_variable('rogsure_command')
     'command',
     python,
     args: pytest + meson.current_source_dir(),
-    env: {'ROGSURE_COMMAND': rogsure_command.full_path()},
+    env: {'ROGSURE_COMMAND': rogsure_command.full_path(), 'ROGSURE_READS_MAT': reads_mat ? 'yes' : ''},
     depends: rogsure_command,
     suite: 'cli',
     timeout: 600,

@@ -1,21 +1,12 @@
-"""Reading .npy and CSV files."""
+"""Reading .npy files."""
 
 from pathlib import Path
 
 import numpy as np
 import pytest
+from reading import assert_reads_as
 
 COUNTS = np.random.default_rng(0).integers(1, 100, size=(12, 5))
-ROWS = [",".join(map(str, row)) for row in COUNTS]
-
-
-def assert_reads_as(rogsure, path, expected, **options):
-    """The cleaned view shows every value that was read; float64 in C order is the yardstick."""
-    np.save("expected", np.ascontiguousarray(expected, dtype=float))
-    rogsure("fit expected.npy -k 2 --clean wanted")
-    done = rogsure(f"fit {path} -k 2 --clean got", **options)
-    np.testing.assert_array_equal(np.load("got/view0.npy"), np.load("wanted/view0.npy"))
-    return done
 
 
 def write_npy(header, payload):
@@ -89,54 +80,6 @@ def test_a_file_cut_anywhere_is_refused(rogsure):
         assert "rogsure: x.npy" in rogsure("fit x.npy", 1, errors="replace").stderr
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "\n".join(ROWS),
-        "\ufeff" + "\r\n".join(ROWS) + "\r\n",
-        "\r".join(ROWS),
-        "\n" + "\n \n".join(ROWS).replace(",", " , ") + "\n\n",
-        "\n".join('"' + row.replace(",", '","') + '"' for row in ROWS),
-    ],
-    ids=["plain", "bom-crlf", "cr", "spaces-and-blank-lines", "quoted"],
-)
-def test_a_table_is_read(rogsure, text):
-    Path("x.csv").write_bytes(text.encode())
-    assert_reads_as(rogsure, "x.csv", COUNTS)
-
-
-def test_a_long_table_is_read_exactly_from_a_pipe(rogsure):
-    values = np.random.default_rng(0).normal(size=(100, 40))
-    np.savetxt("x.csv", values, delimiter=",")
-    assert_reads_as(rogsure, "/dev/stdin", values, input=Path("x.csv").read_text())
-
-
-def test_empty_and_nan_cells_are_missing(rogsure):
-    Path("x.csv").write_text("\n".join([*ROWS, "1,,3,NaN,5"]))
-    done = assert_reads_as(rogsure, "x.csv", [*COUNTS, [1, np.nan, 3, np.nan, 5]])
-    assert "13 samples x 5 features, 2 missing" in done.stderr
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("a,b\n1,2\n", "x.csv, line 1, column 1: 'a' is not a number"),
-        ("1,2\r\n\r\n3,4x\r\n", "line 3, column 2: '4x' is not a number"),
-        ("1,5;2,5\n", "line 1, column 2: '5;2' is not a number"),
-        ("1 2\n3 4\n", "line 1, column 1: '1 2' is not a number"),
-        ("1,2\n3,1e999\n", "line 2, column 2: '1e999' is not a finite number"),
-        ("1,2\n\n3\n", "line 3: 1 columns, but the lines before have 2"),
-        ('1,2\n3,"4', "line 2, column 2: a stray or unclosed quote"),
-        ("\n\n", "x.csv: the file is empty"),
-        ("1,2\0", "neither a .npy file nor"),
-    ],
-)
-def test_a_bad_table_is_refused_with_its_place(rogsure, text, words):
-    Path("x.csv").write_bytes(text.encode())
-    assert words in rogsure("fit x.csv", 1).stderr
-
-
-def test_truth_must_hold_integers(rogsure):
-    np.save("x", COUNTS)
-    Path("truth.csv").write_text("1\n" * 11 + "1.5\n")
-    assert "truth.csv: entry 12 is 1.5" in rogsure("fit x.npy --truth truth.csv", 1).stderr
+def test_an_array_is_transposed_on_request(rogsure):
+    np.save("x", COUNTS.T)
+    assert_reads_as(rogsure, "x.npy --transpose", COUNTS)

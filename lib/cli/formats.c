@@ -1,0 +1,68 @@
+/* What the readers share. */
+#include "formats.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "fail.h"
+
+void note(const char *path, const char *message, ...)
+{
+    va_list values;
+    va_start(values, message);
+    (void)fprintf(stderr, "%s: ", path);
+    (void)vfprintf(stderr, message, values);
+    (void)fputc('\n', stderr);
+    va_end(values);
+}
+
+void harvest_add(harvest *found, matrix view)
+{
+    found->view = resize(found->view, (size_t)found->views + 1, sizeof view);
+    found->view[found->views++] = view;
+}
+
+double matrix_entry(const matrix *dense, int64_t index)
+{
+    return dense->is_double ? ((const double *)dense->values)[index]
+                            : ((const float *)dense->values)[index];
+}
+
+void matrix_transpose(matrix *m)
+{
+    const int64_t rows = m->rows;
+    m->rows = m->columns;
+    m->columns = rows;
+    m->by_columns = !m->by_columns;
+}
+
+void matrix_free(matrix *m)
+{
+    free(m->name);
+    free(m->storage);
+    free(m->gap);
+    rogsure_sparse_free(m->sparse);
+    texts_free(&m->known.classes);
+    texts_free(&m->known.ids);
+}
+
+char *class_of_number(const char *path, int64_t index, double value)
+{
+    if (!isfinite(value) || value != floor(value))
+        fail("%s: entry %" PRId64 " is %g, but a class is a whole number or a name", path,
+             index + 1, value);
+    return format_text("%.0f", value + 0.0); /* the sum turns -0 into 0 */
+}
+
+texts classes_of_vector(const matrix *vector)
+{
+    if (vector->sparse || (vector->rows > 1 && vector->columns > 1))
+        fail("%s has %" PRId64 " x %" PRId64 " values, but --truth needs a dense vector of classes",
+             vector->name, vector->rows, vector->columns);
+    texts classes = {0};
+    for (int64_t i = 0; i < vector->rows * vector->columns; i++)
+        texts_add(&classes, class_of_number(vector->name, i, matrix_entry(vector, i)));
+    return classes;
+}

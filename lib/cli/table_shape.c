@@ -1,0 +1,156 @@
+/* Making a rectangle of the cells. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fail.h"
+#include "table.h"
+
+int64_t table_count(const table *t, const row *r, cell_kind kind)
+{
+    int64_t count = 0;
+    for (int64_t j = 0; j < r->width; j++)
+        count += cell_kind_of(r->cell[j], t->style) == kind;
+    return count;
+}
+
+int64_t row_filled(const row *r)
+{
+    int64_t count = 0;
+    for (int64_t j = 0; j < r->width; j++)
+        count += *r->cell[j] != '\0';
+    return count;
+}
+
+void table_remove_rows(table *t, int64_t first, int64_t count)
+{
+    t->rows -= count;
+    memmove(t->row + first, t->row + first + count, (size_t)(t->rows - first) * sizeof *t->row);
+}
+
+void table_refuse_cell(const table *t, const row *r, int64_t column, const char *complaint)
+{
+    fail("%s, line %" PRId64 ", column %" PRId64 ": '%.40s' %s", t->path,
+         t->column_line ? t->column_line[column] : r->line,
+         t->column_line ? r->line : t->margin + column + 1, r->cell[column], complaint);
+}
+
+void table_require_width(const table *t, const row *r)
+{
+    if (r->width != t->width)
+        fail("%s, line %" PRId64 ": %" PRId64 " columns, but most lines have %" PRId64
+             "; see --skip-lines, --skip-footer and --delimiter",
+             t->path, r->line, r->width, t->width);
+}
+
+/* A spreadsheet's errors, such as #N/A and #DIV/0!, begin like comments. */
+static bool is_comment(const table *t, const row *r)
+{
+    const char *first = r->cell[0];
+    return *first == '#' && cell_kind_of(first, t->style) == CELL_TEXT &&
+           !(isupper((unsigned char)first[1]) && strpbrk(first, "!?") && !strchr(first, ' '));
+}
+
+static void remove_comments(table *t)
+{
+    int64_t kept = 0;
+    for (int64_t i = 0; i < t->rows; i++)
+        if (!is_comment(t, &t->row[i]))
+            t->row[kept++] = t->row[i];
+        else if (kept == 0)
+            t->comment = t->row[i];
+    if (kept == 0)
+        fail("%s: every line starts with #, which marks a comment", t->path);
+    if (kept < t->rows)
+        note(t->path, "left out %" PRId64 " comment line(s), starting with #", t->rows - kept);
+    t->rows = kept;
+}
+
+/* The majority vote of Boyer and Moore, among rows with a number if there are any. */
+static int64_t usual_width(const table *t)
+{
+    int64_t width = t->row[t->rows - 1].width, lead = 0;
+    for (const row *r = t->row; r < t->row + t->rows; r++) {
+        const bool agrees = lead > 0 && r->width == width;
+        if (!agrees && table_count(t, r, CELL_NUMBER) == 0)
+            continue;
+        width = lead == 0 ? r->width : width;
+        lead += r->width == width ? 1 : -1;
+    }
+    return width;
+}
+
+static bool is_empty_column(const table *t, int64_t column)
+{
+    for (const row *r = t->row; r < t->row + t->rows; r++)
+        if (r->width >= t->width && *r->cell[column])
+            return false;
+    return true;
+}
+
+void table_trim(table *t)
+{
+    remove_comments(t);
+    int64_t end = t->width = usual_width(t);
+    while (end > 1 && is_empty_column(t, end - 1))
+        end--;
+    while (t->margin < end - 1 && is_empty_column(t, t->margin))
+        t->margin++;
+    if (end - t->margin < t->width)
+        note(t->path, "left out %" PRId64 " empty column(s) at the edge",
+             t->width - end + t->margin);
+    t->width = end - t->margin;
+    for (row *r = t->row; r < t->row + t->rows; r++) {
+        while (r->width > end && !*r->cell[r->width - 1])
+            r->width--;
+        for (int64_t j = 0; j < t->margin && r->width > 1 && !*r->cell[0]; j++) {
+            r->cell++;
+            r->width--;
+        }
+    }
+}
+
+static bool is_caption(const table *t, const row *r)
+{
+    return row_filled(r) <= (t->width - 1) / 2 && table_count(t, r, CELL_NUMBER) == 0;
+}
+
+static void remove_captions(table *t)
+{
+    int64_t kept = 0;
+    for (const row *r = t->row; r < t->row + t->rows; r++)
+        if (is_caption(t, r) && (kept == 0 || r->width != t->width || row_filled(r) == 0))
+            note(t->path, "left out line %" PRId64 ", which has no numbers", r->line);
+        else
+            t->row[kept++] = *r;
+    if ((t->rows = kept) == 0)
+        fail("%s has no rows of numbers", t->path);
+}
+
+void table_transpose(table *t)
+{
+    static char corner[] = "";
+    remove_captions(t);
+    const int64_t rows = t->width, width = t->rows;
+    char **cells = resize(NULL, (size_t)(rows * width), sizeof *cells);
+    t->column_line = resize(NULL, (size_t)width, sizeof *t->column_line);
+    for (int64_t j = 0; j < width; j++) {
+        const row *r = &t->row[j];
+        const bool lacks_corner = j == 0 && r->width == rows - 1 && !table_count(t, r, CELL_NUMBER);
+        if (!lacks_corner)
+            table_require_width(t, r);
+        for (int64_t i = 0; i < rows; i++)
+            cells[i * width + j] = i < lacks_corner ? corner : r->cell[i - lacks_corner];
+        t->column_line[j] = r->line;
+    }
+    free(t->cells);
+    t->cells = cells;
+    t->row = resize(t->row, (size_t)rows, sizeof *t->row);
+    for (int64_t i = 0; i < rows; i++)
+        t->row[i] = (row){cells + i * width, width, t->margin + i + 1};
+    t->rows = rows;
+    t->width = width;
+    t->margin = 0;
+    t->comment = (row){0};
+    note(t->path, "transposed: its columns are the samples, and its rows count as columns");
+}

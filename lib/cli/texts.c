@@ -1,0 +1,64 @@
+#include "texts.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "fail.h"
+
+void texts_add(texts *list, char *text)
+{
+    const bool is_full = (list->count & (list->count - 1)) == 0; /* capacities are powers of 2 */
+    if (is_full)
+        list->item = resize(list->item, 2 * (size_t)list->count + 1, sizeof *list->item);
+    list->item[list->count++] = text;
+}
+
+void texts_free(texts *list)
+{
+    for (int64_t i = 0; i < list->count; i++)
+        free(list->item[i]);
+    free(list->item);
+    *list = (texts){0};
+}
+
+static int compare(const void *a, const void *b)
+{
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+texts texts_distinct(const texts *list)
+{
+    texts distinct = {0};
+    if (list->count == 0)
+        return distinct;
+    char **sorted = resize(NULL, (size_t)list->count, sizeof *sorted);
+    memcpy(sorted, list->item, (size_t)list->count * sizeof *sorted);
+    qsort(sorted, (size_t)list->count, sizeof *sorted, compare);
+    for (int64_t i = 0; i < list->count; i++)
+        if (i == 0 || strcmp(sorted[i - 1], sorted[i]) != 0)
+            texts_add(&distinct, format_text("%s", sorted[i]));
+    free(sorted);
+    return distinct;
+}
+
+int64_t texts_count_distinct(const texts *list)
+{
+    texts distinct = texts_distinct(list);
+    const int64_t count = distinct.count;
+    texts_free(&distinct);
+    return count;
+}
+
+int64_t texts_find(const texts *sorted, const char *text)
+{
+    char **found = bsearch(&text, sorted->item, (size_t)sorted->count, sizeof text, compare);
+    return found ? found - sorted->item : -1;
+}
+
+bool is_one_of(const char *word, const char *const *words)
+{
+    while (*words && strcasecmp(word, *words) != 0)
+        words++;
+    return *words != NULL;
+}

@@ -1,0 +1,28 @@
+/* Lists of strings: the IDs of samples, and their classes. */
+#ifndef CLI_TEXTS_H
+#define CLI_TEXTS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Owns its items. All zero is the empty list. */
+typedef struct texts {
+    char **item;
+    int64_t count;
+} texts;
+
+/* Takes over `text`. */
+void texts_add(texts *list, char *text);
+void texts_free(texts *list);
+
+/* Copies of the different items, in natural order (2 before 10). */
+texts texts_distinct(const texts *list);
+int64_t texts_count_distinct(const texts *list);
+
+/* The place of `text` in a result of texts_distinct, or -1. */
+int64_t texts_find(const texts *sorted, const char *text);
+
+/* Whether `word` is in a list that ends with NULL, whatever the case. */
+bool is_one_of(const char *word, const char *const *words);
+
+#endif

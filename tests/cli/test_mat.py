@@ -1,0 +1,153 @@
+"""MATLAB files, written here through matio."""
+
+import ctypes
+import ctypes.util
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from reading import assert_reads_as
+
+pytestmark = pytest.mark.skipif(not os.environ.get("ROGSURE_READS_MAT"), reason="needs matio")
+
+RANDOM = np.random.default_rng(0)
+A, B = RANDOM.normal(size=(20, 6)), RANDOM.integers(-9, 9, size=(20, 4)).astype(np.int16)
+SQUARE = RANDOM.normal(size=(20, 20))
+Y = np.arange(20.0)[:, None] % 2 + 1
+V5, V73 = 0x100, 0x200
+# matio's class and type for each kind of variable.
+CODES = {"float64": (6, 9), "int16": (10, 3), "cell": (1, 21), "char": (4, 2), "sparse": (5, 9)}
+
+
+class Sparse(ctypes.Structure):
+    _fields_ = list(
+        zip(
+            ["nzmax", "ir", "nir", "jc", "njc", "ndata", "data"],
+            [ctypes.c_uint32, ctypes.c_void_p] * 2 + [ctypes.c_uint32] * 2 + [ctypes.c_void_p],
+            strict=True,
+        )
+    )
+
+    def __init__(self, dense):
+        columns, rows = np.nonzero(dense.T)
+        starts = np.searchsorted(columns, range(dense.shape[1] + 1))
+        self.shape = dense.shape
+        self.arrays = rows.astype("u4"), starts.astype("u4"), dense[rows, columns]
+        ir, jc, data = (array.ctypes.data for array in self.arrays)
+        super().__init__(len(rows), ir, len(rows), jc, len(starts), len(rows), data)
+
+
+def save(version=V5, compressed=True, **variables):
+    """Writes x.mat. A list becomes a cell array."""
+    matio = ctypes.CDLL(ctypes.util.find_library("matio"))
+    matio.Mat_CreateVer.restype = matio.Mat_VarCreate.restype = ctypes.c_void_p
+
+    def create(name, value):
+        if isinstance(value, list):
+            parts = [create(None, part) for part in value]
+            kind, shape, data = "cell", (1, len(value)), (ctypes.c_void_p * len(parts))(*parts)
+        elif isinstance(value, str):
+            kind, shape, data = "char", (1, len(value)), value.encode()
+        elif isinstance(value, Sparse):
+            kind, shape, data = "sparse", value.shape, ctypes.byref(value)
+        else:
+            kind, shape, data = value.dtype.name, value.shape, value.tobytes("F")
+        sizes = (ctypes.c_size_t * len(shape))(*shape)
+        return ctypes.c_void_p(matio.Mat_VarCreate(name, *CODES[kind], len(shape), sizes, data, 0))
+
+    opened = ctypes.c_void_p(matio.Mat_CreateVer(b"x.mat", None, version))
+    for name, value in variables.items():
+        assert matio.Mat_VarWrite(opened, create(name.encode(), value), int(compressed)) == 0
+    matio.Mat_Close(opened)
+
+
+@pytest.mark.parametrize("version", [V5, V73])
+@pytest.mark.parametrize(
+    ("variables", "views"),
+    [
+        ({"X": [A, B], "y": Y, "names": ["a", "b"]}, [A, B]),
+        ({"X": [A.T, B.T], "truelabel": [Y.T, Y.T]}, [A, B]),
+        ({"X": [A.T, SQUARE.T], "y": Y}, [A, SQUARE]),
+        ({"data": [A, B.T, Y]}, [A, B]),
+        ({"a": A, "b": B, "gt": Y, "k": np.eye(3), "labels": np.eye(2)[np.arange(20) % 2]}, [A, B]),
+        ({"a": A.T, "kinds": ["cat", "dog"] * 10}, [A]),
+        ({"images": A.T.reshape(2, 3, 20, order="F"), "y": Y}, [A]),
+        ({"x": np.stack([A[:, ::2], A[:, 1::2], np.ones((20, 3))]), "s": Y}, [A]),
+    ],
+)
+def test_views_and_classes_are_found(rogsure, version, variables, views):
+    save(version, **variables)
+    assert "accuracy" in assert_reads_as(rogsure, "x.mat", *views).stderr
+
+
+@pytest.mark.parametrize("version", [V5, V73])
+def test_sparse_views_lie_either_way(rogsure, version):
+    a = np.where(A > -0.8, A, 0)
+    save(version, X=[Sparse(a), Sparse(SQUARE[:, :9].T)])
+    assert "6 features, sparse" in assert_reads_as(rogsure, "x.mat", a, SQUARE[:, :9]).stderr
+
+
+def test_variables_are_picked_by_name(rogsure):
+    save(X=[A, B], Z=[SQUARE[:, :5], B], y=Y)
+    assert "choose with x.mat:NAME from: X{1} (20 x 6)" in rogsure("fit x.mat", 1).stderr
+    assert "left out Z{1}" in assert_reads_as(rogsure, "x.mat:X --truth x.mat:y", A, B).stderr
+    assert_reads_as(rogsure, "x.mat:Z{2},X{1}", B, A)
+    assert "named 'W'" in rogsure("fit x.mat:W", 1).stderr
+    assert "would overwrite" in rogsure("fit x.mat:X --model x.mat", 1).stderr
+
+
+def test_an_open_orientation_is_asked_for(rogsure):
+    save(X=A.T)
+    assert "--transpose" in rogsure("fit x.mat", 1).stderr
+    assert_reads_as(rogsure, "x.mat --transpose", A)
+    assert_reads_as(rogsure, "x.mat --no-transpose", A.T)
+
+
+def test_training_and_test_sets_are_not_taken_for_views(rogsure):
+    save(X_train=A[:12], y_train=Y[:12], X_test=A[12:], y_test=Y[12:])
+    assert "several sets of samples" in rogsure("fit x.mat", 1).stderr
+    assert "y_test holds" in assert_reads_as(rogsure, "x.mat:X_test", A[12:]).stderr
+
+
+@pytest.mark.parametrize(("version", "compressed"), [(V5, False), (V5, True), (V73, True)])
+def test_a_file_cut_short_is_refused(rogsure, version, compressed):
+    save(version, compressed, y=Y, X=[A, B])
+    whole = Path("x.mat").read_bytes()
+    for length in [20, 128, 131, len(whole) // 2, len(whole) - 9]:
+        Path("x.mat").write_bytes(whole[:length])
+        assert "rogsure: x.mat" in rogsure("fit x.mat", 1).stderr
+
+
+def test_a_changed_byte_fails_the_checksum(rogsure):
+    save(X=[A, B])
+    damaged = bytearray(Path("x.mat").read_bytes())
+    damaged[600] ^= 1
+    Path("x.mat").write_bytes(damaged)
+    assert "x.mat is damaged" in rogsure("fit x.mat", 1).stderr
+
+
+@pytest.mark.skipif("ROGSURE_DATA_DIR" not in os.environ, reason="needs ROGSURE_DATA_DIR")
+@pytest.mark.parametrize(
+    ("line", "samples", "features"),
+    [
+        ("3sources.mat", 169, [3560, 3631, 3068]),
+        ("3-sources.mat", 169, [3560, 3631, 3068]),
+        ("BBCSport.mat", 544, [3183, 3203]),
+        ("MSRC-v5.mat", 210, [24, 576, 512, 256, 254]),
+        ("Handwritten_fea.mat", 2000, [216, 76, 64, 6, 240, 47]),
+        ("synthetic_data.mat", 200, [2, 2]),
+        ("arm.mat", 77, [60]),
+        ("mfeat-mor.csv --label-column last", 2000, [6]),
+        ("pendigits.tes --label-column last", 3498, [16]),
+        ("labels.txt --label-column 3", 1214, [4]),
+        ("ALL_AML_data.txt --transpose --truth all_aml_train.cls", 38, [5000]),
+        ("all_aml_train.gct --truth all_aml_train.cls", 38, [7129]),
+    ],
+)
+def test_published_files(rogsure, line, samples, features):
+    folder = Path(os.environ["ROGSURE_DATA_DIR"], "formats")
+    summary = rogsure(f"fit {line} -k 2 --method kmeans", cwd=folder).stderr
+    shapes = [text.split(", ")[1] for text in summary.splitlines() if " samples x " in text]
+    assert shapes == [f"{samples} samples x {count} features" for count in features]
+    assert "accuracy" in summary

@@ -1,0 +1,217 @@
+"""Text tables as people save them."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from reading import assert_reads_as
+
+N = 24
+VALUES = np.round(np.random.default_rng(0).normal(size=(N, 4)) * 900, 2)
+COUNTS = np.random.default_rng(0).integers(1, 100, size=(N, 4))
+IDS = [f"s{i}" for i in range(N)]
+CODES = [i % 2 for i in range(N)]
+KINDS = [["big cat", "dog"][code] for code in CODES]
+SHUFFLED = np.random.default_rng(1).permutation(N)
+
+
+def rows(values=VALUES, sep=",", left=None, right=None, cell=str):
+    columns = [left, *([cell(x) for x in column] for column in values.T.tolist()), right]
+    present = [column for column in columns if column is not None]
+    return "".join(sep.join(map(str, row)) + "\n" for row in zip(*present, strict=True))
+
+
+def german(x):
+    return f"{x:,.2f}".translate(str.maketrans(",.", ".,"))
+
+
+def write(text, name="x.csv"):
+    Path(name).write_bytes(text.encode())
+
+
+# The text, the flags, and what the summary must say.
+READABLE = {
+    "plain": (rows().rstrip(), "", ""),
+    "bom-crlf": ("\ufeff" + rows().replace("\n", "\r\n"), "", ""),
+    "cr": (rows().replace("\n", "\r"), "", ""),
+    "blank-lines": (rows(sep=" , ").replace("\n", "\n \n"), "", ""),
+    "empty-rows": (
+        rows(VALUES[:5]) + ",,,\n" + rows(VALUES[5:]) + ",,,\n",
+        "",
+        "2 row(s) of empty",
+    ),
+    "quoted": (rows(cell='"{}"'.format), "", ""),
+    "tabs": ("name\ta\tb\tc\td\n" + rows(sep="\t", left=[f"s {i}" for i in range(N)]), "", "IDs"),
+    "aligned": (rows(sep=" ", cell="{:12}".format), "", ""),
+    "fortran": (rows(sep=" ", cell=lambda x: f"{x:.8E}".replace("E", "D")), "", ""),
+    "minus-sign": (rows().replace("-", "\u2212"), "", ""),
+    "pandas": (",0,1,2,3\n" + rows(left=SHUFFLED), "", "column 1 holds IDs"),
+    "pandas-no-index": ("0,1,2,3\n" + rows(), "", "line 1 is the header"),
+    "pandas-label": ("0,1,2,3,label\n" + rows(right=CODES), "", "accuracy"),
+    "r-csv": ('"","V1","V2","V3","V4"\n' + rows(left=[f'"{i + 1}"' for i in range(N)]), "", "IDs"),
+    "r-table": ('"V1" "V2" "V3" "V4"\n' + rows(sep=" ", left=IDS), "", "column 1 holds IDs"),
+    "german": ("sep=;\na;b;c;d\n" + rows(sep=";", cell=german), "", "decimal mark is a comma"),
+    "thousands": (rows(cell='"{:,.2f}"'.format), "", ""),
+    "savetxt": ('# a "b\n# a,b,c,d,e\n' + rows(right=CODES), "--drop e", "2 comment line(s)"),
+    "titles": ("Run 7,,,\n,,,\nMade in 2020, May\na,b,c,d\nm,m,s,s\n" + rows(), "", "line 5, text"),
+    "units": ("id,a,b,c,d\n,-,-,-,-\n" + rows(left=IDS), "", "left out line 2"),
+    "clock": ("time,a,b,c,d\n" + rows(left=np.arange(N) / 10), "", "'time' holds IDs"),
+    "broken-cell": ('"a\n(m)",b,c,d\n' + rows(), "", "line 1: a quoted cell runs on"),
+    "unknown-class": ("a,b,c,d,class\n" + rows(right=["", *CODES[1:]]), "", "1 has no class"),
+    "footer": ("a,b,c,d,e\n" + rows(left=IDS) + "Total,1,2,3,4\n\nSee notes\n", "", "a footer"),
+    "margins": (rows(left=[""] * N, right=[""] * N), "", "2 empty column(s)"),
+    "trailing-comma": ("a,b,c,d\n" + rows(right=[""] * N), "", "1 empty column(s)"),
+    "running-number": (rows(left=range(1, N + 1)), "", "column 1 holds IDs"),
+    "named-id": ("user_id,a,b,c,d\n" + rows(left=SHUFFLED * 7), "", "'user_id' holds IDs"),
+    "text-column": (rows(right=KINDS), "", "column 5 holds text, and is left out"),
+    "label-by-name": ("a,b,c,d,kind\n" + rows(right=KINDS), "--label-column kind", "accuracy"),
+    "label-last": (rows(right=CODES), "--label-column last", "accuracy"),
+    "drop": (rows(np.hstack([VALUES, VALUES])), "--drop 5,6-8", "column 8 is dropped"),
+    "skip": ("1,2\n" + rows() + "1,2,3,4\n", "--skip-lines 1 --skip-footer 1", "skipped 1"),
+    "header-yes": ("7,3,9,1\n" + rows(), "--header yes", "line 1 is the header"),
+    "delimiter": (rows(sep=":"), "--delimiter :", ""),
+    "transposed": (
+        f"gene,{','.join(IDS)}\n{rows(VALUES.T, left='abcd')}class,{','.join(KINDS)}\n",
+        "--transpose",
+        "accuracy",
+    ),
+    "gct": (
+        f"#1.2\n4\t{N}\nName\tDescription\t"
+        + "\t".join(IDS)
+        + "\n"
+        + rows(VALUES.T, "\t", left=[f"{gene}\tna" for gene in (11, 12, 15, 19)]),
+        "",
+        "GCT",
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "flags", "words"), READABLE.values(), ids=READABLE)
+def test_a_table_reads_like_the_clean_one(rogsure, text, flags, words):
+    write(text)
+    assert words in assert_reads_as(rogsure, f"x.csv {flags}", VALUES).stderr
+
+
+@pytest.mark.parametrize("form", ["%.18e", "%.14g", "%.3f"])
+def test_numbers_are_read_exactly_from_a_pipe(rogsure, form):
+    random = np.random.default_rng(0)
+    values = random.normal(size=(60, 40)) * 10.0 ** random.integers(-12, 3, size=(60, 40))
+    np.savetxt("x.csv", values, delimiter=",", fmt=form)
+    expected = np.loadtxt("x.csv", delimiter=",")
+    assert_reads_as(rogsure, "/dev/stdin", expected, input=Path("x.csv").read_text())
+
+
+@pytest.mark.parametrize("word", ["", "NaN", "NA", "#N/A", "?"])
+def test_missing_cells(rogsure, word):
+    write(f"{word},2,{word},4\n" + rows())
+    done = assert_reads_as(rogsure, "x.csv", [[np.nan, 2, np.nan, 4], *VALUES])
+    assert "25 samples x 4 features, 2 missing" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "settling", "columns"),
+    [
+        ("0,1,2,3\n" + rows(COUNTS), "--header yes", 4),
+        ("400,410,420,430,440,450,460,470\n" + rows(np.hstack([VALUES] * 2)), "--header yes", 8),
+        (rows(COUNTS, ";", cell="1,{:03}".format), "--decimal comma", 4),
+        (rows(right=CODES), "--label-column 5", 4),
+        (rows(right=CODES), "--label-column none", 5),
+        (rows(left=SHUFFLED), "--id-column 1", 4),
+        (rows(left=SHUFFLED), "--id-column none", 5),
+        (rows(left=np.arange(N) / 10), "--id-column 1", 4),
+        ("".join(f"{i * 5 % 7},{i:02}\n" for i in range(N)), "--decimal comma", 1),
+    ],
+    ids=range(9),
+)
+def test_an_ambiguity_names_the_flag_that_settles_it(rogsure, text, settling, columns):
+    write(text)
+    assert settling in rogsure("fit x.csv -k 2", 1).stderr
+    assert f"{N} samples x {columns} features" in rogsure(f"fit x.csv -k 2 {settling}").stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("1,2\r\n\r\n3,4x\r\n5,6\r\n", "x.csv, line 3, column 2: '4x' is not a number"),
+        ("1.5,2x,3,4\n" + rows(), "line 1, column 2: '2x' is not a number; see --header"),
+        (rows() + "1,2,3,1e999\n", "line 25, column 4: '1e999' is not a finite number"),
+        (rows() + "1,2", "line 25: 2 columns, but most lines have 4"),
+        (rows(left=IDS) + "s24", "line 25: 1 columns"),
+        (rows(right=[f"{i}%" for i in range(N)]), "line 1, column 5: '0%' is not a plain number"),
+        (rows(sep=";") + "1;2;3;4,5\n", "line 25, column 4: '4,5' is not a number"),
+        ('1,2\n3,"4', "line 2: a quote is never closed"),
+        ("\n\n", "x.csv: the file is empty"),
+        ("a,b\n", "x.csv has no rows of numbers"),
+        ("1\0,\0002\0", "UTF-16"),
+    ],
+    ids=range(11),
+)
+def test_a_bad_table_is_refused_with_its_place(rogsure, text, words):
+    write(text)
+    assert words in rogsure("fit x.csv", 1).stderr
+
+
+@pytest.mark.parametrize("flag", ["--drop e", "--drop 5", "--label-column 2", "--id-column e"])
+def test_a_column_flag_that_finds_nothing_is_refused(rogsure, flag):
+    write("a,b,c,d\n" + rows())
+    assert "no text table among the views has a column" in rogsure(f"fit x.csv {flag}", 1).stderr
+
+
+def test_views_are_paired_by_their_ids(rogsure):
+    write(rows(left=IDS))
+    write(rows(COUNTS[SHUFFLED], left=np.array(IDS)[SHUFFLED]), "y.csv")
+    assert "put in the order" in assert_reads_as(rogsure, "x.csv y.csv", VALUES, COUNTS).stderr
+    write(rows(COUNTS, left=[*IDS[:-1], "other"]), "y.csv")
+    assert "sample 24 has the ID 'other'" in rogsure("fit x.csv y.csv", 1).stderr
+    assert_reads_as(rogsure, "x.csv y.csv --drop 1", VALUES, COUNTS)
+
+
+def test_empty_rows_are_samples_if_the_views_need_them(rogsure):
+    a, b = VALUES.copy(), VALUES[:, ::-1].copy()
+    a[3] = b[9] = np.nan
+    write(rows(a).replace("nan", ""))
+    write(rows(b).replace("nan", ""), "y.csv")
+    assert_reads_as(rogsure, "x.csv y.csv", a, b)
+
+
+def test_one_view_of_several_is_transposed(rogsure):
+    write(rows())
+    write(rows(COUNTS.T), "y.csv")
+    assert "FILE:transpose" in rogsure("fit x.csv y.csv", 1).stderr
+    assert_reads_as(rogsure, "x.csv y.csv:transpose", VALUES, COUNTS)
+
+
+def test_predict_takes_the_same_flags(rogsure):
+    write("a;b;c;d;kind\n" + rows(sep=";", right=KINDS, cell=german))
+    write("a;b;c;d\n" + rows(VALUES[:1], sep=";", cell=german), "new.csv")
+    flags = "--label-column kind --drop b --decimal comma"
+    fitted = rogsure(f"fit x.csv -k 2 --method kmeans --model m.uos {flags}").stdout
+    assert rogsure(f"predict m.uos x.csv {flags}").stdout == fitted
+    assert rogsure(f"predict m.uos new.csv {flags}").stdout == fitted[:2]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        KINDS,
+        ["kind", *KINDS],
+        ["0", *CODES],
+        [f"{code:.18e}" for code in CODES],
+        [f"{'ab'[code]} 1" for code in CODES],
+        [",".join(KINDS)],
+        [" ".join(map(str, CODES))],
+        ["id,kind", *(f"{IDS[i]},{KINDS[i]}" for i in SHUFFLED)],
+        ["label,id", *(f"{KINDS[i]},{IDS[i]}" for i in SHUFFLED)],
+        [f"{N} 2 1", "# a b", " ".join(map(str, CODES))],
+    ],
+)
+def test_classes_are_read(rogsure, lines):
+    write(rows(VALUES + 1e5 * np.eye(4)[CODES], left=IDS))
+    write("".join(f"{line}\n" for line in lines), "truth.txt")
+    assert "accuracy: 1.0000" in rogsure("fit x.csv -k 2 --method kmeans --truth truth.txt").stderr
+
+
+def test_a_class_is_no_fraction(rogsure):
+    write(rows())
+    write("1\n" * (N - 1) + "1.5\n", "truth.csv")
+    assert "truth.csv: entry 24 is 1.5" in rogsure("fit x.csv --truth truth.csv", 1).stderr
