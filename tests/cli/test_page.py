@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import test_mat
 
 pytestmark = pytest.mark.usefixtures("sensors")
 
@@ -86,8 +87,10 @@ def test_the_confusion_matrix_agrees_with_the_labels(rogsure):
 def test_names_are_escaped(rogsure):
     name = "<script>&amp;'\"%s.npy"
     Path("a.npy").rename(name)
-    _, page = fit(rogsure, f"{name} -k 3")
-    assert name in page.texts
+    classes = ["<script>x</script>", "R&amp;D", "é" * 30]
+    Path("c.txt").write_text("".join(f"{classes[c]}\n" for c in np.load("truth.npy")))
+    _, page = fit(rogsure, f"{name} -k 3 --truth c.txt")
+    assert {name, *classes[:2], "é" * 20 + "…"} <= set(page.texts)
     assert "<script" not in page.source
 
 
@@ -99,6 +102,17 @@ def test_a_baseline_with_unlabelled_samples(rogsure):
     assert {"Label -1: 4", *found["warnings"]} <= set(page.texts)
     assert not page.pictures()
     assert "Spectrum" not in page.texts
+
+
+@test_mat.pytestmark
+@pytest.mark.parametrize("flag", ["--no-transpose", "--transpose"])
+def test_a_sparse_view_is_drawn_like_a_dense_one(rogsure, flag):
+    a = np.maximum(np.load("a.npy"), 0)
+    np.save("a", a)
+    test_mat.save(X=test_mat.Sparse(a.T if flag == "--transpose" else a))
+    pages = [fit(rogsure, f"{view} -k 3")[1] for view in ("a.npy", f"x.mat {flag}")]
+    dense, sparse = ([found for tag, found in page.tags if tag == "circle"] for page in pages)
+    assert dense == sparse
 
 
 def test_the_size_of_the_page_is_bounded(rogsure):

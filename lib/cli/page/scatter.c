@@ -6,7 +6,7 @@
 
 #include "figures.h"
 
-enum { WIDTH = 480, HEIGHT = 340, MAX_DOTS = 2500 };
+enum { WIDTH = 480, HEIGHT = 340, MAX_DOTS = 2500, MAX_FEATURES = 2000 };
 
 typedef struct point {
     double x, y;
@@ -39,10 +39,24 @@ static void close_map(const page *p, const char *caption)
         close_card(p, "%s", caption);
 }
 
+static int by_index(const void *a, const void *b)
+{
+    return *(const int32_t *)a - *(const int32_t *)b;
+}
+
 static double matrix_at(const matrix *m, int64_t row, int64_t column)
 {
-    const int64_t index = m->by_columns ? column * m->rows + row : row * m->columns + column;
-    return m->is_double ? ((const double *)m->values)[index] : ((const float *)m->values)[index];
+    const int64_t line = m->by_columns ? column : row;
+    const int32_t place = (int32_t)(m->by_columns ? row : column);
+    if (!m->sparse)
+        return matrix_entry(m, line * (m->by_columns ? m->rows : m->columns) + place);
+    const int64_t *offsets;
+    const int32_t *indices;
+    const double *values;
+    check(rogsure_sparse_arrays(m->sparse, &offsets, &indices, &values));
+    const size_t count = (size_t)(offsets[line + 1] - offsets[line]);
+    const int32_t *hit = bsearch(&place, indices + offsets[line], count, sizeof place, by_index);
+    return hit ? values[hit - indices] : 0;
 }
 
 static int ascending(const void *a, const void *b)
@@ -81,6 +95,12 @@ static void standardise(double *column, int64_t count, double length)
         column[i] = norm > 0 && isfinite(norm) ? column[i] / norm * length : 0;
 }
 
+/* Of a wider view, evenly spaced features stand for all. */
+static int64_t used_features(const matrix *view)
+{
+    return view->columns < MAX_FEATURES ? view->columns : MAX_FEATURES;
+}
+
 /* The dots' features by columns, each view scaled to its weight. The caller frees them. */
 static double *gather_features(const page *p, int64_t *features)
 {
@@ -88,15 +108,16 @@ static double *gather_features(const page *p, int64_t *features)
     const double *weights = entry_named(p->found->report, "view_weights").values;
     *features = 0;
     for (int64_t t = 0; t < p->in->views; t++)
-        *features += p->in->view[t].columns;
+        *features += used_features(&p->in->view[t]);
     double *values = zeros((size_t)(dots * *features), sizeof *values), *column = values;
     for (int64_t t = 0; t < p->in->views; t++) {
         const matrix *view = &p->in->view[t];
-        for (int64_t j = 0; j < view->columns; j++, column += dots) {
+        const int64_t used = used_features(view);
+        for (int64_t j = 0; j < used; j++, column += dots) {
             for (int64_t dot = 0; dot < dots; dot++)
-                column[dot] = matrix_at(view, sample_of(p, dot), j);
+                column[dot] = matrix_at(view, sample_of(p, dot), j * view->columns / used);
             clip(column, dots);
-            standardise(column, dots, weights[t] / sqrt((double)view->columns));
+            standardise(column, dots, weights[t] / sqrt((double)used));
         }
     }
     return values;
