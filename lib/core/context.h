@@ -21,8 +21,9 @@ typedef struct rgs_context {
 
 /* Until the scope ends, no floating-point exception traps: LAPACK divides by zero on purpose, and
  * NaN marks missing data. The host then gets its own modes and flags back. */
-#define RGS_WITHOUT_TRAPS() \
-    __attribute__((cleanup(rgs_restore_traps))) const fenv_t rgs_host_traps = rgs_suspend_traps()
+#define RGS_WITHOUT_TRAPS()                                                           \
+    __attribute__((cleanup(rgs_restore_traps), unused)) const fenv_t rgs_host_traps = \
+        rgs_suspend_traps()
 
 static inline fenv_t rgs_suspend_traps(void)
 {
