@@ -1,15 +1,12 @@
 /* Which arrays of a .mat file are views, and which holds the classes. */
 #include "mat.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "fail.h"
 
 enum { LISTED_ARRAYS = 12 };
-
-#define FOR_EACH(a, all) for (array * (a) = (all)->array; (a) < (all)->array + (all)->count; (a)++)
 
 static bool recognises(const file *source)
 {
@@ -20,98 +17,11 @@ static bool recognises(const file *source)
            strncmp(source->bytes, "MATLAB 7.3 MAT", 14) == 0;
 }
 
-static int64_t length_of(const array *a)
-{
-    return a->words.count + a->numbers.rows * a->numbers.columns;
-}
-
-static bool is_matrix(const array *a)
-{
-    return a->numbers.rows > 1 && a->numbers.columns > 1;
-}
-
-static bool is_whole(const array *a)
-{
-    for (int64_t i = 0; a->numbers.values && i < length_of(a); i++)
-        if (matrix_entry(&a->numbers, i) != floor(matrix_entry(&a->numbers, i)))
-            return false;
-    return !a->numbers.sparse;
-}
-
-static bool is_named_like_classes(const array *a)
-{
-    static const char *const names[] = {"y", "s", "gt", "gnd", "class", "classes", "target", NULL};
-    const char *field = strrchr(a->numbers.name, '.');
-    field = field ? field + 1 : a->numbers.name;
-    char *stem = format_text("%.*s", (int)strcspn(field, "{_"), field);
-    const bool is_named = (is_one_of(stem, names) && !strcasestr(field, "name")) ||
-                          strcasestr(field, "label") || strcasestr(field, "truth");
-    free(stem);
-    return is_named;
-}
-
-static texts classes_of(const array *a)
-{
-    texts classes = {0};
-    for (int64_t i = 0; i < a->words.count; i++)
-        texts_add(&classes, format_text("%s", a->words.item[i]));
-    return a->words.count > 0 ? classes : classes_of_vector(&a->numbers);
-}
-
-/* A vector of whole numbers or of words, some of which repeat. */
-static bool could_be_classes(const array *a)
-{
-    if (is_matrix(a) || length_of(a) < 2 || !is_whole(a))
-        return false;
-    texts classes = classes_of(a);
-    const bool repeats = texts_count_distinct(&classes) < classes.count;
-    texts_free(&classes);
-    return repeats;
-}
-
-/* Classes as one column of indicators each. */
-static bool is_indicator_matrix(const array *a)
-{
-    for (int64_t i = 0; a->numbers.values && i < length_of(a); i++)
-        if (fabs(matrix_entry(&a->numbers, i)) > 1)
-            return false;
-    return is_whole(a) && is_named_like_classes(a);
-}
-
-/* Hopkins 155 keeps tracked points as 3 x points x frames, in homogeneous coordinates. */
-static bool is_trajectories(const array *a)
-{
-    if (!a->depth || a->height != 3 || !a->numbers.values)
-        return false;
-    for (int64_t i = 2; i < length_of(a); i += 3)
-        if (fabs(matrix_entry(&a->numbers, i) - 1) > 1e-6)
-            return false;
-    return true;
-}
-
-static void flatten_trajectories(matrix *m)
-{
-    const int64_t points = m->rows / 3, features = 2 * m->columns;
-    double *values = resize(NULL, (size_t)(points * features), sizeof *values);
-    for (int64_t i = 0; i < points; i++)
-        for (int64_t j = 0; j < features; j++)
-            values[i * features + j] = matrix_entry(m, (j / 2 * points + i) * 3 + j % 2);
-    free(m->storage);
-    *m = (matrix){.name = m->name,
-                  .storage = values,
-                  .values = values,
-                  .is_double = true,
-                  .rows = points,
-                  .columns = features};
-    note(m->name, "read as the trajectories of %" PRId64 " points", points);
-}
-
 static char *list_unused(const workspace *all)
 {
     char *list = format_text("%s", "");
     int listed = 0;
-    FOR_EACH(a, all)
-    {
+    for (array *a = all->array; a < all->array + all->count; a++) {
         if (a->is_used || listed++ > LISTED_ARRAYS)
             continue;
         const matrix *m = &a->numbers;
@@ -130,8 +40,8 @@ static void ask_for_name(const char *path, const workspace *all, const char *pro
     __attribute__((noreturn));
 static void ask_for_name(const char *path, const workspace *all, const char *problem)
 {
-    FOR_EACH(a, all)
-    a->is_used = false;
+    for (array *a = all->array; a < all->array + all->count; a++)
+        a->is_used = false;
     fail("%s %s; choose with %s:NAME from: %s", path, problem, path, list_unused(all));
 }
 
@@ -157,10 +67,10 @@ static void choose_named(const char *path, const workspace *all, const char *nam
                          choice *views)
 {
     const int64_t before = views->count;
-    FOR_EACH(a, all)
-    if (is_part_of(a, name, length) && a->numbers.rows > 0 &&
-        (!a->numbers.name[length] || (length_of(a) > 1 && !could_be_classes(a))))
-        choose(views, all, a);
+    for (array *a = all->array; a < all->array + all->count; a++)
+        if (is_part_of(a, name, length) && a->numbers.rows > 0 &&
+            (!a->numbers.name[length] || (length_of(a) > 1 && !could_be_classes(a))))
+            choose(views, all, a);
     if (views->count == before)
         ask_for_name(path, all,
                      format_text("has no array of real numbers named '%.*s'", (int)length, name));
@@ -180,8 +90,7 @@ static array *find_classes(const workspace *all, const array *view, bool *is_unc
     array *named = NULL, *other = NULL;
     int64_t others = 0;
     *is_unclear = false;
-    FOR_EACH(a, all)
-    {
+    for (array *a = all->array; a < all->array + all->count; a++) {
         if (a->is_used || !could_be_classes(a) || (view && !has_side(view, length_of(a))))
             continue;
         if (!is_named_like_classes(a)) {
@@ -203,8 +112,7 @@ static void choose_unnamed(const char *path, const workspace *all, choice *views
     const char *cell = NULL;
     bool is_unclear;
     const array *classes = find_classes(all, NULL, &is_unclear);
-    FOR_EACH(a, all)
-    {
+    for (array *a = all->array; a < all->array + all->count; a++) {
         const char *name = a->numbers.name;
         if (!is_matrix(a) || !strchr(name, '{') || is_indicator_matrix(a))
             continue;
@@ -218,15 +126,19 @@ static void choose_unnamed(const char *path, const workspace *all, choice *views
     }
     if (is_unclear)
         ask_for_name(path, all, "has labels for several sets of samples");
-    FOR_EACH(a, all)
-    if (is_trajectories(a)) { /* the others are the same points in other units */
-        choose(views, all, a);
-        return;
-    }
+    for (array *a = all->array; a < all->array + all->count; a++)
+        if (is_trajectories(a)) { /* the others are the same points in other units */
+            choose(views, all, a);
+            return;
+        }
+    bool has_features = false;
+    for (array *a = all->array; a < all->array + all->count; a++)
+        has_features = has_features || (is_matrix(a) && !is_symmetric(a));
     const bool is_guided = classes && is_named_like_classes(classes);
-    FOR_EACH(a, all)
-    if (is_matrix(a) && !is_indicator_matrix(a) && (!is_guided || has_side(a, length_of(classes))))
-        choose(views, all, a);
+    for (array *a = all->array; a < all->array + all->count; a++)
+        if (is_matrix(a) && !is_indicator_matrix(a) && !(has_features && is_symmetric(a)) &&
+            (!is_guided || has_side(a, length_of(classes))))
+            choose(views, all, a);
     if (views->count == 0)
         ask_for_name(path, all,
                      is_guided ? "has no matrix with a row or a column for each label"
@@ -248,7 +160,7 @@ static matrix take_view(const char *path, array *a, const reading *how, int64_t 
         const bool samples_first = how->transpose ? how->transpose == ANSWER_NO
                                                   : samples == a->height && samples != a->depth;
         if (samples_first) {
-            view.columns *= view.rows / a->height;
+            view.columns *= a->breadth;
             view.rows = a->height;
         }
         note(view.name, "has 3 dimensions, of which the %s two are joined",
@@ -262,8 +174,7 @@ static matrix take_view(const char *path, array *a, const reading *how, int64_t 
 
 static void workspace_free(workspace *all)
 {
-    FOR_EACH(a, all)
-    {
+    for (array *a = all->array; a < all->array + all->count; a++) {
         matrix_free(&a->numbers);
         texts_free(&a->words);
     }
@@ -306,9 +217,10 @@ static annotation read_classes(file source, int64_t samples)
     workspace all = mat_unpack(source);
     bool is_unclear;
     const array *classes = source.variables ? NULL : find_classes(&all, NULL, &is_unclear);
-    FOR_EACH(a, &all)
-    if (!classes && source.variables && is_part_of(a, source.variables, strlen(source.variables)))
-        classes = a;
+    for (array *a = all.array; a < all.array + all.count; a++)
+        if (!classes && source.variables &&
+            is_part_of(a, source.variables, strlen(source.variables)))
+            classes = a;
     if (!classes)
         ask_for_name(source.path, &all, "has no such vector of classes as --truth needs");
     note(source.path, "%s holds the classes", classes->numbers.name);

@@ -53,7 +53,7 @@ static uint32_t word_at(const file *source, size_t offset)
     return word;
 }
 
-static bool inflates(char *bytes, uint32_t size)
+static size_t inflated_size(char *bytes, uint32_t size)
 {
     unsigned char discarded[1 << 15];
     z_stream stream = {.next_in = (unsigned char *)bytes, .avail_in = size};
@@ -64,22 +64,26 @@ static bool inflates(char *bytes, uint32_t size)
         status = inflate(&stream, Z_NO_FLUSH);
     }
     inflateEnd(&stream);
-    return status == Z_STREAM_END;
+    if (status != Z_STREAM_END)
+        refuse_damage("a compressed variable fails its checksum");
+    return stream.total_out;
 }
 
-/* matio neither checks a version 5 file's checksums nor always notices that it is cut short. */
-static void verify_elements(const file *source)
+/* matio neither checks a version 5 file's checksums nor always notices that it is cut short.
+ * Returns the size of the contents once inflated. */
+static size_t verify_elements(const file *source)
 {
+    size_t contents = 0;
     for (size_t offset = HEADER_SIZE; offset < source->size;) {
         const size_t left = source->size - offset;
         if (left < TAG_SIZE || word_at(source, offset + 4) > left - TAG_SIZE)
             refuse_damage("it is cut short");
         const uint32_t size = word_at(source, offset + 4);
-        if (word_at(source, offset) == MAT_T_COMPRESSED &&
-            !inflates(source->bytes + offset + TAG_SIZE, size))
-            refuse_damage("a compressed variable fails its checksum");
+        const bool is_compressed = word_at(source, offset) == MAT_T_COMPRESSED;
+        contents += is_compressed ? inflated_size(source->bytes + offset + TAG_SIZE, size) : size;
         offset += TAG_SIZE + (size_t)size;
     }
+    return contents;
 }
 
 static double *to_doubles(const void *data, enum matio_types type, size_t count)
@@ -145,6 +149,7 @@ static void read_numbers(const matvar_t *variable, array *a)
     m->columns = (int64_t)variable->dims[variable->rank - 1];
     m->rows = (int64_t)count / m->columns;
     a->height = (int64_t)variable->dims[0];
+    a->breadth = (int64_t)variable->dims[1];
     a->depth = variable->rank == 3 ? m->columns : 0;
     if (variable->class_type == MAT_C_SPARSE)
         read_sparse(variable, m);
@@ -222,13 +227,16 @@ workspace mat_unpack(file source)
     mat_t *opened = Mat_Open(source.path, MAT_ACC_RDONLY);
     if (!opened || source.size < HEADER_SIZE)
         refuse_damage("it does not open");
-    if (Mat_GetVersion(opened) == MAT_FT_MAT5)
-        verify_elements(&source);
+    const size_t contents =
+        Mat_GetVersion(opened) == MAT_FT_MAT5 ? verify_elements(&source) : SIZE_MAX;
     free(source.bytes);
     workspace all = {0};
     for (matvar_t *variable; (variable = Mat_VarReadNext(opened)); Mat_VarFree(variable))
         if (variable->name && *variable->name) /* MATLAB keeps its objects in a nameless one */
             unpack(variable, format_text("%s", variable->name), &all);
+    for (const array *a = all.array; a < all.array + all.count; a++)
+        if (a->numbers.values && (size_t)length_of(a) > contents) /* matio pads it with zeros */
+            refuse_damage("an array is larger than the file");
     Mat_Close(opened);
     handle_crashes(SIG_DFL);
     free(damage_message);

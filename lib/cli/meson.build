@@ -25,6 +25,7 @@ rogsure_command = executable(
   'input_align.c',
   'main.c',
   'mat.c',
+  'mat_array.c',
   reads_mat ? 'mat_file.c' : 'mat_absent.c',
   'npy.c',
   'options.c',

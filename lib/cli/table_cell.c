@@ -45,7 +45,7 @@ static inline bool parse_plain(const char *text, char mark, double *value)
     }
     if (*c != '\0' || count == 0)
         return false;
-    if (count > EXACT_DIGITS || llabs(power) > EXACT_POWER) {
+    if (count > EXACT_DIGITS || power < -EXACT_POWER || power > EXACT_POWER) {
         *value = strtod(text, NULL);
         return mark == '.'; /* else the text has to be respelt first */
     }

@@ -133,13 +133,15 @@ static void assign(const table *t, const char *flag, role given, role *roles, te
 
 static role guess_text_role(const table *t, int64_t column, bool may_be_id)
 {
-    int64_t quantities = 0, first = 0;
-    for (int64_t i = t->rows - 1; i >= 0; i--)
-        if (cell_is_quantity(t->row[i].cell[column])) {
-            quantities++;
-            first = isnan(value_at(t, i, column)) ? i : first;
-        }
-    if (2 * quantities > t->rows)
+    int64_t quantities = 0, fractions = 0, first = 0;
+    for (int64_t i = t->rows - 1; i >= 0; i--) {
+        const char *text = t->row[i].cell[column];
+        double value;
+        first = cell_parse(text, t->style, &value) == CELL_TEXT ? i : first;
+        quantities += cell_is_quantity(text);
+        fractions += value > floor(value);
+    }
+    if (2 * quantities > t->rows || fractions > 1)
         table_refuse_cell(t, &t->row[first], column,
                           "is not a plain number; correct the column, or see --drop, --id-column, "
                           "--label-column and --decimal");

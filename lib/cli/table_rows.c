@@ -107,10 +107,11 @@ static bool is_numeric_header(const table *t, const row *r)
         return true;
     if (!fits(t, r) && (counts || table_count(t, r, CELL_TEXT) > s.length))
         return true;
-    const bool counts_throughout = counts && s.counted == s.length;
-    if ((counts_throughout && (fractional > 0 || (s.starts_at_zero && s.length > 2))) ||
-        (s.is_ordered && s.length >= SURE_ORDER && 2 * ordered < below))
-        fail("%s, %s %" PRId64 ": these numbers run in order, so they may name the columns; give "
+    const bool may_count = s.counted == s.length &&
+                           (counts ? s.starts_at_zero || fractional > 0
+                                   : s.starts_at_zero && t->width == 1 && fractional == below);
+    if (may_count || (s.is_ordered && s.length >= SURE_ORDER && 2 * ordered < below))
+        fail("%s, %s %" PRId64 ": these numbers may name the columns; give "
              "--header yes or --header no",
              t->path, place(t), r->line);
     return false;
@@ -140,7 +141,7 @@ static bool is_header(const table *t, const row *r, answer header)
         return true;
     if (table_count(t, r, CELL_NUMBER) == 0)
         return !fits(t, r);
-    return r->width == t->width && is_numeric_header(t, r);
+    return is_numeric_header(t, r);
 }
 
 static void take_header_from_comment(table *t)

@@ -71,6 +71,7 @@ def save(version=V5, compressed=True, **variables):
         ({"X": [A.T, SQUARE.T], "y": Y}, [A, SQUARE]),
         ({"data": [A, B.T, Y]}, [A, B]),
         ({"a": A, "b": B, "gt": Y, "k": np.eye(3), "labels": np.eye(2)[np.arange(20) % 2]}, [A, B]),
+        ({"a": A, "w": SQUARE + SQUARE.T, "y": Y}, [A]),
         ({"a": A.T, "kinds": ["cat", "dog"] * 10}, [A]),
         ({"images": A.T.reshape(2, 3, 20, order="F"), "y": Y}, [A]),
         ({"x": np.stack([A[:, ::2], A[:, 1::2], np.ones((20, 3))]), "s": Y}, [A]),
@@ -117,6 +118,14 @@ def test_a_file_cut_short_is_refused(rogsure, version, compressed):
     for length in [20, 128, 131, len(whole) // 2, len(whole) - 9]:
         Path("x.mat").write_bytes(whole[:length])
         assert "rogsure: x.mat" in rogsure("fit x.mat", 1).stderr
+
+
+def test_a_size_beyond_the_file_is_refused(rogsure):
+    save(compressed=False, X=A)
+    damaged = bytearray(Path("x.mat").read_bytes())
+    damaged[161] = 9  # the second byte of the number of rows
+    Path("x.mat").write_bytes(damaged)
+    assert "x.mat is damaged" in rogsure("fit x.mat --no-transpose", 1).stderr
 
 
 def test_a_changed_byte_fails_the_checksum(rogsure):

@@ -47,6 +47,7 @@ READABLE = {
     "minus-sign": (rows().replace("-", "\u2212"), "", ""),
     "pandas": (",0,1,2,3\n" + rows(left=SHUFFLED), "", "column 1 holds IDs"),
     "pandas-no-index": ("0,1,2,3\n" + rows(), "", "line 1 is the header"),
+    "pandas-printed": ("  0 1 2 3\n" + rows(sep=" ", left=range(N)), "", "column 1 holds IDs"),
     "pandas-label": ("0,1,2,3,label\n" + rows(right=CODES), "", "accuracy"),
     "r-csv": ('"","V1","V2","V3","V4"\n' + rows(left=[f'"{i + 1}"' for i in range(N)]), "", "IDs"),
     "r-table": ('"V1" "V2" "V3" "V4"\n' + rows(sep=" ", left=IDS), "", "column 1 holds IDs"),
@@ -120,8 +121,10 @@ def test_missing_cells(rogsure, word):
         (rows(left=SHUFFLED), "--id-column none", 5),
         (rows(left=np.arange(N) / 10), "--id-column 1", 4),
         ("".join(f"{i * 5 % 7},{i:02}\n" for i in range(N)), "--decimal comma", 1),
+        ("0\n" + rows(VALUES[:, :1]), "--header yes", 1),
+        ("0,1\n" + rows(COUNTS[:, :2]), "--header yes", 2),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_an_ambiguity_names_the_flag_that_settles_it(rogsure, text, settling, columns):
     write(text)
@@ -142,9 +145,10 @@ def test_an_ambiguity_names_the_flag_that_settles_it(rogsure, text, settling, co
         ('1,2\n3,"4', "line 2: a quote is never closed"),
         ("\n\n", "x.csv: the file is empty"),
         ("a,b\n", "x.csv has no rows of numbers"),
+        (rows(right=["low", "low", 0.5] * 8), "'low' is not a plain number"),
         ("1\0,\0002\0", "UTF-16"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_bad_table_is_refused_with_its_place(rogsure, text, words):
     write(text)

@@ -1,0 +1,102 @@
+/* What one array of a .mat file looks like. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fail.h"
+#include "mat.h"
+
+int64_t length_of(const array *a)
+{
+    return a->words.count + a->numbers.rows * a->numbers.columns;
+}
+
+bool is_matrix(const array *a)
+{
+    return a->numbers.rows > 1 && a->numbers.columns > 1;
+}
+
+static bool is_whole(const array *a)
+{
+    for (int64_t i = 0; a->numbers.values && i < length_of(a); i++)
+        if (matrix_entry(&a->numbers, i) != floor(matrix_entry(&a->numbers, i)))
+            return false;
+    return !a->numbers.sparse;
+}
+
+bool is_named_like_classes(const array *a)
+{
+    static const char *const names[] = {"y", "s", "gt", "gnd", "class", "classes", "target", NULL};
+    const char *field = strrchr(a->numbers.name, '.');
+    field = field ? field + 1 : a->numbers.name;
+    char *stem = format_text("%.*s", (int)strcspn(field, "{_"), field);
+    const bool is_named = (is_one_of(stem, names) && !strcasestr(field, "name")) ||
+                          strcasestr(field, "label") || strcasestr(field, "truth");
+    free(stem);
+    return is_named;
+}
+
+texts classes_of(const array *a)
+{
+    texts classes = {0};
+    for (int64_t i = 0; i < a->words.count; i++)
+        texts_add(&classes, format_text("%s", a->words.item[i]));
+    return a->words.count > 0 ? classes : classes_of_vector(&a->numbers);
+}
+
+bool could_be_classes(const array *a)
+{
+    if (is_matrix(a) || length_of(a) < 2 || !is_whole(a))
+        return false;
+    texts classes = classes_of(a);
+    const bool repeats = texts_count_distinct(&classes) < classes.count;
+    texts_free(&classes);
+    return repeats;
+}
+
+bool is_indicator_matrix(const array *a)
+{
+    for (int64_t i = 0; a->numbers.values && i < length_of(a); i++)
+        if (fabs(matrix_entry(&a->numbers, i)) > 1)
+            return false;
+    return is_whole(a) && is_named_like_classes(a);
+}
+
+bool is_symmetric(const array *a)
+{
+    const matrix *m = &a->numbers;
+    if (m->sparse || m->rows != m->columns)
+        return false;
+    for (int64_t i = 0; i < m->rows; i++)
+        for (int64_t j = 0; j < i; j++)
+            if (matrix_entry(m, i * m->rows + j) != matrix_entry(m, j * m->rows + i))
+                return false;
+    return true;
+}
+
+bool is_trajectories(const array *a)
+{
+    if (!a->depth || a->height != 3 || !a->numbers.values)
+        return false;
+    for (int64_t i = 2; i < length_of(a); i += 3)
+        if (fabs(matrix_entry(&a->numbers, i) - 1) > 1e-6)
+            return false;
+    return true;
+}
+
+void flatten_trajectories(matrix *m)
+{
+    const int64_t points = m->rows / 3, features = 2 * m->columns;
+    double *values = resize(NULL, (size_t)(points * features), sizeof *values);
+    for (int64_t i = 0; i < points; i++)
+        for (int64_t j = 0; j < features; j++)
+            values[i * features + j] = matrix_entry(m, (j / 2 * points + i) * 3 + j % 2);
+    free(m->storage);
+    *m = (matrix){.name = m->name,
+                  .storage = values,
+                  .values = values,
+                  .is_double = true,
+                  .rows = points,
+                  .columns = features};
+    note(m->name, "read as the trajectories of %" PRId64 " points", points);
+}
