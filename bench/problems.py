@@ -1,0 +1,91 @@
+"""The benchmark's inputs, all in random order."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.datasets import make_blobs
+from sklearn.preprocessing import normalize
+
+Array = NDArray[Any]
+
+DATA_DIR = os.environ.get("ROGSURE_DATA_DIR")
+SUITE = (
+    "3sources",
+    "bbcsport",
+    "cancer_stjude",
+    "coil20_32x32",
+    "dsa_features_derived",
+    "handwritten",
+    "hopkins_1R2RC",
+    "hopkins_cars10",
+    "leaves100",
+    "msrc_v1",
+    "orl_4view",
+    "prokaryotic",
+    "sensit300",
+    "utd_mhad",
+    "yale_3view_derived",
+    "yaleb_48x42",
+)
+DIMENSION, NOISE_LENGTH = 6, 0.5
+ROWS_AT_ONCE = 2000  # keeps the generator out of the peak memory
+
+
+@dataclass
+class Problem:
+    views: list[Array]
+    truth: Array
+
+    @property
+    def clusters(self) -> int:
+        return len(np.unique(self.truth))
+
+    def joined(self) -> Array:
+        """For a peer that takes one table: each view's rows at unit length, side by side."""
+        return np.hstack([normalize(view) for view in self.views])
+
+
+def real(name: str) -> Problem:
+    folder = Path(DATA_DIR or "", name)
+    truth = np.load(folder / "labels.npy")
+    order = np.random.default_rng(0).permutation(len(truth))
+    return Problem(
+        [np.load(file)[order] for file in sorted(folder.glob("view*.npy"))], truth[order]
+    )
+
+
+def subspaces(
+    samples: int,
+    clusters: int = 10,
+    widths: tuple[int, ...] = (60, 40),
+    dtype: str = "float64",
+    first_share: float | None = None,
+) -> Problem:
+    """Unit-length samples of random subspaces, plus noise. Clusters are equal but for the first."""
+    random = np.random.default_rng(0)
+    first = round(samples * (first_share or 1 / clusters))
+    others = 1 + np.arange(samples - first) % (clusters - 1)
+    truth = random.permutation(np.concatenate([np.zeros(first, int), others]))
+    views = [np.empty((samples, width), dtype) for width in widths]
+    for view, width in zip(views, widths, strict=True):
+        bases = np.linalg.qr(random.normal(size=(clusters, width, DIMENSION))).Q
+        for start in range(0, samples, ROWS_AT_ONCE):
+            members = truth[start : start + ROWS_AT_ONCE]
+            weights = normalize(random.normal(size=(len(members), DIMENSION)))
+            rows = random.normal(scale=NOISE_LENGTH / width**0.5, size=(len(members), width))
+            for axis in range(DIMENSION):
+                rows += bases[members, :, axis] * weights[:, [axis]]
+            view[start : start + ROWS_AT_ONCE] = rows
+    return Problem(views, truth)
+
+
+def blobs(samples: int, features: int) -> Problem:
+    """Ten Gaussian clusters that overlap a little, whatever the number of features."""
+    table, truth = make_blobs(
+        samples, features, centers=10, cluster_std=1.4 * features**0.5, random_state=0
+    )
+    return Problem([table], truth)
