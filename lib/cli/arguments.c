@@ -43,6 +43,9 @@ const char help_text[] =
     "Examples:\n"
     "  rogsure fit -k 7 audio.npy magnetic.csv --model vehicles.uos > labels.txt\n"
     "  rogsure predict vehicles.uos new_audio.npy new_magnetic.csv\n"
+    "  rogsure fit -k 7 views.mat --report fit.html\n"
+    "  rogsure fit -k 3 iris.csv --label-column last --json\n"
+    "  rogsure info vehicles.uos\n"
     "\n"
     "Exit status: 0 done, 1 failed, 2 wrong usage.\n";
 

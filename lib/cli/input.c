@@ -160,7 +160,7 @@ static void describe_classes(const input *in)
         int64_t members = 0;
         for (int64_t i = 0; i < in->samples; i++)
             members += in->truth[i] == c;
-        (void)fprintf(stderr, "%s %.40s (%" PRId64 ")", c ? "," : "", in->class_names[c], members);
+        (void)fprintf(stderr, "%s %s (%" PRId64 ")", c ? "," : "", in->class_names[c], members);
     }
     (void)fputs(in->classes > SHOWN_CLASSES ? ", ...\n" : "\n", stderr);
 }

@@ -1,5 +1,4 @@
 /* NumPy's .npy: a magic string, a version, a Python dictionary literal, then the raw array. */
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +6,7 @@
 
 #include "fail.h"
 #include "formats.h"
+#include "output.h"
 
 #define MAGIC "\x93NUMPY"
 enum { MAGIC_SIZE = sizeof MAGIC - 1, LENGTH_OFFSET = MAGIC_SIZE + 2, WRITTEN_HEADER_SIZE = 128 };
@@ -186,21 +186,13 @@ const format npy_format = {recognises, read_views, read_classes};
 
 void npy_write(const char *path, const double *values, int64_t rows, int64_t columns)
 {
-    char *temporary = format_text("%s.partial", path);
-    FILE *stream = fopen(temporary, "wb");
-    if (!stream)
-        fail("cannot write %s: %s", path, strerror(errno));
+    FILE *stream = output_open(path);
     const int length = WRITTEN_HEADER_SIZE - LENGTH_OFFSET - 2;
     char *dictionary = format_text("{'descr': '%cf8', 'fortran_order': False, 'shape': (%" PRId64
                                    ", %" PRId64 ")}",
                                    native_order, rows, columns);
     (void)fprintf(stream, "%s%c%c%c%c%-*s\n", MAGIC, 1, 0, length, 0, length - 1, dictionary);
     (void)fwrite(values, sizeof *values, (size_t)(rows * columns), stream);
-    if (ferror(stream) || fclose(stream) != 0 || rename(temporary, path) != 0) {
-        const int cause = errno;
-        (void)remove(temporary);
-        fail("cannot write %s: %s", path, strerror(cause));
-    }
+    output_close(stream, path);
     free(dictionary);
-    free(temporary);
 }

@@ -1,5 +1,6 @@
 #include "model/candidate.h"
 
+#include "core/numbers.h"
 #include "core/report.h"
 #include "model/cloud.h"
 #include "neighbours/absent.h"
@@ -77,7 +78,8 @@ static rogsure_status embed_shapes(rgs_context *context, rgs_candidate *candidat
     RGS_TRY(rgs_fade_long_edges(context, metric, fused, &scratch, &faded, &thin));
     if (thin || clusters == 0) {
         RGS_TRY(embed_edges(context, candidate, clusters, thin ? &faded : fused, NULL));
-        if (clusters > 0 && candidate->spectrum.rise > CLEAR_RISE)
+        /* A graph that crumbles into many pieces shows small rises by chance. */
+        if (clusters > 0 && candidate->spectrum.rise > RGS_MAX(CLEAR_RISE, (double)clusters))
             candidate->parting = RGS_DISTANT;
         if (clusters == 0 || candidate->parting == RGS_DISTANT)
             return ROGSURE_OK;

@@ -175,6 +175,15 @@ static void fusion_keeps_up_with_the_best_view(void **state)
     }
 }
 
+/* Its subjects form so many islands that the graph for thin shapes can look clear by chance. */
+static void does_not_take_activities_for_thin_shapes(void **state)
+{
+    dataset *set = real_set_or_skip("dsa_features_derived", 0);
+    for (char options[] = "seed=0"; options[5] < '8'; options[5]++)
+        assert_at_least(fit_accuracy(set, options), 0.7);
+    dataset_free(set);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -190,6 +199,7 @@ int main(void)
         cmocka_unit_test(counts_and_trusts_a_hundred_kinds_of_leaf),
         cmocka_unit_test(warns_when_clusters_overlap),
         cmocka_unit_test(clusters_the_suite),
+        cmocka_unit_test(does_not_take_activities_for_thin_shapes),
         cmocka_unit_test(fusion_keeps_up_with_the_best_view),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
