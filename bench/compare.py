@@ -64,6 +64,7 @@ def conditions(bench: Bench) -> None:
     packages = ("rogsure", "scikit-learn", "scipy", "numpy", "pyamg", "mvlearn", "spams-bin")
     print(f"Threads: {bench.threads}.", ", ".join(f"{p} {version(p)}" for p in packages) + ".")
     print("Times are wall-clock, the best of a few if short. Ratio is the peer's over ours.")
+    print("A peer's accuracy is that of its fastest variant, which need not be its most accurate.")
     print("MB is the peak of a process, with its input and without the idle interpreter.\n")
     header(["Used by", "BLAS", "Kernel"])
     for library in threadpool_info():

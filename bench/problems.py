@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.datasets import make_blobs
 from sklearn.preprocessing import normalize
 
 Array = NDArray[Any]
@@ -85,7 +84,9 @@ def subspaces(
 
 def blobs(samples: int, features: int) -> Problem:
     """Ten Gaussian clusters that overlap a little, whatever the number of features."""
-    table, truth = make_blobs(
-        samples, features, centers=10, cluster_std=1.4 * features**0.5, random_state=0
-    )
+    random = np.random.default_rng(0)
+    truth, centres = random.integers(10, size=samples), random.uniform(-10, 10, (10, features))
+    table = random.normal(scale=1.4 * features**0.5, size=(samples, features))
+    for label, centre in enumerate(centres):
+        table[truth == label] += centre
     return Problem([table], truth)
