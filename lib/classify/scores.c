@@ -5,7 +5,7 @@
 
 #include "core/numbers.h"
 #include "linalg/blas.h"
-#include "linalg/vector.h"
+#include "linalg/packs.h"
 
 /* For fewer samples a call to BLAS costs more than it saves. */
 enum { MIN_PRODUCT_SAMPLES = 4 };
@@ -106,7 +106,7 @@ static void measure_flats(const rgs_scorer *scorer, const float *rows, int64_t c
                               weights};
         bool used = false;
         for (int64_t i = 0; i < count; i++) {
-            scorer->lengths[i] = rgs_sdot(x.rows + i * x.stride, x.rows + i * x.stride, x.width);
+            scorer->lengths[i] = rgs_squared_length(x.rows + i * x.stride, x.width);
             if (scorer->lengths[i] == 0 && rgs_uos_zero_is_missing(uos))
                 weights[i] = 0;
             used |= weights[i] != 0;

@@ -79,10 +79,7 @@ static rogsure_status prepare_view(const rgs_preparation *preparation, rgs_isa i
     const int64_t width = preparation->offset[t + 1] - preparation->offset[t];
     for (int64_t i = 0; i < count; i++) {
         RGS_TRY(rgs_data_read(data, t, first + i, row));
-        if (map->weight > 0 &&
-            RGS_DISPATCH(isa, rgs_intake_apply)(&map->intake, row, row + map->intake.features))
-            RGS_DISPATCH(isa, rgs_map_row)(map, row, out + i * stride);
-        else
+        if (map->weight == 0 || !RGS_DISPATCH(isa, rgs_prepare_row)(map, row, out + i * stride))
             memset(out + i * stride, 0, (size_t)width * sizeof *out);
     }
     if (map->damped > 0)

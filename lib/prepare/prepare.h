@@ -79,6 +79,11 @@ RGS_DECLARE_KERNEL(void, rgs_map_features, (const rgs_view_map *map, double *row
 /* All steps after the intake but the damping and the final length. */
 RGS_DECLARE_KERNEL(void, rgs_map_row, (const rgs_view_map *map, double *row, float *out));
 
+/* The intake and then rgs_map_row, up to a factor that the final length removes. `row` is followed
+ * by the intake's scratch space. Returns false, with `out` unspecified, if the view is missing from
+ * this sample. */
+RGS_DECLARE_KERNEL(bool, rgs_prepare_row, (const rgs_view_map *map, double *row, float *out));
+
 /* Scales each of `count` rows to the given length, leaving zero rows alone. */
 RGS_DECLARE_KERNEL(void, rgs_set_lengths,
                    (float *rows, int64_t count, int64_t width, int64_t stride, float length));

@@ -1,1 +1,1 @@
-unit_tests += ['prepare/gross']
+unit_tests += ['prepare/gross', 'prepare/rows']
