@@ -23,7 +23,7 @@ ROGSURE_API rogsure_status rogsure_gmm(const rogsure_data *data, const rogsure_c
                                        int32_t *labels, int64_t samples, rogsure_report **report);
 
 /* Agglomerative clustering by Euclidean distance and the option `linkage`. Takes O(n^2 m) time and
- * 8 n^2 bytes, and is refused if they exceed the option `memory_limit`. */
+ * up to 8 n^2 bytes, and is refused if they exceed the option `memory_limit`. */
 ROGSURE_API rogsure_status rogsure_hca(const rogsure_data *data, const rogsure_config *config,
                                        int32_t *labels, int64_t samples, rogsure_report **report);
 

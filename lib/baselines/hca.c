@@ -8,12 +8,16 @@
 #include <string.h>
 
 #include "baselines/kernels.h"
+#include "baselines/spanning.h"
 #include "core/report.h"
 #include "core/team.h"
 #include "linalg/blas.h"
 #include "linalg/vector.h"
 
 enum { ROWS_PER_TASK = 64, MERGES_PER_POLL = 64, TREE_COLUMNS = 4 };
+
+/* With more features, single linkage too gains from having its distances from one product. */
+enum { SPANNING_FEATURES = 64 };
 
 /* Below this share of two squared lengths, a distance from their product has lost many digits. */
 static const double cancelled_share = 1e-6;
@@ -120,9 +124,10 @@ static int by_height(const void *left, const void *right)
 }
 
 /* Writes the merges in SciPy's linkage format, where merge t makes node n + t. */
-static rogsure_status report_tree(rgs_context *context, const forest *f, double unit)
+static rogsure_status report_tree(rgs_context *context, rgs_linkage linkage, const merge *merges,
+                                  const rgs_centred *data)
 {
-    const int64_t n = f->x->rows;
+    const int64_t n = data->x.rows;
     RGS_SCRATCH(scratch);
     const rgs_matrix tree = rgs_matrix_alloc(&scratch, n - 1, TREE_COLUMNS);
     double *node = RGS_ALLOC_RAW(&scratch, double, n), *size = RGS_ALLOC_RAW(&scratch, double, n);
@@ -132,11 +137,11 @@ static rogsure_status report_tree(rgs_context *context, const forest *f, double 
         size[i] = 1;
     }
     for (int64_t t = 0; t < n - 1; t++) {
-        const merge step = f->merges[t];
+        const merge step = merges[t];
         double *row = rgs_row(&tree, t);
         row[0] = fmin(node[step.kept], node[step.dropped]);
         row[1] = fmax(node[step.kept], node[step.dropped]);
-        row[2] = unit * (f->linkage == RGS_LINKAGE_AVERAGE ? step.height : sqrt(step.height));
+        row[2] = data->unit * (linkage == RGS_LINKAGE_AVERAGE ? step.height : sqrt(step.height));
         row[3] = size[step.kept] += size[step.dropped];
         node[step.kept] = (double)(n + t);
     }
@@ -161,15 +166,13 @@ static rogsure_status cut_tree(const merge *merges, int64_t n, int64_t clusters,
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_hca(rgs_context *context, const rgs_centred *data, int64_t clusters,
-                       int32_t *labels)
+static rogsure_status merge_by_chain(rgs_context *context, rgs_linkage linkage, const rgs_matrix *x,
+                                     merge *merges)
 {
-    const rgs_matrix *x = &data->x;
     const int64_t n = x->rows, m = x->columns;
     RGS_TRY(rgs_check_memory(context, "agglomerative clustering",
                              (double)n * (double)n * sizeof(double)));
-    forest f = {context->isa, (rgs_linkage)rgs_option_integer(context->config, RGS_OPT_LINKAGE),
-                .x = x};
+    forest f = {context->isa, linkage, .x = x, .merges = merges};
     RGS_SCRATCH(scratch);
     f.distances = (rgs_matrix){n, n, RGS_ALLOC_RAW(&scratch, double, (n) * (n))};
     f.norms = RGS_ALLOC_RAW(&scratch, double, n);
@@ -178,7 +181,6 @@ rogsure_status rgs_hca(rgs_context *context, const rgs_centred *data, int64_t cl
     f.updated = RGS_ALLOC(&scratch, int32_t, n);
     f.unions = RGS_ALLOC(&scratch, int32_t, n);
     f.chain = RGS_ALLOC(&scratch, int32_t, n);
-    f.merges = RGS_ALLOC(&scratch, merge, n);
     RGS_TRY(scratch.status);
     for (int64_t i = 0; i < n; i++) {
         f.norms[i] = rgs_ddot(rgs_row(x, i), rgs_row(x, i), m);
@@ -187,7 +189,48 @@ rogsure_status rgs_hca(rgs_context *context, const rgs_centred *data, int64_t cl
     RGS_TRY(rgs_dgram(context, RGS_NT, n, m, x->values, m, f.distances.values, n));
     RGS_TRY(rgs_parallel(context, "distances", n, ROWS_PER_TASK, products_to_distances, &f));
     RGS_TRY(agglomerate(context, &f));
-    qsort(f.merges, (size_t)(n - 1), sizeof *f.merges, by_height);
-    RGS_TRY(report_tree(context, &f, data->unit));
-    return cut_tree(f.merges, n, clusters, labels);
+    qsort(merges, (size_t)(n - 1), sizeof *merges, by_height);
+    return ROGSURE_OK;
+}
+
+/* Each merge joins two neighbouring runs of the spanning order. A run lives in its first sample. */
+static rogsure_status merge_by_spanning(const rgs_context *context, const rgs_matrix *x,
+                                        merge *merges)
+{
+    const int64_t n = x->rows;
+    RGS_SCRATCH(scratch);
+    int32_t *order = RGS_ALLOC_RAW(&scratch, int32_t, n);
+    int32_t *other_end = RGS_ALLOC_RAW(&scratch, int32_t, n);
+    double *gaps = RGS_ALLOC(&scratch, double, n);
+    RGS_TRY(scratch.status);
+    RGS_TRY(rgs_spanning_order(context, x, order, gaps));
+    for (int32_t p = 0; p < n; p++) {
+        merges[p] = (merge){.height = gaps[p], .step = p};
+        other_end[p] = p;
+    }
+    qsort(merges, (size_t)(n - 1), sizeof *merges, by_height);
+    for (int64_t t = 0; t < n - 1; t++) {
+        const int32_t p = merges[t].step, first = other_end[p], last = other_end[p + 1];
+        merges[t].kept = order[first];
+        merges[t].dropped = order[p + 1];
+        other_end[first] = last;
+        other_end[last] = first;
+    }
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_hca(rgs_context *context, const rgs_centred *data, int64_t clusters,
+                       int32_t *labels)
+{
+    const rgs_linkage linkage = (rgs_linkage)rgs_option_integer(context->config, RGS_OPT_LINKAGE);
+    const int64_t n = data->x.rows;
+    RGS_SCRATCH(scratch);
+    merge *merges = RGS_ALLOC(&scratch, merge, n);
+    RGS_TRY(scratch.status);
+    if (linkage == RGS_LINKAGE_SINGLE && data->x.columns <= SPANNING_FEATURES)
+        RGS_TRY(merge_by_spanning(context, &data->x, merges));
+    else
+        RGS_TRY(merge_by_chain(context, linkage, &data->x, merges));
+    RGS_TRY(report_tree(context, linkage, merges, data));
+    return cut_tree(merges, n, clusters, labels);
 }

@@ -4,7 +4,7 @@
 
 #include "core/numbers.h"
 #include "linalg/blas.h"
-#include "linalg/vector.h"
+#include "linalg/packs.h"
 
 /* Rows of a triangular factor per product: the zeros to the right of a panel are skipped. */
 enum { PANEL = 24 };
@@ -14,6 +14,9 @@ enum { LANES = 32 };
 
 /* With so few centres and so many features, a product spends its time on packing the rows. */
 enum { FEW_CENTRES = 16, MANY_FEATURES = 128 };
+
+/* Distances are then taken between groups of these sizes, so that each load serves several. */
+enum { GROUP_ROWS = 4, GROUP_CENTRES = 2 };
 
 double RGS_KERNEL(rgs_squared_distance)(const double *a, const double *b, int64_t n)
 {
@@ -34,6 +37,27 @@ double RGS_KERNEL(rgs_squared_distance)(const double *a, const double *b, int64_
     return sum;
 }
 
+static inline void measure_group(const double *const *rows, const double *const *centres, int64_t m,
+                                 double distances[GROUP_CENTRES][GROUP_ROWS])
+{
+    rgs_dpack sums[GROUP_CENTRES][GROUP_ROWS];
+    const int64_t last = m - RGS_PACK;
+    for (int c = 0; c < GROUP_CENTRES; c++)
+        for (int i = 0; i < GROUP_ROWS; i++) {
+            const rgs_dpack gap = rgs_dload(rows[i] + last) - rgs_dload(centres[c] + last);
+            sums[c][i] = gap * gap * rgs_fresh_lanes(m);
+        }
+    for (int64_t j = 0; j < last; j += RGS_PACK)
+        for (int c = 0; c < GROUP_CENTRES; c++)
+            for (int i = 0; i < GROUP_ROWS; i++) {
+                const rgs_dpack gap = rgs_dload(rows[i] + j) - rgs_dload(centres[c] + j);
+                sums[c][i] += gap * gap;
+            }
+    for (int c = 0; c < GROUP_CENTRES; c++)
+        for (int i = 0; i < GROUP_ROWS; i++)
+            distances[c][i] = rgs_pack_sum(sums[c][i]);
+}
+
 void RGS_KERNEL(rgs_score_centres)(const rgs_matrix *centres, const double *centre_norms,
                                    const double *rows, const double *norms, int64_t count,
                                    double *scores, int64_t stride)
@@ -43,17 +67,29 @@ void RGS_KERNEL(rgs_score_centres)(const rgs_matrix *centres, const double *cent
         rgs_dgemm(RGS_NT, k, count, m, -2, centres->values, m, rows, m, 0, scores, stride);
         return;
     }
-    for (int64_t i = 0; i < count; i++)
-        for (int64_t c = 0; c < k; c++)
-            scores[c * stride + i] =
-                RGS_KERNEL(rgs_squared_distance)(rows + i * m, rgs_row(centres, c), m) - norms[i] -
-                centre_norms[c];
+    /* A group that is short repeats its last member. */
+    const double *samples[GROUP_ROWS], *means[GROUP_CENTRES];
+    for (int64_t i = 0; i < count; i += GROUP_ROWS) {
+        for (int a = 0; a < GROUP_ROWS; a++)
+            samples[a] = rows + RGS_MIN(i + a, count - 1) * m;
+        for (int64_t c = 0; c < k; c += GROUP_CENTRES) {
+            for (int b = 0; b < GROUP_CENTRES; b++)
+                means[b] = rgs_row(centres, RGS_MIN(c + b, k - 1));
+            double distances[GROUP_CENTRES][GROUP_ROWS];
+            measure_group(samples, means, m, distances);
+            for (int b = 0; b < GROUP_CENTRES && c + b < k; b++)
+                for (int a = 0; a < GROUP_ROWS && i + a < count; a++)
+                    scores[(c + b) * stride + i + a] =
+                        distances[b][a] - norms[i + a] - centre_norms[c + b];
+        }
+    }
 }
 
-void RGS_KERNEL(rgs_two_least)(const double *scores, const double *offsets, int64_t rows,
-                               int64_t count, double *restrict least, double *restrict second,
-                               int64_t *restrict row)
+void RGS_KERNEL(rgs_nearest_centres)(const double *scores, const double *offsets,
+                                     const double *norms, int64_t rows, int64_t count,
+                                     double *restrict margins, int64_t *restrict row)
 {
+    double least[RGS_ASSIGN_BATCH], second[RGS_ASSIGN_BATCH];
     for (int64_t i = 0; i < count; i++) {
         least[i] = second[i] = INFINITY;
         row[i] = 0;
@@ -66,6 +102,8 @@ void RGS_KERNEL(rgs_two_least)(const double *scores, const double *offsets, int6
             row[i] = score < best ? r : row[i];
             least[i] = RGS_MIN(score, best);
         }
+    for (int64_t i = 0; i < count; i++)
+        margins[i] = sqrt(fabs(second[i] + norms[i])) - sqrt(fabs(least[i] + norms[i]));
 }
 
 double RGS_KERNEL(rgs_cap_distances)(double *restrict products, double centre_norm,
@@ -122,6 +160,16 @@ void RGS_KERNEL(rgs_batch_densities)(const rgs_mixture *mixture, const double *r
     }
 }
 
+void RGS_KERNEL(rgs_centre_block)(const rgs_matrix *block, const double *origin, double scale,
+                                  double *restrict sums)
+{
+    for (int64_t i = 0; i < block->rows; i++) {
+        double *restrict row = rgs_row(block, i);
+        for (int64_t j = 0; j < block->columns; j++)
+            sums[j] += row[j] = (row[j] - origin[j]) * scale;
+    }
+}
+
 void RGS_KERNEL(rgs_add_moments)(const rgs_matrix *x, const int32_t *rows, const double *weights,
                                  int64_t count, const double *origin, double *restrict sums,
                                  double *restrict squares)
@@ -155,6 +203,36 @@ int64_t RGS_KERNEL(rgs_nearest_cluster)(const double *distances, const double *s
     while (distances[j] != best || sizes[j] == 0)
         j += LANES;
     return j;
+}
+
+int64_t RGS_KERNEL(rgs_extend_reach)(const rgs_matrix *columns, const double *point, int64_t count,
+                                     double *restrict reach)
+{
+    enum { PACKS = RGS_REACH_STRIP / RGS_PACK };
+    double least[RGS_REACH_STRIP];
+    for (int l = 0; l < RGS_REACH_STRIP; l++)
+        least[l] = INFINITY;
+    for (int64_t i = 0; i < count; i += RGS_REACH_STRIP) {
+        rgs_dpack sums[PACKS] = {0};
+        for (int64_t j = 0; j < columns->rows; j++)
+            for (int64_t p = 0; p < PACKS; p++) {
+                const rgs_dpack gap = rgs_dload(rgs_row(columns, j) + i + p * RGS_PACK) - point[j];
+                sums[p] += gap * gap;
+            }
+        double distances[RGS_REACH_STRIP];
+        memcpy(distances, sums, sizeof sums);
+        /* In this order of arguments NaN stays in `reach`, and out of `least`. */
+        for (int l = 0; l < RGS_REACH_STRIP; l++) {
+            reach[i + l] = RGS_MIN(distances[l], reach[i + l]);
+            least[l] = RGS_MIN(reach[i + l], least[l]);
+        }
+    }
+    int64_t i = 0;
+    for (int l = 1; l < RGS_REACH_STRIP; l++)
+        i = least[l] < least[i] ? l : i;
+    for (const double best = least[i]; reach[i] != best;)
+        i += RGS_REACH_STRIP;
+    return i;
 }
 
 void RGS_KERNEL(rgs_merge_distances)(rgs_linkage linkage, const rgs_matrix *distances,

@@ -1,4 +1,4 @@
-/* The inner loops of k-means, mixtures and agglomeration. */
+/* The inner loops of k-means, mixtures, agglomeration and PCA. */
 #ifndef RGS_BASELINES_KERNELS_H
 #define RGS_BASELINES_KERNELS_H
 
@@ -15,11 +15,12 @@ RGS_DECLARE_KERNEL(void, rgs_score_centres,
                    (const rgs_matrix *centres, const double *centre_norms, const double *rows,
                     const double *norms, int64_t count, double *scores, int64_t stride));
 
-/* For each column of `scores` (rows x count), with offsets[r] added to row r: the two least values
- * and the row of the least. */
-RGS_DECLARE_KERNEL(void, rgs_two_least,
-                   (const double *scores, const double *offsets, int64_t rows, int64_t count,
-                    double *restrict least, double *restrict second, int64_t *restrict row));
+/* For each column of `scores` (rows x count), whose squared distances are score + offsets[row] +
+ * norms[column]: the row of the least distance, and its margin below the second least. */
+enum { RGS_ASSIGN_BATCH = 96 }; /* the largest count */
+RGS_DECLARE_KERNEL(void, rgs_nearest_centres,
+                   (const double *scores, const double *offsets, const double *norms, int64_t rows,
+                    int64_t count, double *restrict margins, int64_t *restrict row));
 
 /* Turns products -2 c.x into squared distances from c, capped by `caps`, and returns their sum. */
 RGS_DECLARE_KERNEL(double, rgs_cap_distances,
@@ -32,6 +33,11 @@ RGS_DECLARE_KERNEL(void, rgs_batch_densities,
                    (const rgs_mixture *mixture, const double *rows, int64_t count, double *work,
                     double *densities));
 
+/* Replaces each row with (row - origin) scale, and adds that to `sums`. */
+RGS_DECLARE_KERNEL(void, rgs_centre_block,
+                   (const rgs_matrix *block, const double *origin, double scale,
+                    double *restrict sums));
+
 /* Adds the weighted sums of the rows' differences from `origin`, and of their squares. */
 RGS_DECLARE_KERNEL(void, rgs_add_moments,
                    (const rgs_matrix *x, const int32_t *rows, const double *weights, int64_t count,
@@ -40,6 +46,13 @@ RGS_DECLARE_KERNEL(void, rgs_add_moments,
 /* A position of the least distance among those whose size is not 0. */
 RGS_DECLARE_KERNEL(int64_t, rgs_nearest_cluster,
                    (const double *distances, const double *sizes, int64_t count));
+
+/* Lowers each of the first `count` of `reach` to the squared distance of that column from `point`,
+ * and returns a position of the least. Both are padded to whole strips, `reach` with NaN. */
+enum { RGS_REACH_STRIP = 32 };
+RGS_DECLARE_KERNEL(int64_t, rgs_extend_reach,
+                   (const rgs_matrix *columns, const double *point, int64_t count,
+                    double *restrict reach));
 
 /* Replaces the distances from cluster a with those from its union with b (Lance and Williams). */
 RGS_DECLARE_KERNEL(void, rgs_merge_distances,

@@ -11,7 +11,7 @@
 #include "core/team.h"
 #include "linalg/vector.h"
 
-enum { BATCH = 96, TASK_ROWS = 2048, UNASSIGNED = -1 };
+enum { BATCH = RGS_ASSIGN_BATCH, TASK_ROWS = 2048, UNASSIGNED = -1 };
 
 /* A run ends when the centres' squared shifts sum to this share of a feature's mean variance. */
 static const double shift_tolerance = 1e-4;
@@ -45,17 +45,18 @@ static void assign_batch(const lloyd *l, const int32_t *batch, int64_t count, do
     const bool consecutive = batch[count - 1] - batch[0] == count - 1;
     for (int64_t b = 0; !consecutive && b < count; b++)
         memcpy(work + b * m, rgs_row(l->x, batch[b]), (size_t)m * sizeof *work);
-    double *scores = work + BATCH * m, norms[BATCH], least[BATCH], second[BATCH];
+    double *scores = work + BATCH * m, norms[BATCH], margins[BATCH];
     int64_t centre[BATCH];
     for (int64_t b = 0; b < count; b++)
         norms[b] = l->norms[batch[b]];
     RGS_DISPATCH(l->isa, rgs_score_centres)
     (&l->centres, l->centre_norms, consecutive ? rgs_row(l->x, batch[0]) : work, norms, count,
      scores, count);
-    RGS_DISPATCH(l->isa, rgs_two_least)(scores, l->centre_norms, k, count, least, second, centre);
+    RGS_DISPATCH(l->isa, rgs_nearest_centres)
+    (scores, l->centre_norms, norms, k, count, margins, centre);
     for (int64_t b = 0; b < count; b++) {
         l->nearest[batch[b]] = (int32_t)centre[b];
-        l->margins[batch[b]] = sqrt(fabs(second[b] + norms[b])) - sqrt(fabs(least[b] + norms[b]));
+        l->margins[batch[b]] = margins[b];
     }
 }
 
@@ -65,9 +66,9 @@ static rogsure_status assign(void *job, int64_t first, int64_t end, int worker)
     int32_t doubtful[TASK_ROWS] = {0};
     int64_t count = 0;
     for (int64_t i = first; i < end; i++) {
-        l->margins[i] -= l->losses[l->nearest[i]];
+        const double margin = l->margins[i] -= l->losses[l->nearest[i]];
         doubtful[count] = (int32_t)i;
-        count += l->margins[i] <= 0;
+        count += margin <= 0;
     }
     for (int64_t b = 0; b < count; b += BATCH)
         assign_batch(l, doubtful + b, RGS_MIN(BATCH, count - b), rgs_row(&l->work, worker));

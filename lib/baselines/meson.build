@@ -1,2 +1,2 @@
-sources += files('baselines.c', 'gmm.c', 'hca.c', 'kmeans.c', 'pca.c', 'seeding.c')
+sources += files('baselines.c', 'gmm.c', 'hca.c', 'kmeans.c', 'pca.c', 'seeding.c', 'spanning.c')
 kernel_sources += files('kernels.c')

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "baselines/kernels.h"
 #include "core/data.h"
 #include "core/numbers.h"
 #include "core/team.h"
@@ -22,6 +23,7 @@ struct rogsure_pca {
 enum { TALL_SAMPLES = 2048, TALL_FEATURES = 256, BLOCK = 80, PARTS = 8 };
 
 typedef struct moments {
+    rgs_isa isa;
     const rogsure_data *data;
     rgs_centred frame;      /* a provisional mean and unit, from a block of spread-out samples */
     rgs_matrix sums, grams; /* a row per part */
@@ -49,11 +51,7 @@ static rogsure_status add_part(void *job, int64_t first, int64_t end, int worker
         RGS_SCRATCH(scratch);
         rgs_matrix block;
         RGS_TRY(read_block(total->data, first, end, 1, &scratch, &block));
-        for (int64_t i = 0; i < block.rows; i++) {
-            double *row = rgs_row(&block, i);
-            for (int64_t j = 0; j < block.columns; j++)
-                sums[j] += row[j] = (row[j] - origin[j]) * scale;
-        }
+        RGS_DISPATCH(total->isa, rgs_centre_block)(&block, origin, scale, sums);
         rgs_add_lower_gram(&block, rgs_row(&total->grams, part));
     }
     return ROGSURE_OK;
@@ -64,7 +62,7 @@ static rogsure_status read_scatter(rgs_context *context, const rogsure_data *dat
                                    rgs_centred *frame, rgs_matrix *scatter)
 {
     const int64_t n = data->samples, m = data->features;
-    moments total = {.data = data};
+    moments total = {.isa = context->isa, .data = data};
     rgs_matrix spread;
     RGS_TRY(read_block(data, 0, n, n / BLOCK, arena, &spread));
     RGS_TRY(rgs_centre(spread, arena, &total.frame));

@@ -138,6 +138,20 @@ static void hca_matches_scipy(void **state)
     dataset_free(set);
 }
 
+/* Features that are zero change no distance, but enough of them change the algorithm. */
+static void single_linkage_is_the_same_on_long_rows(void **state)
+{
+    dataset *set = boxes(101, 5, 1, 1);
+    rogsure_report *narrow = run(rogsure_hca, set, 3, "linkage=single");
+    dataset_add_view(set, 70);
+    rogsure_report *wide = run(rogsure_hca, set, 3, "linkage=single");
+    for (int64_t i = 0; i < 4 * (set->samples - 1); i++)
+        assert_near(entry(narrow, "merges")[i], entry(wide, "merges")[i], 1e-9);
+    rogsure_report_free(narrow);
+    rogsure_report_free(wide);
+    dataset_free(set);
+}
+
 static void units_threads_and_instructions_do_not_matter(void **state)
 {
     const double units[] = {1, 1e-150, 1e150};
@@ -240,6 +254,8 @@ static void allocations_may_fail(void **state)
     dataset *set = boxes(30, 4, 3, 1);
     rogsure_config *config = make_config("clusters=3 restarts=2");
     fail_each_allocation(call_each, &(job){set, config});
+    assert_ok(rogsure_config_set(config, "linkage", "single"));
+    fail_each_allocation(call_each, &(job){set, config});
     rogsure_config_free(config);
     dataset_free(set);
 }
@@ -252,6 +268,7 @@ int main(void)
         cmocka_unit_test(gmm_matches_scikit_learn),
         cmocka_unit_test(the_mixture_reproduces_its_likelihood),
         cmocka_unit_test(hca_matches_scipy),
+        cmocka_unit_test(single_linkage_is_the_same_on_long_rows),
         cmocka_unit_test(units_threads_and_instructions_do_not_matter),
         cmocka_unit_test(degenerate_input),
         cmocka_unit_test(the_iteration_limit_is_reported),
