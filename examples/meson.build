@@ -4,3 +4,8 @@ test('cluster', executable('cluster', 'cluster.c', dependencies: rogsure_dep), s
 if add_languages('cpp', native: false, required: false)
   test('classify', executable('classify', 'classify.cpp', dependencies: rogsure_dep), suite: 'examples')
 endif
+
+mpi = dependency('ompi-c', required: false)
+if mpi.found()
+  cluster_mpi = executable('cluster_mpi', 'cluster_mpi.c', dependencies: [rogsure_dep, mpi.as_system()])
+endif

@@ -39,3 +39,4 @@ endif
 pytest = ['-B', '-m', 'pytest', '-v', '-p', 'no:cacheprovider']
 subdir('cli')
 subdir('install')
+subdir('mpi')

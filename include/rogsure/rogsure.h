@@ -7,6 +7,7 @@
 #include <rogsure/coefficients.h>
 #include <rogsure/config.h>
 #include <rogsure/data.h>
+#include <rogsure/dictionary.h>
 #include <rogsure/metrics.h>
 #include <rogsure/model.h>
 #include <rogsure/pca.h>

@@ -17,6 +17,10 @@ ROGSURE_API rogsure_status rogsure_sparse_create(int64_t rows, int64_t columns,
                                                  const double *values, rogsure_sparse **matrix);
 ROGSURE_API void rogsure_sparse_free(rogsure_sparse *matrix);
 
+/* Joins `count` >= 1 matrices with the same number of columns, each below the one before. */
+ROGSURE_API rogsure_status rogsure_sparse_stack(const rogsure_sparse *const *parts, int64_t count,
+                                                rogsure_sparse **matrix);
+
 /* Any output of these two may be NULL. The arrays live as long as the matrix. */
 ROGSURE_API rogsure_status rogsure_sparse_shape(const rogsure_sparse *matrix, int64_t *rows,
                                                 int64_t *columns, int64_t *entries);

@@ -171,3 +171,48 @@ rogsure_status rogsure_data_add_view_sparse(rogsure_data *data, const rogsure_sp
                                          .offsets = matrix->offsets,
                                          .indices = matrix->indices});
 }
+
+rogsure_status rgs_sparse_stack(const rogsure_sparse *const *parts, int64_t count, rgs_arena *arena,
+                                rogsure_sparse *stacked)
+{
+    int64_t rows = 0, entries = 0;
+    for (int64_t p = 0; p < count; p++) {
+        rows += parts[p]->rows;
+        entries += rgs_sparse_entries(parts[p]);
+    }
+    if (rows > ROGSURE_MAX_SAMPLES)
+        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "the parts have too many rows: %" PRId64, rows);
+    *stacked = rgs_sparse_alloc(arena, rows, parts[0]->columns, entries);
+    RGS_TRY(arena->status);
+    int64_t *offsets = stacked->offsets;
+    for (int64_t p = 0; p < count; offsets += parts[p++]->rows) {
+        const rogsure_sparse *part = parts[p];
+        for (int64_t i = 1; i <= part->rows; i++)
+            offsets[i] = offsets[0] + part->offsets[i];
+        for (int64_t e = 0; e < rgs_sparse_entries(part); e++) {
+            stacked->indices[offsets[0] + e] = part->indices[e];
+            stacked->values[offsets[0] + e] = part->values[e];
+        }
+    }
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_sparse_stack(const rogsure_sparse *const *parts, int64_t count,
+                                    rogsure_sparse **matrix)
+{
+    RGS_REQUIRE_OUTPUT(matrix);
+    RGS_REQUIRE(parts);
+    if (count < 1)
+        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "there must be at least one part");
+    for (int64_t p = 0; p < count; p++) {
+        RGS_REQUIRE(parts[p]);
+        if (parts[p]->columns != parts[0]->columns)
+            return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
+                            "part %" PRId64 " has %" PRId64 " columns, but part 0 has %" PRId64, p,
+                            parts[p]->columns, parts[0]->columns);
+    }
+    RGS_SCRATCH(memory);
+    rogsure_sparse stacked;
+    RGS_TRY(rgs_sparse_stack(parts, count, &memory, &stacked));
+    return rgs_sparse_publish(&stacked, &memory, matrix);
+}

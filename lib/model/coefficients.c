@@ -1,8 +1,10 @@
-/* Self-representation as a public call of its own. */
+/* Self-representation as public calls of its own. */
 #include <rogsure/coefficients.h>
 
 #include "core/report.h"
 #include "model/candidate.h"
+#include "model/dictionary.h"
+#include "neighbours/absent.h"
 
 static rogsure_status solve(rgs_context *context, const rogsure_data *data,
                             const rogsure_data *dictionary, rgs_arena *arena,
@@ -24,8 +26,7 @@ static rogsure_status solve(rgs_context *context, const rogsure_data *data,
         RGS_TRY(rgs_prepare_all(context, &preparation, dictionary, &scratch, &atoms));
     RGS_TRY(rgs_products_create(&samples, dictionary ? &atoms : NULL, &scratch, &products));
     const rgs_request request = {.views = data->views, .penalty = recipe->penalty};
-    RGS_TRY(rgs_find_coefficients(context, &products, request, arena, found));
-    return rgs_report_coefficients(context, found);
+    return rgs_find_coefficients(context, &products, request, arena, found);
 }
 
 static rogsure_status publish(const rogsure_sparse *w, rogsure_sparse **handle)
@@ -36,8 +37,24 @@ static rogsure_status publish(const rogsure_sparse *w, rogsure_sparse **handle)
     return rgs_sparse_publish(&sorted, &memory, handle);
 }
 
-rogsure_status rogsure_coefficients(const rogsure_data *data, const rogsure_data *dictionary,
-                                    const rogsure_config *config, rogsure_sparse **coefficients,
+/* Hands over the matrices of all views and the report, or nothing. */
+static rogsure_status publish_all(rgs_context *context, const rgs_coefficients *found,
+                                  rogsure_sparse **coefficients, int64_t views,
+                                  rogsure_report **report)
+{
+    rogsure_status status = rgs_report_coefficients(context, found);
+    for (int64_t t = 0; t < views && status == ROGSURE_OK; t++)
+        status = publish(&found->w[t], &coefficients[t]);
+    for (int64_t t = 0; t < views && status != ROGSURE_OK; t++) {
+        rogsure_sparse_free(coefficients[t]);
+        coefficients[t] = NULL;
+    }
+    RGS_TRY(status);
+    rgs_report_take(context, report);
+    return ROGSURE_OK;
+}
+
+static rogsure_status clear_outputs(const rogsure_data *data, rogsure_sparse **coefficients,
                                     int64_t views, rogsure_report **report)
 {
     if (report)
@@ -48,25 +65,57 @@ rogsure_status rogsure_coefficients(const rogsure_data *data, const rogsure_data
     RGS_TRY(rgs_check_length("coefficients", views, data->views));
     for (int64_t t = 0; t < views; t++)
         coefficients[t] = NULL;
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_coefficients(const rogsure_data *data, const rogsure_data *dictionary,
+                                    const rogsure_config *config, rogsure_sparse **coefficients,
+                                    int64_t views, rogsure_report **report)
+{
+    RGS_TRY(clear_outputs(data, coefficients, views, report));
     if (dictionary)
         RGS_TRY(rgs_data_check(dictionary));
-    if (!rgs_option_is(config, RGS_OPT_METHOD, "rogsure") &&
-        !rgs_option_is(config, RGS_OPT_METHOD, "rosure") &&
-        !rgs_option_is(config, RGS_OPT_METHOD, "jssc"))
-        return RGS_FAIL(ROGSURE_ERROR_OPTION,
-                        "coefficients need option 'method' to be rogsure, rosure or jssc");
+    RGS_TRY(rgs_check_sparse_method(config));
 
     RGS_CONTEXT(context, config);
     RGS_SCRATCH(scratch);
     rgs_coefficients found;
-    rogsure_status status = solve(&context, data, dictionary, &scratch, &found);
-    for (int64_t t = 0; t < views && status == ROGSURE_OK; t++)
-        status = publish(&found.w[t], &coefficients[t]);
-    for (int64_t t = 0; t < views && status != ROGSURE_OK; t++) {
-        rogsure_sparse_free(coefficients[t]);
-        coefficients[t] = NULL;
-    }
-    RGS_TRY(status);
-    rgs_report_take(&context, report);
-    return ROGSURE_OK;
+    RGS_TRY(solve(&context, data, dictionary, &scratch, &found));
+    return publish_all(&context, &found, coefficients, views, report);
+}
+
+static rogsure_status solve_part(rgs_context *context, const rogsure_dictionary *dictionary,
+                                 const rogsure_data *part, rgs_arena *arena,
+                                 rgs_coefficients *found)
+{
+    const rgs_request request = rgs_dictionary_request(dictionary);
+    RGS_SCRATCH(scratch);
+    rgs_view *views = RGS_ALLOC(&scratch, rgs_view, part->views);
+    RGS_TRY(scratch.status);
+    const rogsure_data folded = rgs_preparation_fold(&dictionary->preparation, part, views);
+    rgs_samples samples;
+    rgs_products products;
+    RGS_TRY(rgs_prepare_all(context, &dictionary->preparation, &folded, &scratch, &samples));
+    RGS_TRY(rgs_products_create(&samples, &dictionary->atoms, &scratch, &products));
+    RGS_TRY(rgs_fill_absent_views(context, &products, rgs_similarity(request.penalty), &samples));
+    RGS_TRY(rgs_dictionary_find_twins(context, dictionary, &folded, &scratch, &products.twin));
+    return rgs_find_coefficients(context, &products, request, arena, found);
+}
+
+rogsure_status rogsure_dictionary_coefficients(const rogsure_dictionary *dictionary,
+                                               const rogsure_data *part,
+                                               const rogsure_config *config,
+                                               rogsure_sparse **coefficients, int64_t views,
+                                               rogsure_report **report)
+{
+    RGS_TRY(clear_outputs(part, coefficients, views, report));
+    RGS_REQUIRE(dictionary);
+    RGS_TRY(rgs_preparation_check(&dictionary->preparation, part, "the dictionary"));
+    RGS_TRY(rgs_dictionary_check_options(config));
+
+    RGS_CONTEXT(context, config);
+    RGS_SCRATCH(scratch);
+    rgs_coefficients found;
+    RGS_TRY(solve_part(&context, dictionary, part, &scratch, &found));
+    return publish_all(&context, &found, coefficients, views, report);
 }

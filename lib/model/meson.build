@@ -5,6 +5,8 @@ sources += files(
   'choose.c',
   'cloud.c',
   'coefficients.c',
+  'dictionary.c',
+  'dictionary_cluster.c',
   'evidence.c',
   'fit.c',
   'geometry.c',

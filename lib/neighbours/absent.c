@@ -7,9 +7,11 @@
  */
 enum { CANDIDATES = 24, DONORS = 4, WINDOW = 8192 };
 
-static void borrow_view(const rgs_samples *samples, const rogsure_sparse *nearest,
-                        const bool *absent, int64_t i, int64_t t)
+/* `absent` is NULL if every atom may give. */
+static void borrow_view(const rgs_samples *samples, const rgs_view_products *view,
+                        const rogsure_sparse *nearest, const bool *absent, int64_t i)
 {
+    const int64_t t = view->number;
     float *row = rgs_sample(samples, i, t);
     const int64_t width = rgs_view_width(samples, t);
     double ceiling = INFINITY;
@@ -17,13 +19,14 @@ static void borrow_view(const rgs_samples *samples, const rogsure_sparse *neares
     for (; donors < DONORS; donors++) {
         int64_t best = -1;
         for (int64_t e = nearest->offsets[i]; e < nearest->offsets[i + 1]; e++)
-            if (!absent[nearest->indices[e] * samples->views + t] && nearest->values[e] < ceiling &&
+            if (!(absent && absent[nearest->indices[e] * samples->views + t]) &&
+                nearest->values[e] < ceiling &&
                 nearest->values[e] > (best < 0 ? 0 : nearest->values[best]))
                 best = e;
         if (best < 0)
             break;
         ceiling = nearest->values[best];
-        rgs_saxpy(1, rgs_sample(samples, nearest->indices[best], t), row, width);
+        rgs_saxpy(1, view->atoms + nearest->indices[best] * samples->width, row, width);
     }
     if (donors > 0)
         rgs_sscale(1 / (float)donors, row, width);
@@ -44,12 +47,15 @@ rogsure_status rgs_fill_absent_views(rgs_context *context, const rgs_products *p
     if (!any || products->views < 2)
         return ROGSURE_OK;
 
+    /* A window on a dictionary would make a sample's donors depend on its place. */
+    const int64_t window = products->self ? WINDOW : products->atoms;
     rogsure_sparse nearest;
-    RGS_TRY(rgs_nearest(context, products, (rgs_search){score, n, CANDIDATES, WINDOW}, &scratch,
+    RGS_TRY(rgs_nearest(context, products, (rgs_search){score, n, CANDIDATES, window}, &scratch,
                         &nearest));
     for (int64_t i = 0; i < n; i++)
-        for (int64_t t = 0; t < views; t++)
-            if (absent[i * views + t])
-                borrow_view(samples, &nearest, absent, i, t);
+        for (int64_t v = 0; v < products->views; v++)
+            if (absent[i * views + products->view[v].number])
+                borrow_view(samples, &products->view[v], &nearest, products->self ? absent : NULL,
+                            i);
     return ROGSURE_OK;
 }

@@ -50,7 +50,7 @@ rogsure_status rgs_products_select(const rgs_products *products, const int32_t *
     rgs_view_products *views = RGS_CLONE(arena, rgs_view_products, products->view, products->views);
     RGS_TRY(arena->status);
     *selected = (rgs_products){
-        count, count, true, stride, rgs_round_up(count, RGS_PADDING), products->views, views};
+        count, count, true, stride, rgs_round_up(count, RGS_PADDING), products->views, views, NULL};
     for (rgs_view_products *view = views; view < views + products->views; view++) {
         for (int64_t a = 0; a < count; a++)
             memcpy(rows + a * stride, view->atoms + atoms[a] * stride,

@@ -21,6 +21,7 @@ typedef struct rgs_products {
     int64_t stride, gram_stride;
     int64_t views; /* those that are not all zero */
     rgs_view_products *view;
+    const int32_t *twin; /* NULL, or per sample an atom that it may not be paired with, or -1 */
 } rgs_products;
 
 /* Borrows from `samples` and `dictionary`, which has the same layout or is NULL for the samples

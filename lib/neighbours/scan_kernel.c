@@ -113,8 +113,11 @@ static void select_atoms(const rgs_products *products, rgs_query *query, float *
 {
     for (int64_t i = count; i < padded; i++)
         scores[i] = -INFINITY;
-    if (products->self && query->sample >= first && query->sample < first + count)
-        scores[query->sample - first] = -INFINITY;
+    const int32_t itself = products->self   ? query->sample
+                           : products->twin ? products->twin[query->sample]
+                                            : -1;
+    if (itself >= first && itself < first + count)
+        scores[itself - first] = -INFINITY;
     for (int64_t a = 0; a < query->size; a++) {
         /* Without a branch: a member outside the tile lands in the spare slot behind it. */
         const uint64_t place = (uint64_t)(query->members[a] - first);

@@ -7,6 +7,16 @@
 /* While their number is unknown, the search prepares for this many. */
 enum { ASSUMED_CLUSTERS = 40 };
 
+rogsure_status rgs_check_sparse_method(const rogsure_config *config)
+{
+    if (!rgs_option_is(config, RGS_OPT_METHOD, "rogsure") &&
+        !rgs_option_is(config, RGS_OPT_METHOD, "rosure") &&
+        !rgs_option_is(config, RGS_OPT_METHOD, "jssc"))
+        return RGS_FAIL(ROGSURE_ERROR_OPTION,
+                        "coefficients need option 'method' to be rogsure, rosure or jssc");
+    return ROGSURE_OK;
+}
+
 static rgs_penalty read_penalty(const rogsure_config *config, rgs_penalty chosen)
 {
     if (rgs_option_is(config, RGS_OPT_METHOD, "jssc")) /* as near an exact fit as is practical */

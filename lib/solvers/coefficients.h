@@ -20,6 +20,9 @@ typedef struct rgs_request {
     int64_t clusters;    /* expected; 0 if unknown */
 } rgs_request;
 
+/* Refuses a method that has no coefficients. */
+rogsure_status rgs_check_sparse_method(const rogsure_config *config);
+
 /* May store Gram matrices in `products`, from `arena`. */
 rogsure_status rgs_find_coefficients(rgs_context *context, rgs_products *products,
                                      rgs_request request, rgs_arena *arena,

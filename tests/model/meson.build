@@ -1,5 +1,6 @@
 unit_tests += [
   'model/accuracy',
+  'model/dictionary',
   'model/fit',
   'model/recover',
   'model/repair',

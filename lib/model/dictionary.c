@@ -1,0 +1,200 @@
+/* Making, saving and loading a dictionary, and recognising its atoms. */
+#include "model/dictionary.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "classify/layout.h"
+#include "core/team.h"
+#include "model/model.h"
+#include "neighbours/absent.h"
+#include "prepare/order.h"
+
+typedef struct fingerprint_job {
+    rgs_isa isa;
+    const rogsure_data *data;
+    int64_t *fingerprint;
+} fingerprint_job;
+
+static rogsure_status fingerprint_rows(void *argument, int64_t first, int64_t end, int worker)
+{
+    const fingerprint_job *job = argument;
+    RGS_SCRATCH(scratch);
+    double *row = RGS_ALLOC_RAW(&scratch, double, job->data->features);
+    RGS_TRY(scratch.status);
+    for (int64_t i = first; i < end; i++) {
+        uint64_t hash = 0;
+        for (int64_t t = 0; t < job->data->views; t++) {
+            RGS_TRY(rgs_data_read(job->data, t, i, row));
+            hash = RGS_DISPATCH(job->isa, rgs_hash_row)(row, job->data->view[t].features, hash);
+        }
+        job->fingerprint[i] = (int64_t)(hash >> 1);
+    }
+    return ROGSURE_OK;
+}
+
+static rogsure_status take_fingerprints(rgs_context *context, const rogsure_data *data,
+                                        rgs_arena *arena, int64_t **fingerprint)
+{
+    *fingerprint = RGS_ALLOC_RAW(arena, int64_t, data->samples);
+    RGS_TRY(arena->status);
+    fingerprint_job job = {context->isa, data, *fingerprint};
+    return rgs_parallel(context, "reading", data->samples, 256, fingerprint_rows, &job);
+}
+
+typedef struct entry {
+    int64_t fingerprint;
+    int32_t atom;
+} entry;
+
+static int by_fingerprint(const void *left, const void *right)
+{
+    const entry *a = left, *b = right;
+    return (a->fingerprint > b->fingerprint) - (a->fingerprint < b->fingerprint);
+}
+
+rogsure_status rgs_dictionary_find_twins(rgs_context *context, const rogsure_dictionary *dictionary,
+                                         const rogsure_data *data, rgs_arena *arena,
+                                         const int32_t **twins)
+{
+    const int64_t atoms = dictionary->atoms.count;
+    RGS_SCRATCH(scratch);
+    int64_t *fingerprint;
+    RGS_TRY(take_fingerprints(context, data, &scratch, &fingerprint));
+    entry *index = RGS_ALLOC_RAW(&scratch, entry, atoms);
+    int32_t *twin = RGS_ALLOC_RAW(arena, int32_t, data->samples);
+    RGS_TRY(scratch.status);
+    RGS_TRY(arena->status);
+    for (int32_t a = 0; a < atoms; a++)
+        index[a] = (entry){dictionary->fingerprint[a], a};
+    qsort(index, (size_t)atoms, sizeof *index, by_fingerprint);
+    for (int64_t i = 0; i < data->samples; i++) {
+        const entry key = {.fingerprint = fingerprint[i]};
+        const entry *found = bsearch(&key, index, (size_t)atoms, sizeof *index, by_fingerprint);
+        twin[i] = found ? found->atom : -1;
+    }
+    *twins = twin;
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_dictionary_check_options(const rogsure_config *config)
+{
+    if (rgs_option_is(config, RGS_OPT_SOLVER, "admm"))
+        return RGS_FAIL(ROGSURE_ERROR_OPTION, "solver=admm cannot work from a dictionary");
+    return rgs_check_sparse_method(config);
+}
+
+static rogsure_status adopt_choices(const rogsure_model *model, rogsure_dictionary *d)
+{
+    const char *geometry = rogsure_report_text(model->report, "geometry");
+    while (strcmp(rgs_recipes[d->geometry].name, geometry) != 0)
+        d->geometry++;
+    d->clusters = model->clusters;
+    return rgs_preparation_copy(&model->uos->preparation, &d->memory, &d->preparation);
+}
+
+static rogsure_status prepare_atoms(const rogsure_data *data, const rogsure_config *config,
+                                    rogsure_dictionary *d)
+{
+    RGS_CONTEXT(context, config);
+    RGS_SCRATCH(scratch);
+    rogsure_data folded;
+    rgs_order order;
+    rgs_products products;
+    RGS_TRY(rgs_data_fold(data, &scratch, &folded));
+    RGS_TRY(rgs_order_samples(&context, &folded, false, &scratch, &order));
+    if (order.count < 2 || order.count < d->clusters)
+        return RGS_FAIL(ROGSURE_ERROR_DATA,
+                        "a dictionary needs two distinct samples, and one for each cluster, but "
+                        "there are %" PRId64,
+                        order.count);
+    const rogsure_data atoms = rgs_data_select(&folded, order.row, order.count);
+    RGS_TRY(take_fingerprints(&context, &atoms, &d->memory, &d->fingerprint));
+    RGS_TRY(rgs_prepare_all(&context, &d->preparation, &atoms, &d->memory, &d->atoms));
+    RGS_TRY(rgs_products_create(&d->atoms, NULL, &scratch, &products));
+    return rgs_fill_absent_views(&context, &products,
+                                 rgs_similarity(rgs_recipes[d->geometry].penalty), &d->atoms);
+}
+
+/* Moves a draft into a handle, unless `status` says that it failed, and leaves nothing to free. */
+static rogsure_status publish(rogsure_status status, rogsure_dictionary *draft,
+                              rogsure_dictionary **dictionary)
+{
+    RGS_SCRATCH(memory);
+    rgs_arena_move(&memory, &draft->memory);
+    RGS_TRY(status);
+    rogsure_dictionary *fresh = RGS_CLONE(&memory, rogsure_dictionary, draft, 1);
+    RGS_TRY(memory.status);
+    rgs_arena_move(&fresh->memory, &memory);
+    *dictionary = fresh;
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_dictionary_create(const rogsure_data *data, const rogsure_config *config,
+                                         rogsure_dictionary **dictionary, rogsure_report **report)
+{
+    if (report)
+        *report = NULL;
+    RGS_REQUIRE_OUTPUT(dictionary);
+    RGS_TRY(rgs_dictionary_check_options(config));
+    rogsure_model *model;
+    RGS_TRY(rogsure_fit(data, config, &model));
+    rogsure_dictionary draft = {0};
+    rogsure_status status = adopt_choices(model, &draft);
+    if (status == ROGSURE_OK)
+        status = prepare_atoms(data, config, &draft);
+    status = publish(status, &draft, dictionary);
+    if (status == ROGSURE_OK && report) {
+        *report = model->report;
+        model->report = NULL;
+    }
+    rogsure_model_free(model);
+    return status;
+}
+
+void rogsure_dictionary_free(rogsure_dictionary *dictionary)
+{
+    if (dictionary)
+        rgs_arena_free(&dictionary->memory);
+}
+
+static rogsure_status transfer(rgs_archive *archive, void *object)
+{
+    rogsure_dictionary *d = object;
+    rgs_samples *atoms = &d->atoms;
+    RGS_TRY(rgs_transfer_integer(archive, &d->geometry, 0, RGS_GEOMETRY_COUNT - 1));
+    RGS_TRY(rgs_transfer_integer(archive, &atoms->count, 2, ROGSURE_MAX_SAMPLES));
+    RGS_TRY(rgs_transfer_integer(archive, &d->clusters, 1, atoms->count));
+    RGS_TRY(rgs_preparation_transfer(archive, &d->preparation));
+    RGS_TRY(rgs_archive_expect(archive, atoms->count, sizeof *d->fingerprint));
+    if (archive->arena) {
+        atoms->views = d->preparation.views;
+        atoms->offset = d->preparation.offset;
+        atoms->width = atoms->offset[atoms->views];
+        d->fingerprint = RGS_ALLOC(archive->arena, int64_t, atoms->count);
+        RGS_TRY(archive->arena->status);
+    }
+    for (int64_t a = 0; a < atoms->count; a++)
+        RGS_TRY(rgs_transfer_integer(archive, &d->fingerprint[a], 0, INT64_MAX));
+    RGS_TRY(rgs_archive_expect(archive, atoms->width, sizeof *atoms->values));
+    return rgs_transfer_floats(archive, &atoms->values, atoms->count * atoms->width);
+}
+
+rogsure_status rogsure_dictionary_save_memory(const rogsure_dictionary *dictionary, void *buffer,
+                                              int64_t capacity, int64_t *size)
+{
+    RGS_REQUIRE(dictionary);
+    RGS_REQUIRE(size);
+    return rgs_save_memory(RGS_ARCHIVE_DICTIONARY, transfer, dictionary, buffer, capacity, size);
+}
+
+rogsure_status rogsure_dictionary_load_memory(const void *buffer, int64_t size,
+                                              rogsure_dictionary **dictionary)
+{
+    RGS_REQUIRE_OUTPUT(dictionary);
+    RGS_REQUIRE(buffer);
+    rogsure_dictionary draft = {0};
+    return publish(
+        rgs_load_memory(RGS_ARCHIVE_DICTIONARY, transfer, &draft, &draft.memory, buffer, size),
+        &draft, dictionary);
+}
