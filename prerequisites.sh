@@ -18,6 +18,8 @@ provided() {
     libcsv-dev) has_header csv.h ;;
     libmatio-dev) pkg-config --exists matio ;;
     libpng-dev) pkg-config --exists libpng ;;
+    libopenmpi-dev) pkg-config --exists ompi-c ;;
+    openmpi-bin) command -v mpirun ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     python3-numpy | python3-pytest) # the tests need both in one interpreter
         python3 -c 'import numpy, pytest' || /usr/bin/python3 -c 'import numpy, pytest'

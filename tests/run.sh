@@ -4,6 +4,7 @@
 # Installs what is missing, builds in $BUILD_DIR (build-tests) and runs every test.
 # Tests on real data are skipped unless ROGSURE_DATA_DIR names their folder.
 # The Rust example is skipped unless rustc is there already.
+# So is the MPI example without Open MPI.
 set -eu
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 . "$root/prerequisites.sh"

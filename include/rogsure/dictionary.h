@@ -24,8 +24,8 @@ ROGSURE_API rogsure_status rogsure_dictionary_create(const rogsure_data *data,
                                                      rogsure_report **report);
 ROGSURE_API void rogsure_dictionary_free(rogsure_dictionary *dictionary);
 
-/* Sets *size, about 4 bytes per atom and feature, and fills `buffer` unless it is NULL. The bytes
- * are the same on every platform. Loading refuses damaged ones with ROGSURE_ERROR_FORMAT. */
+/* Sets *size, about 4 bytes per atom and feature, and fills `buffer` unless it is NULL. Any machine
+ * can load the bytes. Loading refuses damaged ones with ROGSURE_ERROR_FORMAT. */
 ROGSURE_API rogsure_status rogsure_dictionary_save_memory(const rogsure_dictionary *dictionary,
                                                           void *buffer, int64_t capacity,
                                                           int64_t *size);
@@ -47,7 +47,7 @@ ROGSURE_API rogsure_status rogsure_dictionary_coefficients(const rogsure_diction
  * `labels` has length `samples` and receives 0..k-1, or -1 for a sample that nothing explains.
  *
  * Memory is linear in the entries. `report` may be NULL; it is as for rogsure_spectral_cluster, of
- * a graph in which the atoms come before the samples. */
+ * a graph whose first nodes are the atoms. */
 ROGSURE_API rogsure_status rogsure_dictionary_cluster(const rogsure_dictionary *dictionary,
                                                       const rogsure_sparse *const *coefficients,
                                                       int64_t views, const rogsure_config *config,

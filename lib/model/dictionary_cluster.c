@@ -2,6 +2,7 @@
  * every node points to the atoms that explain it. So no atom needs to know its place in the data.
  */
 #include "core/report.h"
+#include "model/candidate.h"
 #include "model/cloud.h"
 #include "model/dictionary.h"
 
@@ -72,6 +73,62 @@ static rogsure_status connect(rgs_context *context, const rogsure_dictionary *di
     return rgs_affinity(context, fused, settings, arena, graph);
 }
 
+static rogsure_status cut_all(rgs_context *context, const rogsure_dictionary *dictionary,
+                              const rgs_products *products, const rogsure_sparse *fused,
+                              int32_t *labels)
+{
+    RGS_SCRATCH(scratch);
+    rogsure_sparse graph;
+    rgs_spectrum spectrum;
+    RGS_TRY(connect(context, dictionary, products, fused, &scratch, &graph));
+    const rgs_cut_settings cut =
+        rgs_read_cut(context->config, rgs_recipes[dictionary->geometry].cut, dictionary->clusters);
+    RGS_TRY(rgs_embed(context, &graph, cut, &scratch, &spectrum));
+    RGS_TRY(rgs_label(context, &graph, &spectrum, labels));
+    return rgs_report_cut(context, &graph, &spectrum, labels);
+}
+
+/* Blobs and thin shapes are told by distances, which only the atoms have. If they show either, they
+ * are cut alone, and each sample follows the atom that weighs most in it. */
+static rogsure_status cut_shapes(rgs_context *context, rgs_candidate *atoms, int64_t clusters,
+                                 const rogsure_sparse *fused, int32_t *labels)
+{
+    atoms->fused = *fused;
+    atoms->fused.rows = atoms->fused.columns = atoms->samples.count;
+    RGS_TRY(rgs_candidate_embed(context, atoms, clusters));
+    if (atoms->parting == RGS_JOINED)
+        return ROGSURE_OK;
+    RGS_TRY(rgs_label(context, &atoms->affinity, &atoms->spectrum, labels));
+    for (int64_t node = atoms->samples.count; node < fused->rows; node++) {
+        double most = 0;
+        for (int64_t e = fused->offsets[node]; e < fused->offsets[node + 1]; e++)
+            if (fused->values[e] > most) {
+                most = fused->values[e];
+                labels[node] = labels[fused->indices[e]];
+            }
+    }
+    return rgs_report_cut(context, &atoms->affinity, &atoms->spectrum, labels);
+}
+
+static rogsure_status label_samples(rgs_context *context, const rogsure_dictionary *dictionary,
+                                    const rogsure_sparse *const *coefficients, rgs_candidate *atoms,
+                                    int32_t *labels)
+{
+    rgs_arena *arena = &atoms->memory;
+    rogsure_sparse fused;
+    RGS_TRY(rgs_products_create(&atoms->samples, NULL, arena, &atoms->products));
+    RGS_TRY(fuse(context, dictionary, atoms->products, coefficients, arena, &fused));
+    int32_t *all = RGS_ALLOC(arena, int32_t, fused.rows);
+    RGS_TRY(arena->status);
+    if (dictionary->geometry == RGS_CLOUD)
+        RGS_TRY(cut_shapes(context, atoms, dictionary->clusters, &fused, all));
+    if (atoms->parting == RGS_JOINED)
+        RGS_TRY(cut_all(context, dictionary, &atoms->products, &fused, all));
+    for (int64_t node = atoms->samples.count; node < fused.rows; node++)
+        *labels++ = fused.offsets[node + 1] > fused.offsets[node] ? all[node] : -1;
+    return ROGSURE_OK;
+}
+
 rogsure_status rogsure_dictionary_cluster(const rogsure_dictionary *dictionary,
                                           const rogsure_sparse *const *coefficients, int64_t views,
                                           const rogsure_config *config, int32_t *labels,
@@ -86,23 +143,13 @@ rogsure_status rogsure_dictionary_cluster(const rogsure_dictionary *dictionary,
     RGS_TRY(rgs_dictionary_check_options(config));
 
     RGS_CONTEXT(context, config);
-    RGS_SCRATCH(scratch);
-    rgs_products products;
-    rogsure_sparse fused, graph;
-    rgs_spectrum spectrum;
-    RGS_TRY(rgs_products_create(&dictionary->atoms, NULL, &scratch, &products));
-    RGS_TRY(fuse(&context, dictionary, products, coefficients, &scratch, &fused));
-    RGS_TRY(connect(&context, dictionary, &products, &fused, &scratch, &graph));
-    const rgs_cut_settings cut =
-        rgs_read_cut(config, rgs_recipes[dictionary->geometry].cut, dictionary->clusters);
-    RGS_TRY(rgs_embed(&context, &graph, cut, &scratch, &spectrum));
-    int32_t *all = RGS_ALLOC(&scratch, int32_t, graph.rows);
-    RGS_TRY(scratch.status);
-    RGS_TRY(rgs_label(&context, &graph, &spectrum, all));
-    RGS_TRY(rgs_report_cut(&context, &graph, &spectrum, all));
-    for (int64_t node = products.atoms; node < graph.rows; node++)
-        labels[node - products.atoms] =
-            graph.offsets[node + 1] > graph.offsets[node] ? all[node] : -1;
+    rgs_candidate atoms = {.recipe = &rgs_recipes[dictionary->geometry],
+                           .preparation = dictionary->preparation,
+                           .samples = dictionary->atoms,
+                           .parting = RGS_JOINED};
+    const rogsure_status status = label_samples(&context, dictionary, coefficients, &atoms, labels);
+    rgs_arena_free(&atoms.memory);
+    RGS_TRY(status);
     rgs_report_take(&context, report);
     return ROGSURE_OK;
 }

@@ -1,6 +1,7 @@
 """The MPI example, on local ranks that talk through shared memory."""
 
 import os
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -13,10 +14,10 @@ pytestmark = pytest.mark.skipif(
     not (PROGRAM and shutil.which("mpirun")), reason="Open MPI is not installed"
 )
 
-MPIRUN = (
+MPIRUN = shlex.split(
     "mpirun --allow-run-as-root --oversubscribe --bind-to none --host localhost"
     " --mca plm isolated --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo"
-).split()
+)
 
 
 def launch(ranks, *arguments):
@@ -54,7 +55,7 @@ def accuracy(truth, labels):
 
 def save(folder, views):
     paths = [folder / f"view{t}.npy" for t in range(len(views))]
-    for path, view in zip(paths, views):
+    for path, view in zip(paths, views, strict=True):
         np.save(path, view)
     return paths
 
@@ -77,6 +78,14 @@ def test_generated(tmp_path, generate, order):
     truth = order(np.arange(3001) % 6)
     views = [generate(random, truth, features) for features in (40, 25)]
     check_ranks_agree(tmp_path, views, truth, 500, 0.98)
+
+
+def test_thin_shapes(tmp_path):
+    random = np.random.default_rng(1)
+    truth = np.repeat([0, 1], 1500)
+    angle = np.pi * (random.random(len(truth)) + truth)
+    moons = np.column_stack([np.cos(angle) + truth, np.sin(angle) + truth / 2])
+    check_ranks_agree(tmp_path, [random.normal(moons, 0.05)], truth, 1000, 0.98)
 
 
 def test_handwritten_digits_sorted_by_class(tmp_path):
