@@ -196,7 +196,7 @@ static rogsure_sparse *receive_part(int rank)
 /* Replaces the root's own part of one view with the whole. */
 static void join_parts(const job *j, rogsure_sparse **w)
 {
-    rogsure_sparse **parts = (rogsure_sparse **)allocate(j->ranks, sizeof *parts);
+    rogsure_sparse **parts = (rogsure_sparse **)allocate(j->ranks, sizeof(rogsure_sparse *));
     for (int rank = 0; rank < j->ranks; rank++)
         parts[rank] = rank == ROOT ? *w : receive_part(rank);
     check(rogsure_sparse_stack((const rogsure_sparse *const *)parts, j->ranks, w));

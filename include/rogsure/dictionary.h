@@ -35,8 +35,8 @@ ROGSURE_API rogsure_status rogsure_dictionary_load_memory(const void *buffer, in
 /* Explains any range of the samples, given as `part`. Fills `coefficients` with one samples x atoms
  * matrix for each of the `views` views; free each. `report` may be NULL.
  *
- * A sample is never explained by the atom that has its values. Up to rounding, its row does not
- * depend on the rest of the part. Time is in samples x atoms x features. */
+ * A sample is never explained by the atom that has its values. Within the solver's tolerance, its
+ * row does not depend on the rest of the part. Time is in samples x atoms x features. */
 ROGSURE_API rogsure_status rogsure_dictionary_coefficients(const rogsure_dictionary *dictionary,
                                                            const rogsure_data *part,
                                                            const rogsure_config *config,

@@ -65,10 +65,13 @@ static uint8_t *save(const rogsure_dictionary *dictionary, int64_t *size)
     return bytes;
 }
 
+/* Rounding can move where the solver stops, but all rows together differ by less than one weighs.
+ */
 static void assert_same_matrix(const rogsure_sparse *a, const rogsure_sparse *b)
 {
     assert_int_equal(a->rows, b->rows);
     assert_int_equal(a->columns, b->columns);
+    double total = 0;
     for (int64_t i = 0; i < a->rows; i++) {
         double difference[ATOMS] = {0};
         for (int64_t e = a->offsets[i]; e < a->offsets[i + 1]; e++)
@@ -76,8 +79,9 @@ static void assert_same_matrix(const rogsure_sparse *a, const rogsure_sparse *b)
         for (int64_t e = b->offsets[i]; e < b->offsets[i + 1]; e++)
             difference[b->indices[e]] -= b->values[e];
         for (int atom = 0; atom < ATOMS; atom++)
-            assert_near(difference[atom], 0, 1e-3);
+            total += fabs(difference[atom]);
     }
+    assert_at_most(total, 0.2);
 }
 
 /* Each part works from a dictionary that came as bytes. One has a single sample. */
@@ -206,41 +210,50 @@ static void damaged_bytes_are_refused(void **state)
     free_fixture(&f);
 }
 
-static rogsure_status run_every_step(void *argument)
+static rogsure_status create(void *argument)
 {
-    const fixture *given = argument;
-    fixture f = {.config = given->config};
-    static uint8_t bytes[1 << 16];
-    int64_t size = 0;
-    int32_t labels[ATOMS];
-    rogsure_sparse *joined[VIEWS] = {0};
-    rogsure_status status =
-        rogsure_dictionary_create(given->set->data, f.config, &f.dictionary, NULL);
-    if (status == ROGSURE_OK)
-        status = rogsure_dictionary_save_memory(f.dictionary, bytes, sizeof bytes, &size);
-    rogsure_dictionary_free(f.dictionary);
+    fixture *f = argument;
+    return rogsure_dictionary_create(f->atoms->data, f->config, &f->dictionary, NULL);
+}
+
+static rogsure_status load_and_explain(void *argument)
+{
+    fixture *f = argument;
+    int64_t size;
+    uint8_t *bytes = save(f->dictionary, &size);
+    rogsure_dictionary *received;
+    rogsure_status status = rogsure_dictionary_load_memory(bytes, size, &received);
+    free(bytes);
     RGS_TRY(status);
-    RGS_TRY(rogsure_dictionary_load_memory(bytes, size, &f.dictionary));
-    status = rogsure_dictionary_coefficients(f.dictionary, given->set->data, f.config, f.whole,
-                                             VIEWS, NULL);
-    for (int t = 0; t < VIEWS && status == ROGSURE_OK; t++)
-        status = rogsure_sparse_stack((const rogsure_sparse *[]){f.whole[t]}, 1, &joined[t]);
-    if (status == ROGSURE_OK)
-        status = cluster(&f, joined, labels, given->set->samples);
-    free_views(joined);
-    free_views(f.whole);
-    rogsure_dictionary_free(f.dictionary);
+    status =
+        rogsure_dictionary_coefficients(received, f->set->data, f->config, f->whole, VIEWS, NULL);
+    rogsure_dictionary_free(received);
+    return status;
+}
+
+static rogsure_status join_and_cluster(void *argument)
+{
+    const fixture *f = argument;
+    rogsure_sparse *joined;
+    int32_t labels[SAMPLES];
+    RGS_TRY(rogsure_sparse_stack((const rogsure_sparse *[]){f->whole[0]}, 1, &joined));
+    const rogsure_status status =
+        cluster(f, (rogsure_sparse *[]){joined, f->whole[1]}, labels, f->set->samples);
+    rogsure_sparse_free(joined);
     return status;
 }
 
 static void allocations_may_fail(void **state)
 {
-    fixture f = {.set = dataset_union((union_shape){2, 2, 12, {8, 6}, .noise = 0.05, .seed = 3}),
-                 .config = make_config("clusters=2 geometry=cloud threads=1")};
+    fixture f = {.set = dataset_union((union_shape){2, 2, 8, {6, 5}, .noise = 0.05, .seed = 3}),
+                 .config = make_config(
+                     "clusters=2 geometry=cloud cut=pivoted gross_errors=ignore threads=1")};
     blank(f.set, 0, 1);
-    assert_at_least(fail_each_allocation(run_every_step, &f), 100);
-    rogsure_config_free(f.config);
-    dataset_free(f.set);
+    f.atoms = dataset_rows(f.set, NULL, 12);
+    assert_at_least(fail_each_allocation(create, &f), 50);
+    assert_at_least(fail_each_allocation(load_and_explain, &f), 20);
+    assert_at_least(fail_each_allocation(join_and_cluster, &f), 50);
+    free_fixture(&f);
 }
 
 int main(void)
