@@ -143,11 +143,14 @@ def baselines(bench: Bench) -> None:
 def predict(bench: Bench) -> None:
     """Predicting one sample of 100 features among 10 clusters"""
     (microseconds,) = re.findall(r"rogsure_predict_one: (\S+)", bench.program("kernels"))
-    in_c = float(microseconds) / 1e6
-    in_python = bench.measure(run.our_prediction, LARGE).seconds
+    calls = {
+        "rogsure_predict_one": float(microseconds) / 1e6,
+        "UoS.predict_one": bench.measure(run.our_streaming, LARGE).seconds,
+        "RoGSuRe.predict": bench.measure(run.our_prediction, LARGE).seconds,
+    }
     peer = bench.measure(run.kmeans_prediction, LARGE).seconds
     header(["Call", "Ours", "KMeans.predict", "Ratio", "Target"])
-    for name, ours in (("rogsure_predict_one", in_c), ("RoGSuRe.predict", in_python)):
+    for name, ours in calls.items():
         ratio = peer / ours
         row(name, duration(ours), duration(peer), f"{ratio:.2f}x", target("20x", ratio >= 20))
 

@@ -191,6 +191,13 @@ def our_prediction(problem: Problem, threads: int) -> Task:
     return _predicting(problem, estimator, problem.views, [view[:1] for view in problem.views])
 
 
+def our_streaming(problem: Problem, threads: int) -> Task:
+    uos = rogsure.RoGSuRe(problem.clusters, n_jobs=threads).fit(problem.views).uos_
+    samples = np.hstack(problem.views)
+    accuracy = rogsure.metrics.accuracy(problem.truth, [uos.predict_one(row) for row in samples])
+    return Task(partial(uos.predict_one, samples[0]), lambda _: accuracy, PREDICTIONS)
+
+
 def kmeans_prediction(problem: Problem, threads: int) -> Task:
     table = problem.joined()
     return _predicting(problem, cluster.KMeans(problem.clusters, random_state=0), table, table[:1])

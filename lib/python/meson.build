@@ -22,6 +22,7 @@ interpreter.install_sources(
   'rogsure/_model.py',
   'rogsure/_report.py',
   'rogsure/_steps.py',
+  'rogsure/_stream.py',
   'rogsure/_uos.py',
   'rogsure/metrics.py',
   'rogsure/py.typed',

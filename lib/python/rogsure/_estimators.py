@@ -101,6 +101,15 @@ class _Estimator(BaseEstimator):
         views = self._check(X, reset=False)
         return function(self.uos_, views, **self._options() | {"random_state": None})
 
+    def _predict(self, X: Views) -> Labels:
+        state = self.__dict__
+        if "uos_" in state and "feature_names_in_" not in state:
+            settings = state.get("min_confidence"), state.get("instructions")
+            labels = self.uos_._predict_few(X, settings)
+            if labels is not None:
+                return labels
+        return self._apply(UoS.predict, X)
+
     def score_samples(self, X: Views) -> Floats:
         """How well each sample fits its cluster, from 0, an outlier, to 1."""
         return self._apply(UoS.confidence, X)
@@ -150,7 +159,7 @@ class Clustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
 
     def predict(self, X: Views) -> Labels:
         """The cluster of each new sample; -1 if it is unusable or below `min_confidence`."""
-        return self._apply(UoS.predict, X)
+        return self._predict(X)
 
     def transform(self, X: Views) -> Floats:
         """Scores, samples x clusters. The highest is the predicted cluster."""
@@ -252,7 +261,7 @@ class SubspaceClassifier(ClassifierMixin, _Estimator):
         return self
 
     def predict(self, X: Views) -> NDArray[Any]:
-        numbers = self._apply(UoS.predict, X)
+        numbers = self._predict(X)
         if unusable := np.count_nonzero(numbers < 0):
             message = f"{unusable} samples have nothing usable, and get the commonest class"
             warnings.warn(message, FitWarning, stacklevel=2)

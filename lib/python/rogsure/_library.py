@@ -48,6 +48,7 @@ RETURNING_STATUS = {
     "pca_fit": "ppnp",
     "pca_project": "ppppn",
     "pca_shape": "ppp",
+    "predict_one": "ppnppp",
     "predict_with_confidence": "pppppn",
     "predictor_create": "ppp",
     "recover": "pppp",

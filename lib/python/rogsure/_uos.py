@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._config import Config
 from ._data import Data, Views, as_labels
 from ._library import Floats, Handle, Labels, c, copy_array, sizes
+from ._stream import Settings, Stream, few_samples
 
 
 def _c_path(path: str | os.PathLike[str]) -> bytes:
@@ -31,6 +32,7 @@ class UoS:
         self._handle = handle
         views, self.n_clusters = sizes(c.uos_shape, handle, count=2)
         self.view_features = [sizes(c.uos_features, handle, t, count=1)[0] for t in range(views)]
+        self._idle: list[Stream] = []
 
     @classmethod
     def from_labels(cls, X: Views, labels: ArrayLike, **options: Any) -> Self:
@@ -79,6 +81,39 @@ class UoS:
     def predict(self, X: Views, **options: Any) -> Labels:
         """Each sample's cluster; -1 if it has nothing usable or is below `min_confidence`."""
         return self._predict(Data(X), options)
+
+    def predict_one(self, features: ArrayLike, min_confidence: float | None = None) -> int:
+        """The cluster of one sample, as in `predict`. `features` has its views end to end."""
+        if isinstance(features, np.ma.MaskedArray):
+            features = np.ma.filled(features.astype(float), np.nan)
+        stream = self._take_stream((min_confidence, None))
+        label = stream.label_one(np.asarray(features, float))
+        self._idle.append(stream)
+        return label
+
+    def _predict_few(self, X: Views, settings: Settings) -> Labels | None:
+        """None unless X is a few valid samples in plain arrays."""
+        views = few_samples(X, self.view_features)
+        if views is None:
+            return None
+        stream = self._take_stream(settings)
+        try:
+            return stream.label_few(views)
+        except ValueError:  # `predict` can name the row
+            return None
+        finally:
+            self._idle.append(stream)
+
+    def _take_stream(self, settings: Settings) -> Stream:
+        """Popping is atomic, so threads, signal handlers and forks need no lock."""
+        try:
+            stream = self._idle.pop()
+        except IndexError:
+            pass
+        else:
+            if stream.settings == settings:
+                return stream
+        return Stream(self._handle, self.view_features, settings)
 
     def scores(self, X: Views, **options: Any) -> Floats:
         """Samples x clusters. A sample goes to the cluster with the highest score."""
