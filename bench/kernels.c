@@ -55,7 +55,7 @@ static void scan(const workload *w)
     require_ok(rgs_nearest(&context, &w->products, search, &scratch, &nearest));
 }
 
-/* The products that a prediction needs, from samples that are already prepared. */
+/* The products with the clusters' axes, from samples that are already prepared. */
 static void project(const workload *w)
 {
     const rgs_samples *x = &w->samples;
@@ -131,16 +131,23 @@ static void print_rates(const workload *w)
 {
     const double n = (double)w->samples.count;
     const double scan_flops = 2 * n * SCANNED * (double)w->samples.width;
-    double flops = 0;
-    for (int64_t t = 0; t < w->samples.views; t++)
-        flops += 2 * n * (double)(w->uos->view[t].rows * rgs_view_width(&w->samples, t));
+    double flops = 0, damping_flops = 0; /* damping projects onto its directions, and back */
+    for (int64_t t = 0; t < w->samples.views; t++) {
+        const double entries = n * (double)rgs_view_width(&w->samples, t);
+        flops += 2 * entries * (double)w->uos->view[t].rows;
+        damping_flops += 4 * entries * (double)w->uos->preparation.view[t].damped;
+    }
     const double peak = 2 * pow(SGEMM_SIDE, 3) / best_seconds(multiply_squares, w);
-    const double batch = flops / best_seconds(predict_batch, w);
+    const double projecting = flops / best_seconds(project, w);
+    const double seconds = best_seconds(predict_batch, w);
+    const double batch = (flops + damping_flops) / seconds;
     printf("\n| Work | GFLOP/s | sgemm's | Share | Target |\n|---|---|---|---|---|\n");
     print_rate("Scan with selection, against large squares", scan_flops / best_seconds(scan, w),
                peak, "60%");
-    print_rate("Batch prediction, against its projections", batch, flops / best_seconds(project, w),
+    print_rate("Batch prediction, counting projections for clusters and damping", batch, projecting,
                "50%");
+    print_rate("Batch prediction, counting those for clusters alone", flops / seconds, projecting,
+               "");
     print_rate("Batch prediction, against large squares", batch, peak, "");
 }
 
