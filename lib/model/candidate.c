@@ -8,6 +8,9 @@
 /* A thin cloud needs no wide edges if its short ones alone give this rise (see rgs_spectrum). */
 static const double CLEAR_RISE = 3;
 
+/* Wide edges are kept for subspaces if they take the gap to this share of what it was. */
+static const double WIDE_GAIN = 0.85;
+
 rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *survey,
                                    const rogsure_data *data, rgs_geometry geometry,
                                    int64_t clusters, rgs_candidate *candidate)
@@ -67,13 +70,24 @@ static rogsure_status embed_edges(rgs_context *context, rgs_candidate *candidate
     return rgs_embed(context, &candidate->affinity, cut, &candidate->memory, &candidate->spectrum);
 }
 
+static rogsure_status embed_widened(rgs_context *context, rgs_candidate *candidate,
+                                    int64_t clusters)
+{
+    RGS_SCRATCH(scratch);
+    rogsure_sparse wide;
+    RGS_TRY(rgs_find_wide_edges(context, &candidate->products,
+                                rgs_similarity(candidate->recipe->penalty), clusters, &scratch,
+                                &wide));
+    return embed_edges(context, candidate, clusters, &candidate->fused, &wide);
+}
+
 /* The graph for thin shapes if it shows the clusters clearly, and otherwise the general one. */
 static rogsure_status embed_shapes(rgs_context *context, rgs_candidate *candidate,
                                    const rgs_metric *metric, int64_t clusters)
 {
     const rogsure_sparse *fused = &candidate->fused;
     RGS_SCRATCH(scratch);
-    rogsure_sparse faded, wide;
+    rogsure_sparse faded;
     bool thin;
     RGS_TRY(rgs_fade_long_edges(context, metric, fused, &scratch, &faded, &thin));
     if (thin || clusters == 0) {
@@ -84,8 +98,7 @@ static rogsure_status embed_shapes(rgs_context *context, rgs_candidate *candidat
         if (clusters == 0 || candidate->parting == RGS_DISTANT)
             return ROGSURE_OK;
     }
-    RGS_TRY(rgs_find_wide_edges(context, &candidate->products, clusters, &scratch, &wide));
-    return embed_edges(context, candidate, clusters, fused, &wide);
+    return embed_widened(context, candidate, clusters);
 }
 
 /* Blobs prevail, unless the graph estimates more clusters: blobs may be families of those. */
@@ -111,9 +124,23 @@ rogsure_status rgs_candidate_embed(rgs_context *context, rgs_candidate *candidat
     const rgs_recipe *recipe = candidate->recipe;
     const rgs_affinity_kind kind =
         choose_affinity(context, recipe, candidate->samples.count, clusters).kind;
-    return recipe->scaling == RGS_SCALING_CLOUD && kind == RGS_AFFINITY_REFINED
-               ? embed_cloud(context, candidate, clusters)
-               : embed_edges(context, candidate, clusters, &candidate->fused, NULL);
+    if (recipe->scaling == RGS_SCALING_CLOUD && kind == RGS_AFFINITY_REFINED)
+        return embed_cloud(context, candidate, clusters);
+    RGS_TRY(embed_edges(context, candidate, clusters, &candidate->fused, NULL));
+    if (recipe->wide_weight == 0 || kind != recipe->affinity || clusters == 0 ||
+        candidate->spectrum.gap < RGS_CLEAR_GAP)
+        return ROGSURE_OK;
+
+    /* The graph of a densely sampled plane is a thin ring, easier to cut across than to cut off.
+     * Wide edges mend that, but harm crowded subspaces, so they must earn their place. */
+    const rogsure_sparse narrow = candidate->affinity;
+    const rgs_spectrum before = candidate->spectrum;
+    RGS_TRY(embed_widened(context, candidate, clusters));
+    if (candidate->spectrum.gap > WIDE_GAIN * before.gap) {
+        candidate->affinity = narrow;
+        candidate->spectrum = before;
+    }
+    return ROGSURE_OK;
 }
 
 rogsure_status rgs_candidate_label(rgs_context *context, rgs_candidate *candidate)

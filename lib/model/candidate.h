@@ -7,6 +7,9 @@
 #include "prepare/survey.h"
 #include "solvers/coefficients.h"
 
+/* A gap (see rgs_spectrum) below this leaves no doubt about a graph. */
+#define RGS_CLEAR_GAP 0.35
+
 typedef struct rgs_candidate {
     rgs_arena memory;
     const rgs_recipe *recipe; /* NULL until solved */

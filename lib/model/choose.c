@@ -9,15 +9,15 @@
 /* Cones are tried on this many samples, or this many a cluster, when there are far more. */
 enum { TRIAL_SAMPLES = 2500, TRIAL_PER_CLUSTER = 50 };
 
-/* A gap (see rgs_spectrum) below this needs no rival. Else subspaces win unless this much worse. */
-static const double CLEAR_GAP = 0.35, CLEAR_EVIDENCE = 3, SUBSPACE_ALLOWANCE = 0.85;
+/* Without a clear gap, or such evidence, subspaces win unless this much worse than their rival. */
+static const double CLEAR_EVIDENCE = 3, SUBSPACE_ALLOWANCE = 0.85;
 
 /* Centred clouds are two-sided too. Without a clear gap, subspaces yield to distant blobs or
  * shapes, and with a gap above this to touching ones. */
 static const double FAINT_GAP = 0.7;
 
-/* Against flat, subspaces also win by a cut below this. */
-static const double CLEAN_CUT = 0.002;
+/* Against flat, subspaces also win by a clean cut, and against a cloud by a fair one. */
+static const double CLEAN_CUT = 0.002, FAIR_CUT = 0.03;
 
 /* A cloud's cut above this is worth a rival, which wins by cutting this share of it at most. */
 static const double LOOSE_CUT = 0.07, CONE_ADVANTAGE = 0.75;
@@ -102,19 +102,22 @@ static rogsure_status subspaces_win(contest *c, rgs_geometry rival, bool *wins)
     const rgs_candidate *subspaces = &c->candidates[RGS_SUBSPACES];
     RGS_TRY(embed(c, RGS_SUBSPACES));
     const double gap = subspaces->spectrum.gap;
-    *wins = gap < CLEAR_GAP;
+    *wins = gap < RGS_CLEAR_GAP;
     if (*wins)
         return ROGSURE_OK;
-    /* The graph of a plane is a ring, which has no gap however well it is cut off. */
-    if (rival == RGS_FLAT) {
-        double cut;
-        RGS_TRY(label(c, RGS_SUBSPACES));
-        RGS_TRY(rgs_normalised_cut(&subspaces->affinity, subspaces->labels, c->clusters, &cut));
-        *wins = cut < CLEAN_CUT;
+    double cut;
+    RGS_TRY(label(c, RGS_SUBSPACES));
+    RGS_TRY(rgs_normalised_cut(&subspaces->affinity, subspaces->labels, c->clusters, &cut));
+    *wins = rival == RGS_FLAT && cut < CLEAN_CUT;
+    if (rival == RGS_FLAT)
         return ROGSURE_OK;
-    }
     RGS_TRY(embed(c, RGS_CLOUD));
     if (c->candidates[RGS_CLOUD].parting >= (gap > FAINT_GAP ? RGS_TOUCHING : RGS_DISTANT))
+        return ROGSURE_OK;
+    /* A small subspace is poorly linked and blurs the gap, which then shows one place earlier. */
+    *wins = cut < FAIR_CUT && c->clusters > 2 &&
+            rgs_gap_after(&subspaces->spectrum, c->clusters - 1) < RGS_CLEAR_GAP;
+    if (*wins)
         return ROGSURE_OK;
     RGS_SCRATCH(scratch);
     rogsure_sparse graph;

@@ -14,11 +14,12 @@ enum { NEAR_RANK = 4, THIN_SAMPLES = 100 };
 static const double REACH = 2, THIN_LOSS = 0.25;
 
 rogsure_status rgs_find_wide_edges(rgs_context *context, const rgs_products *products,
-                                   int64_t clusters, rgs_arena *arena, rogsure_sparse *wide)
+                                   rgs_score score, int64_t clusters, rgs_arena *arena,
+                                   rogsure_sparse *wide)
 {
     const int64_t n = products->samples, size = n / clusters;
     const int64_t edges = RGS_MAX(2, RGS_MIN(size, WIDE_EDGES));
-    const rgs_search search = {RGS_SCORE_SUM, n, edges + 1, n * edges / size};
+    const rgs_search search = {score, n, edges + 1, n * edges / size};
     RGS_TRY(rgs_nearest(context, products, search, arena, wide));
     for (int64_t i = 0; i < n; i++) {
         double last = INFINITY;

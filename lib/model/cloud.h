@@ -4,11 +4,13 @@
 
 #include "linalg/sparse.h"
 #include "model/blobs.h"
+#include "neighbours/scan.h"
 
 /* A few edges drawn from each sample's n / k nearest, weighted by how much nearer they are than the
  * last of those. They hold together a cluster whose close neighbourhoods fall apart. */
 rogsure_status rgs_find_wide_edges(rgs_context *context, const rgs_products *products,
-                                   int64_t clusters, rgs_arena *arena, rogsure_sparse *wide);
+                                   rgs_score score, int64_t clusters, rgs_arena *arena,
+                                   rogsure_sparse *wide);
 
 /* `inside` is `edges` without those between blobs, and `ties` makes each blob connected. */
 rogsure_status rgs_confine_edges(const rgs_context *context, const rgs_blobs *blobs,

@@ -65,7 +65,8 @@ static rogsure_status connect(rgs_context *context, const rogsure_dictionary *di
     if (recipe->wide_weight > 0 && settings.kind == RGS_AFFINITY_REFINED) {
         const rogsure_sparse none = rgs_sparse_alloc(&scratch, fused->rows - atoms, atoms, 0);
         RGS_TRY(scratch.status);
-        RGS_TRY(rgs_find_wide_edges(context, products, clusters, &scratch, &among_atoms));
+        RGS_TRY(rgs_find_wide_edges(context, products, RGS_SCORE_SUM, clusters, &scratch,
+                                    &among_atoms));
         RGS_TRY(make_square(&among_atoms, &none, &scratch, &wide));
         settings.wide = &wide;
         settings.wide_weight = recipe->wide_weight * (double)fused->rows / (double)atoms;

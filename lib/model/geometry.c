@@ -15,6 +15,7 @@ const rgs_recipe rgs_recipes[RGS_GEOMETRY_COUNT] = {
          .penalty = {.gamma = 15, .tau = 1, .tolerance = 0.02, .scans = 2, .one_scan_from = 250},
          .affinity = RGS_AFFINITY_PRUNED,
          .edges = {0.8, 6, 12},
+         .wide_weight = 0.1,
          .cut = RGS_CUT_PIVOTED},
     [RGS_CONES] = {.name = "cones",
                    .scaling = RGS_SCALING_DAMPED,

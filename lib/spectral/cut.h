@@ -65,6 +65,9 @@ rogsure_status rgs_embed(rgs_context *context, const rogsure_sparse *graph,
 rogsure_status rgs_widen(rgs_context *context, const rogsure_sparse *graph, int64_t count,
                          rgs_arena *arena, rgs_spectrum *spectrum);
 
+/* What `gap` would be for so many clusters, at most those of the spectrum. */
+double rgs_gap_after(const rgs_spectrum *spectrum, int64_t clusters);
+
 /* Labels 0..k-1, numbered by first appearance; every cluster has a sample. */
 rogsure_status rgs_label(rgs_context *context, const rogsure_sparse *graph,
                          const rgs_spectrum *spectrum, int32_t *labels);

@@ -66,6 +66,11 @@ static double rise(const rgs_eigenpairs *pairs, int64_t k, double floor)
     return (1 - pairs->values[k] + floor) / (1 - pairs->values[k - 1] + floor);
 }
 
+double rgs_gap_after(const rgs_spectrum *spectrum, int64_t clusters)
+{
+    return clusters < spectrum->pairs.count ? 1 / rise(&spectrum->pairs, clusters, GAP_FLOOR) : 0;
+}
+
 /* Compact groups show as a rise above a coarse floor. Rings and chains have many eigenvalues near 1
  * and show only above the fine one. Within a ring the fine rise is at most 4, while the coarse one
  * can exceed that of the true k by a third, so only a fine rise beyond 4 earns a bonus. */
@@ -141,7 +146,7 @@ static void measure_gap(rgs_spectrum *spectrum)
         spectrum->gap = spectrum->rise = 1;
         return;
     }
-    spectrum->gap = k < pairs->count ? 1 / rise(pairs, k, GAP_FLOOR) : 0;
+    spectrum->gap = rgs_gap_after(spectrum, k);
     spectrum->rise =
         spectrum->kept == k || k == pairs->count ? INFINITY : rise(pairs, k, FINE_FLOOR);
 }

@@ -113,10 +113,12 @@ static void finds_rare_and_small_errors(void **state)
 /* Each cluster is larger than the core that shapes its subspace. */
 static void recovers_beyond_the_core(void **state)
 {
-    const outcome o =
-        fit_and_recover(dataset_union((union_shape){2, 2, 2500, {30}, 0, 0.02, 2, 1}), "");
-    assert_at_most(error_in_l(&o), 1e-4);
-    assert_true(finish(o) == 1);
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        const outcome o =
+            fit_and_recover(dataset_union((union_shape){2, 2, 2500, {30}, 0, 0.02, 2, seed}), "");
+        assert_at_most(error_in_l(&o), 1e-4);
+        assert_true(finish(o) == 1);
+    }
 }
 
 static void leaves_clean_real_sets_alone(void **state)

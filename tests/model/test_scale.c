@@ -16,14 +16,14 @@ static void finds_a_hundred_subspaces(void **state)
 
 static void keeps_a_cluster_of_a_quarter_percent(void **state)
 {
-    dataset *even = dataset_union((union_shape){10, 6, 4400, {60, 40}, 0.5, 0, 0, 1});
+    dataset *even = dataset_union((union_shape){10, 6, 11000, {60, 40}, 0.5, 0, 0, 1});
     int32_t *rows = RGS_ALLOC(&even->memory, int32_t, even->samples);
     int64_t count = 0;
     for (int32_t i = 0, small = 0; i < even->samples; i++)
-        if (even->truth[i] != 0 || small++ < 99)
+        if (even->truth[i] != 0 || small++ < 247)
             rows[count++] = i;
     dataset *set = dataset_rows(even, rows, count);
-    assert_at_least(fit_accuracy(set, ""), 0.9995);
+    assert_at_least(fit_accuracy(set, ""), 0.9998);
     dataset_free(set);
     dataset_free(even);
 }
