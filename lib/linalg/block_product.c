@@ -1,16 +1,9 @@
 /* The eigensolver's inner loop, compiled once per instruction set. */
 #include "linalg/adjacency.h"
 
-#if defined(__AVX512F__)
-enum { LANES = 16 };
-#elif defined(__AVX2__)
-enum { LANES = 8 };
-#else
-enum { LANES = 4 };
-#endif
-typedef float lanes __attribute__((vector_size(LANES * sizeof(float)), may_alias));
+#include "linalg/packs.h"
 
-enum { MOST_STEPS = 4, PER_STEP = RGS_BLOCK_STEP / LANES };
+enum { MOST_STEPS = 4, PER_STEP = RGS_BLOCK_STEP / RGS_REGISTER_FLOATS };
 
 /* `steps` cache lines of each row, from `column` on. It is a constant in each inlined copy, so the
  * sums stay in registers. */
@@ -21,18 +14,18 @@ multiply_strip(const rgs_block_product *job, int64_t first, int64_t end, int64_t
     const rgs_adjacency matrix = *p.matrix;
     const float *x = p.x + column;
     for (int64_t row = first; row < end; row++) {
-        lanes sums[MOST_STEPS * PER_STEP];
+        rgs_register sums[MOST_STEPS * PER_STEP];
         for (int v = 0; v < steps * PER_STEP; v++)
-            sums[v] = (lanes){0};
+            sums[v] = (rgs_register){0};
         for (int64_t e = matrix.offsets[row]; e < matrix.offsets[row + 1]; e++) {
-            const lanes *neighbour = (const lanes *)(x + matrix.indices[e] * p.width);
+            const rgs_register *neighbour = (const rgs_register *)(x + matrix.indices[e] * p.width);
             for (int v = 0; v < steps * PER_STEP; v++)
                 sums[v] += matrix.values[e] * neighbour[v];
         }
-        const lanes *own = (const lanes *)(x + row * p.width);
-        lanes *y = (lanes *)(p.y + row * p.width + column);
+        const rgs_register *own = (const rgs_register *)(x + row * p.width);
+        rgs_register *y = (rgs_register *)(p.y + row * p.width + column);
         for (int v = 0; v < steps * PER_STEP; v++) {
-            lanes term = p.scale * (sums[v] - p.shift * own[v]);
+            rgs_register term = p.scale * (sums[v] - p.shift * own[v]);
             if (p.carry != 0)
                 term += p.carry * y[v];
             y[v] = term;

@@ -23,6 +23,10 @@ enum { RGS_PACK = 2 };
 typedef double rgs_dpack RGS_VECTOR_OF(double, RGS_PACK);
 typedef float rgs_spack RGS_VECTOR_OF(float, RGS_PACK);
 
+/* A whole register of floats; an rgs_spack fills half of one. */
+enum { RGS_REGISTER_FLOATS = 2 * RGS_PACK };
+typedef float rgs_register RGS_VECTOR_OF(float, RGS_REGISTER_FLOATS);
+
 static inline rgs_dpack rgs_dload(const double *values)
 {
     return *(const rgs_dpack *)values;

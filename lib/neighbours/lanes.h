@@ -3,21 +3,12 @@
 #ifndef RGS_NEIGHBOURS_LANES_H
 #define RGS_NEIGHBOURS_LANES_H
 
-#include <stdint.h>
+#include "linalg/packs.h"
 
 /* Floats in the widest register. Rows are padded to a multiple of it. */
 enum { RGS_LANES = 16 };
 
-#if defined(__AVX512F__)
-#define RGS_REGISTER_BYTES 64
-#elif defined(__AVX__)
-#define RGS_REGISTER_BYTES 32
-#else
-#define RGS_REGISTER_BYTES 16
-#endif
-
-typedef float rgs_register __attribute__((vector_size(RGS_REGISTER_BYTES), aligned(4), may_alias));
-enum { RGS_REGISTER_FLOATS = RGS_REGISTER_BYTES / sizeof(float), RGS_STRIP = 4 };
+enum { RGS_STRIP = 4 };
 
 typedef struct rgs_rows {
     const float *values;
