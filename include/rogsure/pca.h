@@ -11,7 +11,7 @@ ROGSURE_BEGIN_DECLS
 typedef struct rogsure_pca rogsure_pca;
 
 /* `components` is at most the smaller of the numbers of samples and features. The method is exact,
- * or randomised (option `seed`) when `components` is far below both: see docs/baselines.md. */
+ * or approximate (option `seed`) when `components` is far below both: see docs/baselines.md. */
 ROGSURE_API rogsure_status rogsure_pca_fit(const rogsure_data *data, const rogsure_config *config,
                                            int64_t components, rogsure_pca **pca);
 ROGSURE_API void rogsure_pca_free(rogsure_pca *pca);

@@ -9,6 +9,9 @@
 /* Rows of a triangular factor per product: the zeros to the right of a panel are skipped. */
 enum { PANEL = 24 };
 
+/* How far ahead of its use a row is fetched from memory. */
+enum { ROWS_AHEAD = 8 };
+
 /* A long reduction runs as this many independent ones, which need not wait for each other. */
 enum { LANES = 32 };
 
@@ -160,14 +163,56 @@ void RGS_KERNEL(rgs_batch_densities)(const rgs_mixture *mixture, const double *r
     }
 }
 
-void RGS_KERNEL(rgs_centre_block)(const rgs_matrix *block, const double *origin, double scale,
-                                  double *restrict sums)
+static inline __attribute__((always_inline)) void
+centre_rows(rgs_view rows, bool is_double, int64_t count, const double *restrict origin,
+            double scale, bool single, void *restrict out, double *restrict sums)
 {
-    for (int64_t i = 0; i < block->rows; i++) {
-        double *restrict row = rgs_row(block, i);
-        for (int64_t j = 0; j < block->columns; j++)
-            sums[j] += row[j] = (row[j] - origin[j]) * scale;
+    const double *doubles = rows.values;
+    const float *floats = rows.values;
+    const int64_t m = rows.features;
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t at = i * rows.row_stride,
+                      ahead = RGS_MIN(i + ROWS_AHEAD, count - 1) * rows.row_stride;
+        float *narrow = (float *)out + i * m;
+        double *wide = (double *)out + i * m;
+        int64_t j = 0;
+        for (; j + RGS_PACK <= m; j += RGS_PACK) {
+            __builtin_prefetch(is_double ? (const void *)(doubles + ahead + j)
+                                         : floats + ahead + j);
+            const rgs_dpack x =
+                is_double ? rgs_dload(doubles + at + j)
+                          : __builtin_convertvector(rgs_sload(floats + at + j), rgs_dpack);
+            const rgs_dpack centred = (x - rgs_dload(origin + j)) * scale;
+            *(rgs_dpack *)(sums + j) += centred;
+            if (single)
+                *(rgs_spack *)(narrow + j) = __builtin_convertvector(centred, rgs_spack);
+            else
+                *(rgs_dpack *)(wide + j) = centred;
+        }
+        for (; j < m; j++) {
+            const double centred =
+                ((is_double ? doubles[at + j] : floats[at + j]) - origin[j]) * scale;
+            sums[j] += centred;
+            if (single)
+                narrow[j] = (float)centred;
+            else
+                wide[j] = centred;
+        }
     }
+}
+
+/* Each pair of types is compiled on its own. */
+void RGS_KERNEL(rgs_centre_block)(const rgs_view *rows, int64_t count, const double *origin,
+                                  double scale, bool single, void *out, double *sums)
+{
+    if (rows->is_double && single)
+        centre_rows(*rows, true, count, origin, scale, true, out, sums);
+    else if (rows->is_double)
+        centre_rows(*rows, true, count, origin, scale, false, out, sums);
+    else if (single)
+        centre_rows(*rows, false, count, origin, scale, true, out, sums);
+    else
+        centre_rows(*rows, false, count, origin, scale, false, out, sums);
 }
 
 void RGS_KERNEL(rgs_add_moments)(const rgs_matrix *x, const int32_t *rows, const double *weights,

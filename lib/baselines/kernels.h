@@ -6,6 +6,7 @@
 
 #include "baselines/gmm.h"
 #include "baselines/hca.h"
+#include "core/data.h"
 
 RGS_DECLARE_KERNEL(double, rgs_squared_distance, (const double *a, const double *b, int64_t n));
 
@@ -33,10 +34,11 @@ RGS_DECLARE_KERNEL(void, rgs_batch_densities,
                    (const rgs_mixture *mixture, const double *rows, int64_t count, double *work,
                     double *densities));
 
-/* Replaces each row with (row - origin) scale, and adds that to `sums`. */
+/* Writes (row - origin) scale for `count` contiguous rows to `out`, as floats if `single` and else
+ * as doubles, and adds that to `sums`. */
 RGS_DECLARE_KERNEL(void, rgs_centre_block,
-                   (const rgs_matrix *block, const double *origin, double scale,
-                    double *restrict sums));
+                   (const rgs_view *rows, int64_t count, const double *origin, double scale,
+                    bool single, void *out, double *sums));
 
 /* Adds the weighted sums of the rows' differences from `origin`, and of their squares. */
 RGS_DECLARE_KERNEL(void, rgs_add_moments,

@@ -141,6 +141,17 @@ rogsure_status rgs_data_read(const rogsure_data *data, int64_t view, int64_t sam
     return read_row(data, view, sample, false, row);
 }
 
+bool rgs_data_borrow(const rogsure_data *data, int64_t first, rgs_view *rows)
+{
+    *rows = data->view[0];
+    if (data->views > 1 || data->selection || rows->offsets || rows->folded_from ||
+        rows->column_stride != 1)
+        return false;
+    const int64_t size = rows->is_double ? sizeof(double) : sizeof(float);
+    rows->values = (const char *)rows->values + first * rows->row_stride * size;
+    return true;
+}
+
 rogsure_status rgs_data_join(const rogsure_data *data, rgs_arena *arena, rgs_matrix *joined)
 {
     RGS_TRY(rgs_data_check(data));

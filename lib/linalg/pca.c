@@ -11,7 +11,7 @@
 enum { SPARE_AXES = 4, WIDTH_STEP = 8 };
 
 /* Rows of a Gram matrix per product: what lies to the right of a panel is skipped. */
-enum { PANEL = 32 };
+enum { PANEL = 24 };
 
 typedef struct precision {
     double least_share; /* a singular value below this share of the largest is rounding */
@@ -32,6 +32,21 @@ typedef struct operand {
 static const precision *precision_of(const operand *x)
 {
     return x->doubles ? &in_double : &in_single;
+}
+
+static int64_t width_for(int64_t count)
+{
+    return rgs_round_up(count + SPARE_AXES, WIDTH_STEP);
+}
+
+static bool iterates(const precision *goal, int64_t side, int64_t count)
+{
+    return side > goal->least_side * width_for(count);
+}
+
+bool rgs_axes_are_approximate(int64_t side, int64_t count)
+{
+    return iterates(&in_double, side, count);
 }
 
 static operand operand_of(const rgs_matrix *x)
@@ -188,14 +203,13 @@ static rogsure_status find_axes(rgs_context *context, const operand *x, int64_t 
                                 rgs_arena *arena, rgs_matrix *axes, double **singular_values)
 {
     const int64_t side = RGS_MIN(x->rows, x->columns), possible = RGS_MIN(count, side);
-    const int64_t width = rgs_round_up(count + SPARE_AXES, WIDTH_STEP);
     *axes = rgs_matrix_alloc(arena, possible, x->columns);
     double *singular = *singular_values = RGS_ALLOC(arena, double, count);
     RGS_TRY(arena->status);
     if (possible == 0)
         return ROGSURE_OK;
-    if (side > precision_of(x)->least_side * width)
-        RGS_TRY(axes_by_iteration(context, x, count, width, axes, singular));
+    if (iterates(precision_of(x), side, count))
+        RGS_TRY(axes_by_iteration(context, x, count, width_for(count), axes, singular));
     else
         RGS_TRY(axes_by_gram(context, x, possible, axes, singular));
     tidy(axes, count, singular);
@@ -228,15 +242,30 @@ rogsure_status rgs_principal_axes_f32(rgs_context *context, const float *x, int6
     return find_axes(context, &single, count, arena, axes, singular_values);
 }
 
-void rgs_add_lower_gram(const rgs_matrix *block, double *gram)
+static void add_lower_gram(const operand *x, void *gram)
 {
-    const int64_t m = block->columns;
+    const int64_t m = x->columns;
     /* The first panel is the short one, since its rows are too. */
     for (int64_t end = m; end > 0; end -= PANEL) {
         const int64_t first = RGS_MAX(end - PANEL, 0);
-        rgs_dgemm(RGS_TN, end - first, end, block->rows, 1, block->values + first, m, block->values,
-                  m, 1, gram + first * m, m);
+        if (x->doubles)
+            rgs_dgemm(RGS_TN, end - first, end, x->rows, 1, x->doubles + first, m, x->doubles, m, 1,
+                      (double *)gram + first * m, m);
+        else
+            rgs_sgemm(RGS_TN, end - first, end, x->rows, 1, x->floats + first, m, x->floats, m, 1,
+                      (float *)gram + first * m, m);
     }
+}
+
+void rgs_add_lower_gram(const rgs_matrix *block, double *gram)
+{
+    const operand x = operand_of(block);
+    add_lower_gram(&x, gram);
+}
+
+void rgs_add_lower_gram_f32(const float *block, int64_t rows, int64_t columns, float *gram)
+{
+    add_lower_gram(&(operand){NULL, block, rows, columns, columns}, gram);
 }
 
 rogsure_status rgs_axes_of_gram(const rgs_matrix *gram, int64_t count, rgs_arena *arena,

@@ -14,8 +14,11 @@
 rogsure_status rgs_principal_axes(rgs_context *context, const rgs_matrix *x, int64_t count,
                                   rgs_arena *arena, rgs_matrix *axes, double **singular_values);
 
-/* The same in single precision, for entries of moderate size, with rows `stride` apart. It
- * iterates less, and takes singular values below 1e-3 of the largest for zero. */
+/* Whether that method is randomised, for a matrix whose smaller side is `side`. */
+bool rgs_axes_are_approximate(int64_t side, int64_t count);
+
+/* rgs_principal_axes in single precision, for entries of moderate size, with rows `stride` apart.
+ * It iterates less, and takes singular values below 1e-3 of the largest for zero. */
 rogsure_status rgs_principal_axes_f32(rgs_context *context, const float *x, int64_t rows,
                                       int64_t columns, int64_t stride, int64_t count,
                                       rgs_arena *arena, rgs_matrix *axes, double **singular_values);
@@ -23,6 +26,7 @@ rogsure_status rgs_principal_axes_f32(rgs_context *context, const float *x, int6
 /* For rows that arrive in blocks: adds block' block to the lower triangle of `gram`. Entries above
  * the diagonal may change too. Workers may call it. */
 void rgs_add_lower_gram(const rgs_matrix *block, double *gram);
+void rgs_add_lower_gram_f32(const float *block, int64_t rows, int64_t columns, float *gram);
 
 /* rgs_principal_axes of the matrix X whose X' X has the lower triangle `gram`, which is destroyed.
  * `count` is from 1 to its side. */

@@ -65,6 +65,71 @@ static void tall_data_agrees_with_short(void **state)
     rogsure_pca_free(pca[1]);
 }
 
+/* Two components of the floats, and of the same values as doubles. */
+static void assert_precisions_agree(const float *floats, const rgs_matrix *x)
+{
+    const int64_t m = x->columns;
+    for (int64_t i = 0; i < x->rows * m; i++)
+        x->values[i] = floats[i];
+    rogsure_data *data[2] = {view_of(x->values, x->rows, m)};
+    assert_ok(rogsure_data_create(x->rows, &data[1]));
+    assert_ok(rogsure_data_add_view_f32(data[1], floats, m, m, 1));
+    RGS_SCRATCH(arena);
+    const rgs_matrix scores = rgs_matrix_alloc(&arena, 2, 2 * x->rows);
+    double variance[2];
+    for (int s = 0; s < 2; s++) {
+        rogsure_pca *pca;
+        const double *variances;
+        assert_ok(rogsure_pca_fit(data[s], NULL, 2, &pca));
+        assert_ok(rogsure_pca_arrays(pca, NULL, NULL, &variances));
+        assert_ok(rogsure_pca_project(pca, data[s], NULL, rgs_row(&scores, s), scores.columns));
+        variance[s] = variances[1];
+        rogsure_pca_free(pca);
+        rogsure_data_free(data[s]);
+    }
+    assert_near(variance[1] / variance[0], 1, 1e-6);
+    double squares = 0;
+    for (int64_t i = 1; i < scores.columns; i += 2)
+        squares += pow(rgs_row(&scores, 1)[i] - scores.values[i], 2);
+    assert_near(sqrt(squares / (double)x->rows / variance[0]), 0, 1e-5);
+}
+
+/* The last two cases are beyond single precision: a weak second axis, and squares that overflow. */
+static void floats_agree_with_doubles(void **state)
+{
+    const struct {
+        double unit, offset, shared, outlier;
+    } cases[] = {{1e30, 1e4, 0, 1}, {1e-30, 1e4, 0, 1}, {1, 0, 3e3, 1}, {1, 0, 0, 1e25}};
+    const int64_t n = 12001, m = 40;
+    for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
+        RGS_SCRATCH(arena);
+        const rgs_matrix x = fixture_draw(&arena, &(uint64_t){5}, m, n);
+        float *floats = RGS_ALLOC(&arena, float, (n) * (m));
+        for (int64_t i = 0; i < n * m; i++)
+            floats[i] = (float)(cases[c].unit * (x.values[i] + cases[c].offset +
+                                                 cases[c].shared * x.values[i - i % m]));
+        floats[m] *= (float)cases[c].outlier;
+        floats[2 * m + 1] *= (float)cases[c].outlier;
+        assert_precisions_agree(floats, &x);
+    }
+}
+
+static void tall_data_names_a_bad_entry(void **state)
+{
+    RGS_SCRATCH(arena);
+    const rgs_matrix x = fixture_draw(&arena, &(uint64_t){5}, 8, 2100);
+    rogsure_data *data = view_of(x.values, x.rows, 8);
+    rogsure_pca *pca, *refused;
+    assert_ok(rogsure_pca_fit(data, NULL, 1, &pca));
+    rgs_row(&x, 2099)[3] = NAN;
+    assert_refused(rogsure_pca_fit(data, NULL, 1, &refused), ROGSURE_ERROR_DATA,
+                   "row 2099, column 3");
+    assert_refused(rogsure_pca_project(pca, data, NULL, RGS_ALLOC(&arena, double, x.rows), x.rows),
+                   ROGSURE_ERROR_DATA, "row 2099, column 3");
+    rogsure_pca_free(pca);
+    rogsure_data_free(data);
+}
+
 static void low_rank_and_bad_input(void **state)
 {
     const double line[] = {1, 5, 2, 5, 3, 5}, *axes, *variances;
@@ -92,6 +157,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(matches_scikit_learn_and_survives_failed_allocations),
         cmocka_unit_test(tall_data_agrees_with_short),
+        cmocka_unit_test(floats_agree_with_doubles),
+        cmocka_unit_test(tall_data_names_a_bad_entry),
         cmocka_unit_test(low_rank_and_bad_input),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
