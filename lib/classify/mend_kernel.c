@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/numbers.h"
-#include "linalg/lapack.h"
 #include "linalg/vector.h"
 
 /* An entry is left out at this many mean residuals, as in robust PCA. */
@@ -27,6 +26,24 @@ typedef struct regression {
     double limit;
 } regression;
 
+/* Solves a positive definite system from its lower triangle, in place; false if it is not one.
+ * At the rank of a flat, calling LAPACK costs more than the arithmetic. */
+static bool eliminate(int64_t n, double *restrict matrix, double *restrict x)
+{
+    for (int64_t a = n - 1; a >= 0; a--) {
+        double *row = matrix + a * n;
+        if (!(row[a] > 0))
+            return false;
+        const double inverse = row[a] = 1 / row[a];
+        for (int64_t b = 0; b < a; b++)
+            rgs_daxpy(-row[b] * inverse, row, matrix + b * n, b + 1);
+        rgs_daxpy(-x[a] * inverse, row, x, a);
+    }
+    for (int64_t a = 0; a < n; a++)
+        x[a] = (x[a] - rgs_ddot(matrix + a * n, x, a)) * matrix[a * n + a];
+    return true;
+}
+
 /* Fits the kept entries. The others are taken out of the Gram matrix, being the fewer. */
 static bool solve(const regression *g)
 {
@@ -40,11 +57,10 @@ static bool solve(const regression *g)
             rgs_daxpy(-column[a], column, g->normal + a * rank, a + 1);
         }
     }
-    if (!rgs_cholesky(rank, g->normal))
-        return false;
     for (int64_t a = 0; a < rank; a++)
         coordinates[a] = rgs_ddot(g->axes + a * width, g->masked, width);
-    rgs_cholesky_solve(rank, g->normal, 1, coordinates);
+    if (!eliminate(rank, g->normal, coordinates))
+        return false;
     memset(g->fitted, 0, (size_t)width * sizeof *g->fitted);
     for (int64_t a = 0; a < rank; a++)
         rgs_daxpy(coordinates[a], g->axes + a * width, g->fitted, width);
