@@ -31,6 +31,11 @@ static bool single_may_do(const rogsure_data *data, int64_t components)
     return single || rgs_axes_are_approximate(data->features, components);
 }
 
+static bool suits_single(const double *singular, int64_t count)
+{
+    return singular[count - 1] > least_single_share * singular[0];
+}
+
 static bool within_single_range(const rgs_matrix *scatter)
 {
     double trace = 0;
@@ -51,11 +56,19 @@ static rogsure_status decompose(rgs_context *context, const rogsure_data *data, 
         RGS_TRY(rgs_centre(x, arena, &found->frame));
         return rgs_principal_axes(context, &x, components, arena, &found->axes, singular);
     }
-    if (single_may_do(data, components)) {
+    RGS_TRY(rgs_stream_frame(data, arena, &found->frame));
+    bool try_single = single_may_do(data, components);
+    /* With many features a wasted pass is dear, and the frame's few samples foretell it. */
+    if (rgs_axes_are_approximate(data->features, components)) {
+        RGS_TRY(rgs_principal_axes(context, &found->frame.x, components, arena, &found->axes,
+                                   singular));
+        try_single = suits_single(*singular, components);
+    }
+    if (try_single) {
         RGS_TRY(rgs_stream_scatter(context, data, true, arena, &found->frame, &x));
         if (within_single_range(&x)) {
             RGS_TRY(rgs_axes_of_gram(&x, components, arena, &found->axes, singular));
-            found->single = (*singular)[components - 1] > least_single_share * (*singular)[0];
+            found->single = suits_single(*singular, components);
         }
     }
     if (found->single)

@@ -19,7 +19,7 @@ typedef struct source {
 } source;
 
 typedef struct moments {
-    source from;            /* with a provisional frame, from a block of spread-out samples */
+    source from;
     rgs_matrix sums, grams; /* a row per part */
 } moments;
 
@@ -87,13 +87,17 @@ static rogsure_status add_part(void *job, int64_t first, int64_t end, int worker
     return ROGSURE_OK;
 }
 
+rogsure_status rgs_stream_frame(const rogsure_data *data, rgs_arena *arena, rgs_centred *frame)
+{
+    rgs_matrix spread;
+    RGS_TRY(copy_block(data, 0, BLOCK, data->samples / BLOCK, arena, &spread));
+    return rgs_centre(spread, arena, frame);
+}
+
 rogsure_status rgs_stream_scatter(rgs_context *context, const rogsure_data *data, bool single,
                                   rgs_arena *arena, rgs_centred *frame, rgs_matrix *scatter)
 {
     const int64_t n = data->samples, m = data->features;
-    rgs_matrix spread;
-    RGS_TRY(copy_block(data, 0, BLOCK, n / BLOCK, arena, &spread));
-    RGS_TRY(rgs_centre(spread, arena, frame));
     moments total = {.from = {context->isa, data, single, *frame}};
     total.sums = rgs_matrix_alloc(arena, PARTS, m);
     total.grams = rgs_matrix_alloc(arena, PARTS, m * m);

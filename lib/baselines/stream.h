@@ -8,8 +8,11 @@
 #include "core/data.h"
 #include "linalg/centred.h"
 
-/* The lower triangle of the scatter matrix about the mean, and that mean and its unit in `frame`.
- * All come from `arena`. Needs at least 112 samples. */
+/* Centres a block of spread-out samples, for a provisional mean and unit. Needs 112 samples. */
+rogsure_status rgs_stream_frame(const rogsure_data *data, rgs_arena *arena, rgs_centred *frame);
+
+/* The lower triangle of the scatter matrix, from `arena`, in the unit of `frame`, whose mean it
+ * corrects. */
 rogsure_status rgs_stream_scatter(rgs_context *context, const rogsure_data *data, bool single,
                                   rgs_arena *arena, rgs_centred *frame, rgs_matrix *scatter);
 

@@ -114,6 +114,28 @@ static void floats_agree_with_doubles(void **state)
     }
 }
 
+/* Only the last sample, which no preview sees, makes the second axis weak. */
+static void many_features_keep_a_weak_axis(void **state)
+{
+    RGS_SCRATCH(arena);
+    const rgs_matrix x = rgs_matrix_alloc(&arena, 2101, 200);
+    for (int64_t i = 0; i < 2100; i++) {
+        rgs_row(&x, i)[0] = i % 4 < 2 ? 1.1 : -1.1;
+        rgs_row(&x, i)[i % 4 < 2 ? 1 : 2] = i % 2 ? 0.1 : -0.1;
+    }
+    rogsure_data *data = view_of(x.values, x.rows, x.columns);
+    for (int weak = 0; weak < 2; weak++) {
+        rgs_row(&x, 2100)[199] = weak * 1e5;
+        rogsure_pca *pca;
+        const double *variances;
+        assert_ok(rogsure_pca_fit(data, NULL, 2, &pca));
+        assert_ok(rogsure_pca_arrays(pca, NULL, NULL, &variances));
+        assert_near(variances[weak], 1.21, weak ? 1e-8 : 1e-5);
+        rogsure_pca_free(pca);
+    }
+    rogsure_data_free(data);
+}
+
 static void tall_data_names_a_bad_entry(void **state)
 {
     RGS_SCRATCH(arena);
@@ -159,6 +181,7 @@ int main(void)
         cmocka_unit_test(tall_data_agrees_with_short),
         cmocka_unit_test(floats_agree_with_doubles),
         cmocka_unit_test(tall_data_names_a_bad_entry),
+        cmocka_unit_test(many_features_keep_a_weak_axis),
         cmocka_unit_test(low_rank_and_bad_input),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
