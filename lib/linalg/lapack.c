@@ -6,8 +6,14 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/numbers.h"
+#include "linalg/tridiagonal.h"
+#include "linalg/vector.h"
 
 /* LAPACK is column-major, so our lower triangle is its upper one. */
+
+/* From this order on, LAPACK's blocked reduction pays for the threads that it wakes. */
+enum { BLOCKED_FROM = 600 };
 
 static rogsure_status check_finite(int64_t n, const double *matrix)
 {
@@ -16,6 +22,19 @@ static rogsure_status check_finite(int64_t n, const double *matrix)
             return RGS_FAIL(ROGSURE_ERROR_NUMERICAL,
                             "an eigenproblem overflowed: rescale the data");
     return ROGSURE_OK;
+}
+
+/* Divides the lower triangle by a power of two that takes it below 2, and returns that. */
+static double take_out_scale(int64_t n, double *matrix)
+{
+    double largest = DBL_MIN;
+    for (int64_t i = 0; i < n; i++)
+        for (int64_t j = 0; j <= i; j++)
+            largest = RGS_MAX(largest, fabs(matrix[i * n + j]));
+    const double scale = ldexp(1, ilogb(largest));
+    for (int64_t i = 0; i < n; i++)
+        rgs_dscale(1 / scale, matrix + i * n, i + 1);
+    return scale;
 }
 
 /* Computes the top `wanted` eigenpairs and returns the top `count` of them. */
@@ -30,19 +49,32 @@ static rogsure_status solve(int64_t n, double *matrix, lapack_int wanted, int64_
     double *work = RGS_ALLOC_RAW(&scratch, double, work_size);
     lapack_int *indices = RGS_ALLOC_RAW(&scratch, lapack_int, index_size);
     lapack_int *support = RGS_ALLOC_RAW(&scratch, lapack_int, 2 * n);
+    double *diagonal = RGS_ALLOC(&scratch, double, n), *beside = RGS_ALLOC(&scratch, double, n);
     RGS_TRY(scratch.status);
-    lapack_int found = 0;
-    const lapack_int info =
-        LAPACKE_dsyevr_work(LAPACK_COL_MAJOR, vectors ? 'V' : 'N', 'I', 'U', order, matrix, order,
-                            0, 0, order - wanted + 1, order, DBL_MIN, &found, ascending, basis,
-                            order, support, work, work_size, indices, index_size);
+    const rgs_isa isa = rgs_isa_supported();
+    const double scale = take_out_scale(n, matrix);
+    const char job = vectors ? 'V' : 'N';
+    const lapack_int from = order - wanted + 1;
+    lapack_int found = 0, info;
+    if (n < BLOCKED_FROM) {
+        RGS_DISPATCH(isa, rgs_tridiagonalise)(n, matrix, diagonal, beside, work);
+        info = LAPACKE_dstevr_work(LAPACK_COL_MAJOR, job, 'I', order, diagonal, beside, 0, 0, from,
+                                   order, DBL_MIN, &found, ascending, basis, order, support, work,
+                                   work_size, indices, index_size);
+    } else {
+        info = LAPACKE_dsyevr_work(LAPACK_COL_MAJOR, job, 'I', 'U', order, matrix, order, 0, 0,
+                                   from, order, DBL_MIN, &found, ascending, basis, order, support,
+                                   work, work_size, indices, index_size);
+    }
     if (info != 0 || found != wanted)
         return RGS_FAIL(ROGSURE_ERROR_NUMERICAL, "LAPACK's eigensolver failed (info %d)",
                         (int)info);
     for (int64_t i = 0; i < count; i++) {
-        values[i] = ascending[found - 1 - i];
+        values[i] = scale * ascending[found - 1 - i];
         if (vectors)
             memcpy(vectors + i * n, basis + (found - 1 - i) * n, (size_t)n * sizeof *vectors);
+        if (vectors && n < BLOCKED_FROM)
+            RGS_DISPATCH(isa, rgs_reflect_back)(n, matrix, vectors + i * n);
     }
     return ROGSURE_OK;
 }

@@ -9,3 +9,5 @@ sources += files(
 )
 sources += files('centred.c', 'pca.c')
 kernel_sources += files('block_product.c')
+kernel_sources += files('tridiagonal.c')
+kernel_sources += files('sparse_kernel.c')

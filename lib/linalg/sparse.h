@@ -28,6 +28,9 @@ static inline int64_t rgs_sparse_entries(const rogsure_sparse *matrix)
 rogsure_status rgs_sparse_transpose(const rgs_context *context, const rogsure_sparse *matrix,
                                     rgs_arena *arena, rogsure_sparse *transposed);
 
+/* The positions of a row's distinct columns, in ascending order. For short or sorted rows. */
+RGS_DECLARE_KERNEL(void, rgs_sort_row, (const int32_t *columns, int64_t size, int32_t *order));
+
 /* A copy with sorted rows, in which repeated columns are added and zeros dropped. */
 rogsure_status rgs_sparse_sort(const rogsure_sparse *matrix, rgs_arena *arena,
                                rogsure_sparse *sorted);

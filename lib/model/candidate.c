@@ -8,6 +8,9 @@
 /* A thin cloud needs no wide edges if its short ones alone give this rise (see rgs_spectrum). */
 static const double CLEAR_RISE = 3;
 
+/* Many clusters in many features are not taken for thin shapes, which saves a graph. */
+enum { MOST_SHAPES = 6, SHAPE_FEATURES = 10 };
+
 /* Wide edges are kept for subspaces if they take the gap to this share of what it was. */
 static const double WIDE_GAIN = 0.85;
 
@@ -88,8 +91,9 @@ static rogsure_status embed_shapes(rgs_context *context, rgs_candidate *candidat
     const rogsure_sparse *fused = &candidate->fused;
     RGS_SCRATCH(scratch);
     rogsure_sparse faded;
-    bool thin;
-    RGS_TRY(rgs_fade_long_edges(context, metric, fused, &scratch, &faded, &thin));
+    bool thin = false;
+    if (clusters <= MOST_SHAPES || candidate->samples.width <= SHAPE_FEATURES)
+        RGS_TRY(rgs_fade_long_edges(context, metric, fused, &scratch, &faded, &thin));
     if (thin || clusters == 0) {
         RGS_TRY(embed_edges(context, candidate, clusters, thin ? &faded : fused, NULL));
         /* A graph that crumbles into many pieces shows small rises by chance. */

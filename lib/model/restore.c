@@ -22,22 +22,19 @@ static rogsure_status renumber_rows(void *argument, int64_t first, int64_t end, 
     const renumbering *job = argument;
     RGS_SCRATCH(scratch);
     int32_t *columns = RGS_ALLOC_RAW(&scratch, int32_t, job->longest);
+    int32_t *order = RGS_ALLOC_RAW(&scratch, int32_t, job->longest);
     RGS_TRY(scratch.status);
     for (int64_t i = first; i < end; i++) {
         const int64_t start = job->to->offsets[i], size = job->to->offsets[i + 1] - start;
         const int64_t source = size > 0 ? job->from->offsets[job->place[i]] : 0;
         for (int64_t e = 0; e < size; e++)
             columns[e] = job->name[job->from->indices[source + e]];
-        /* Rows are short, so counting the smaller columns, without a branch, is the fastest sort.
-         */
-        for (int64_t e = 0; e < size; e++) {
-            int32_t rank = 0;
-            for (int64_t other = 0; other < size; other++)
-                rank += columns[other] < columns[e];
-            job->to->indices[start + rank] = columns[e];
-            for (int64_t m = 0; m < job->count; m++)
-                job->to[m].values[start + rank] = job->from[m].values[source + e];
-        }
+        RGS_DISPATCH(rgs_isa_supported(), rgs_sort_row)(columns, size, order);
+        for (int64_t e = 0; e < size; e++)
+            job->to->indices[start + e] = columns[order[e]];
+        for (int64_t m = 0; m < job->count; m++)
+            for (int64_t e = 0; e < size; e++)
+                job->to[m].values[start + e] = job->from[m].values[source + order[e]];
     }
     return ROGSURE_OK;
 }

@@ -24,6 +24,7 @@ typedef struct operation {
     int64_t count;
     int64_t most; /* entries in a row */
     double total;
+    rgs_isa isa;
     rogsure_sparse result;
     int64_t *starts; /* where each task writes, until the gaps are closed */
     int32_t *slots;
@@ -66,6 +67,7 @@ static rogsure_status apply(rgs_context *context, operation op, rgs_arena *arena
 {
     const int64_t n = op.terms[0].rows;
     RGS_SCRATCH(scratch);
+    op.isa = context->isa;
     op.starts = RGS_ALLOC(&scratch, int64_t, rgs_ceil_div(n, ROWS_PER_TASK));
     op.slots = RGS_ALLOC(&scratch, int32_t, (context->threads) * n);
     op.spare = RGS_ALLOC_RAW(&scratch, double, (context->threads) * n);
@@ -145,9 +147,7 @@ static rogsure_status merge_row(const operation *op, row *out)
     const int64_t i = out->number, first = own->offsets[i], length = own->offsets[i + 1] - first;
     const int32_t *columns = own->indices + first;
     int32_t *order = out->slots;
-    for (int32_t e = 0, place; e < length; order[place] = e++)
-        for (place = e; place > 0 && columns[order[place - 1]] > columns[e]; place--)
-            order[place] = order[place - 1];
+    RGS_DISPATCH(op->isa, rgs_sort_row)(columns, length, order);
 
     for (int64_t a = 0, b = other->offsets[i]; a < length || b < other->offsets[i + 1];) {
         const int32_t left = a < length ? columns[order[a]] : INT32_MAX;

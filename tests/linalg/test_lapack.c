@@ -39,6 +39,25 @@ static void eigenpairs_match_a_known_spectrum_at_any_scale(void **state)
             check_eigenpairs(count, scales[s]);
 }
 
+/* Large matrices are reduced by LAPACK and small ones by our own code. */
+static void dense_matrices_of_any_order_are_solved(void **state)
+{
+    for (int64_t n = 1; n <= 625; n *= 5) {
+        RGS_SCRATCH(scratch);
+        double *matrix = RGS_ALLOC(&scratch, double, (n)*n),
+               *vector = RGS_ALLOC(&scratch, double, n), value;
+        for (int64_t i = 0; i < n; i++)
+            for (int64_t j = 0; j < n; j++)
+                matrix[i * n + j] = (double)(i < j ? i : j) + 1;
+        assert_ok(
+            rgs_top_eigenpairs(n, RGS_CLONE(&scratch, double, matrix, (n)*n), 1, &value, vector));
+        assert_near(value * 4 * pow(sin(M_PI / (double)(4 * n + 2)), 2), 1, 1e-10);
+        for (int64_t i = 0; i < n; i++)
+            assert_near(rgs_ddot(matrix + i * n, vector, n) / value, vector[i], 1e-10);
+        assert_near(rgs_ddot(vector, vector, n), 1, 1e-10);
+    }
+}
+
 /* Asking for part of a repeated eigenvalue is the hard case for bisection. */
 static void a_repeated_eigenvalue_gets_orthonormal_vectors(void **state)
 {
@@ -98,6 +117,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(eigenpairs_match_a_known_spectrum_at_any_scale),
+        cmocka_unit_test(dense_matrices_of_any_order_are_solved),
         cmocka_unit_test(a_repeated_eigenvalue_gets_orthonormal_vectors),
         cmocka_unit_test(an_overflowed_eigenproblem_is_refused),
         cmocka_unit_test(cholesky_factors_solves_and_inverts),

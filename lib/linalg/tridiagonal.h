@@ -1,0 +1,18 @@
+/* Householder reduction of a small symmetric matrix. LAPACK has one, but OpenBLAS threads its every
+ * step however small, and the threads that it wakes then spin on the cores that ours need. */
+#ifndef RGS_LINALG_TRIDIAGONAL_H
+#define RGS_LINALG_TRIDIAGONAL_H
+
+#include <stdint.h>
+
+#include "core/isa.h"
+
+/* Reads the lower triangle, whose entries are of order 1, and leaves the reflections there.
+ * `diagonal`, `beside` and `work` have n entries. */
+RGS_DECLARE_KERNEL(void, rgs_tridiagonalise,
+                   (int64_t n, double *matrix, double *diagonal, double *beside, double *work));
+
+/* Turns an eigenvector of the tridiagonal matrix into one of the original. */
+RGS_DECLARE_KERNEL(void, rgs_reflect_back, (int64_t n, const double *reflections, double *vector));
+
+#endif
