@@ -1,14 +1,18 @@
 #include "model/geometry.h"
 
 const rgs_recipe rgs_recipes[RGS_GEOMETRY_COUNT] = {
-    [RGS_CLOUD] =
-        {.name = "cloud",
-         .scaling = RGS_SCALING_CLOUD,
-         .penalty = {.gamma = 20, .tau = 5, .nonnegative = true, .tolerance = 0.03, .scans = 2},
-         .affinity = RGS_AFFINITY_REFINED,
-         .edges = {0.5, 5, 20},
-         .wide_weight = 0.1,
-         .cut = RGS_CUT_REFINED},
+    [RGS_CLOUD] = {.name = "cloud",
+                   .scaling = RGS_SCALING_CLOUD,
+                   .penalty = {.gamma = 20,
+                               .tau = 5,
+                               .nonnegative = true,
+                               .tolerance = 0.03,
+                               .scans = 2,
+                               .one_scan_from = 1000},
+                   .affinity = RGS_AFFINITY_REFINED,
+                   .edges = {0.5, 5, 20},
+                   .wide_weight = 0.1,
+                   .cut = RGS_CUT_REFINED},
     [RGS_SUBSPACES] =
         {.name = "subspaces",
          .scaling = RGS_SCALING_DAMPED,
