@@ -25,12 +25,11 @@ typedef struct rows {
     rogsure_data *data;
 } rows;
 
-/* Ends all ranks, so that none is left waiting. */
+/* mpirun ends all ranks when one fails. MPI_Abort can crash it if several call that at once. */
 static void require(bool holds, const char *subject, const char *problem)
 {
     if (!holds) {
         (void)fprintf(stderr, "cluster_mpi: %s %s\n", subject, problem);
-        MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
         exit(EXIT_FAILURE);
     }
 }

@@ -11,8 +11,10 @@ static const double CLEAR_RISE = 3;
 /* Many clusters in many features are not taken for thin shapes, which saves a graph. */
 enum { MOST_SHAPES = 6, SHAPE_FEATURES = 10 };
 
-/* Wide edges are kept for subspaces if they take the gap to this share of what it was. */
+/* Wide edges are kept for subspaces if they take the gap to this share of what it was. In
+ * a few features they would do so for any data, by joining sectors of directions. */
 static const double WIDE_GAIN = 0.85;
+enum { WIDE_FROM_FEATURES = 8 };
 
 rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *survey,
                                    const rogsure_data *data, rgs_geometry geometry,
@@ -132,7 +134,7 @@ rogsure_status rgs_candidate_embed(rgs_context *context, rgs_candidate *candidat
         return embed_cloud(context, candidate, clusters);
     RGS_TRY(embed_edges(context, candidate, clusters, &candidate->fused, NULL));
     if (recipe->wide_weight == 0 || kind != recipe->affinity || clusters == 0 ||
-        candidate->spectrum.gap < RGS_CLEAR_GAP)
+        candidate->samples.width < WIDE_FROM_FEATURES || candidate->spectrum.gap < RGS_CLEAR_GAP)
         return ROGSURE_OK;
 
     /* The graph of a densely sampled plane is a thin ring, easier to cut across than to cut off.
