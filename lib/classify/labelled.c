@@ -30,14 +30,11 @@ static rogsure_status count_classes(const int32_t *labels, int64_t samples, int6
     return *classes > 0 ? ROGSURE_OK : RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "every label is -1");
 }
 
-static rogsure_status learn(rgs_context *context, const lesson *l, rgs_scaling scaling,
-                            rgs_arena *arena, rgs_samples *samples, rogsure_uos **uos)
+static rogsure_status prepare(rgs_context *context, const lesson *l, rgs_scaling scaling,
+                              rgs_arena *arena, rgs_preparation *preparation, rgs_samples *samples)
 {
-    rgs_preparation preparation;
-    RGS_TRY(rgs_preparation_fit(context, l->survey, scaling, arena, &preparation));
-    RGS_TRY(rgs_prepare_all(context, &preparation, l->data, arena, samples));
-    return rgs_uos_build(context, &preparation, samples, l->labels, l->classes, RGS_UOS_SUBSPACES,
-                         NULL, uos);
+    RGS_TRY(rgs_preparation_fit(context, l->survey, scaling, arena, preparation));
+    return rgs_prepare_all(context, preparation, l->data, arena, samples);
 }
 
 /* Counts the right answers among the samples whose label, `truth`, the lesson hides. */
@@ -48,11 +45,9 @@ static rogsure_status examine(rgs_context *context, const lesson *l, const int32
     int32_t *answers = RGS_ALLOC_RAW(&scratch, int32_t, l->data->samples);
     RGS_TRY(scratch.status);
     rgs_samples samples;
-    rogsure_uos *uos;
-    RGS_TRY(learn(context, l, scaling, &scratch, &samples, &uos));
-    const rogsure_status status = rgs_uos_classify(context, uos, &samples, answers);
-    rogsure_uos_free(uos);
-    RGS_TRY(status);
+    rgs_preparation preparation;
+    RGS_TRY(prepare(context, l, scaling, &scratch, &preparation, &samples));
+    RGS_TRY(rgs_nearest_subspaces(context, &preparation, &samples, l->labels, l->classes, answers));
     *right = 0;
     for (int64_t i = 0; i < samples.count; i++)
         *right += l->labels[i] < 0 && answers[i] == truth[i];
@@ -130,7 +125,10 @@ rogsure_status rogsure_uos_create(const rogsure_data *data, const int32_t *label
     if (rgs_option_is(config, RGS_OPT_GEOMETRY, "auto"))
         RGS_TRY(try_scalings(&context, &whole, &scaling));
     rgs_samples prepared;
-    RGS_TRY(learn(&context, &whole, scaling, &scratch, &prepared, uos));
+    rgs_preparation preparation;
+    RGS_TRY(prepare(&context, &whole, scaling, &scratch, &preparation, &prepared));
+    RGS_TRY(rgs_uos_build(&context, &preparation, &prepared, labels, whole.classes,
+                          RGS_UOS_SUBSPACES, NULL, uos));
     if (memchr((*uos)->occupied, true, (size_t)whole.classes))
         return ROGSURE_OK;
     rogsure_uos_free(*uos);

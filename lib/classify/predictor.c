@@ -218,11 +218,17 @@ static rogsure_status run_prepared(rgs_context *context, const rogsure_uos *uos,
     return rgs_parallel(context, "classifying", job.samples->count, predictor.task, task, &job);
 }
 
-rogsure_status rgs_uos_classify(rgs_context *context, const rogsure_uos *uos,
-                                const rgs_samples *samples, int32_t *labels)
+rogsure_status rgs_nearest_subspaces(rgs_context *context, const rgs_preparation *preparation,
+                                     const rgs_samples *samples, const int32_t *labels,
+                                     int64_t clusters, int32_t *nearest)
 {
-    return run_prepared(context, uos, classify,
-                        (prediction){.samples = samples, .out.labels = labels});
+    rogsure_uos *uos;
+    RGS_TRY(rgs_uos_build(context, preparation, samples, labels, clusters, RGS_UOS_SUBSPACES, NULL,
+                          &uos));
+    const rogsure_status status = run_prepared(
+        context, uos, classify, (prediction){.samples = samples, .out.labels = nearest});
+    rogsure_uos_free(uos);
+    return status;
 }
 
 rogsure_status rgs_uos_outlier_scores(rgs_context *context, const rogsure_uos *uos,
@@ -230,7 +236,7 @@ rogsure_status rgs_uos_outlier_scores(rgs_context *context, const rogsure_uos *u
                                       double *scores)
 {
     const prediction job = {.samples = samples, .out.confidence = scores, .given = labels};
-    RGS_TRY(run_prepared(context, uos, labels && uos->view ? classify_members : classify, job));
+    RGS_TRY(run_prepared(context, uos, uos->view ? classify_members : classify, job));
     for (int64_t i = 0; i < samples->count; i++)
         scores[i] = 1 - scores[i];
     return ROGSURE_OK;

@@ -24,12 +24,14 @@ rogsure_status rgs_uos_build(rgs_context *context, const struct rgs_preparation 
                              rgs_uos_kind kind, const struct rgs_mixture *mixture,
                              rogsure_uos **uos);
 
-/* Labels prepared samples, whatever their confidence. */
-rogsure_status rgs_uos_classify(rgs_context *context, const rogsure_uos *uos,
-                                const rgs_samples *samples, int32_t *labels);
+/* Fits a subspace to each cluster of `labels`, and gives every sample the nearest of them. */
+rogsure_status rgs_nearest_subspaces(rgs_context *context,
+                                     const struct rgs_preparation *preparation,
+                                     const rgs_samples *samples, const int32_t *labels,
+                                     int64_t clusters, int32_t *nearest);
 
 /* One minus the confidence of each prepared sample in the cluster that `labels` gives it. If that
- * is NULL or -1 the nearest cluster is used, which costs a factor of their number. */
+ * is -1 the nearest cluster is used, which costs a factor of their number. */
 rogsure_status rgs_uos_outlier_scores(rgs_context *context, const rogsure_uos *uos,
                                       const rgs_samples *samples, const int32_t *labels,
                                       double *scores);

@@ -42,21 +42,14 @@ rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *surve
                     &candidate->fused);
 }
 
-static rgs_affinity_settings choose_affinity(const rgs_context *context, const rgs_recipe *recipe,
-                                             int64_t samples, int64_t clusters)
-{
-    const rgs_affinity_settings chosen = {
-        .kind = recipe->affinity, .edges = rgs_count_edges(recipe->edges, samples, clusters)};
-    return rgs_read_affinity(context->config, chosen);
-}
-
 rogsure_status rgs_candidate_connect(rgs_context *context, rgs_candidate *candidate,
                                      const rgs_recipe *recipe, int64_t clusters,
                                      rogsure_sparse *affinity)
 {
-    return rgs_affinity(context, &candidate->fused,
-                        choose_affinity(context, recipe, candidate->samples.count, clusters),
-                        &candidate->memory, affinity);
+    return rgs_affinity(
+        context, &candidate->fused,
+        rgs_recipe_affinity(context->config, recipe, candidate->samples.count, clusters),
+        &candidate->memory, affinity);
 }
 
 /* Makes the candidate's graph of `near` and of `wide`, which may be NULL, and embeds it. */
@@ -64,7 +57,8 @@ static rogsure_status embed_edges(rgs_context *context, rgs_candidate *candidate
                                   const rogsure_sparse *near, const rogsure_sparse *wide)
 {
     const rgs_recipe *recipe = candidate->recipe;
-    rgs_affinity_settings settings = choose_affinity(context, recipe, near->rows, clusters);
+    rgs_affinity_settings settings =
+        rgs_recipe_affinity(context->config, recipe, near->rows, clusters);
     settings.wide = wide;
     settings.wide_weight = recipe->wide_weight;
     candidate->edges = settings.edges;
@@ -129,7 +123,7 @@ rogsure_status rgs_candidate_embed(rgs_context *context, rgs_candidate *candidat
 {
     const rgs_recipe *recipe = candidate->recipe;
     const rgs_affinity_kind kind =
-        choose_affinity(context, recipe, candidate->samples.count, clusters).kind;
+        rgs_recipe_affinity(context->config, recipe, candidate->samples.count, clusters).kind;
     if (recipe->scaling == RGS_SCALING_CLOUD && kind == RGS_AFFINITY_REFINED)
         return embed_cloud(context, candidate, clusters);
     RGS_TRY(embed_edges(context, candidate, clusters, &candidate->fused, NULL));

@@ -57,9 +57,7 @@ static rogsure_status connect(rgs_context *context, const rogsure_dictionary *di
 {
     const rgs_recipe *recipe = &rgs_recipes[dictionary->geometry];
     const int64_t atoms = products->atoms, clusters = dictionary->clusters;
-    const rgs_affinity_settings chosen = {.kind = recipe->affinity,
-                                          .edges = rgs_count_edges(recipe->edges, atoms, clusters)};
-    rgs_affinity_settings settings = rgs_read_affinity(context->config, chosen);
+    rgs_affinity_settings settings = rgs_recipe_affinity(context->config, recipe, atoms, clusters);
     RGS_SCRATCH(scratch);
     rogsure_sparse among_atoms, wide;
     if (recipe->wide_weight > 0 && settings.kind == RGS_AFFINITY_REFINED) {

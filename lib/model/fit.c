@@ -53,12 +53,7 @@ static rogsure_status reassign(fit *f)
     int64_t *balance =
         RGS_ALLOC(f->scratch, int64_t, k); /* members that stay, less those that go */
     RGS_TRY(f->scratch->status);
-    rogsure_uos *uos;
-    RGS_TRY(rgs_uos_build(f->context, &f->preparation, &f->samples, f->labels, k, RGS_UOS_SUBSPACES,
-                          NULL, &uos));
-    const rogsure_status status = rgs_uos_classify(f->context, uos, &f->samples, nearest);
-    rogsure_uos_free(uos);
-    RGS_TRY(status);
+    RGS_TRY(rgs_nearest_subspaces(f->context, &f->preparation, &f->samples, f->labels, k, nearest));
     int64_t moved = 0;
     for (int64_t i = 0; i < n; i++) {
         moved += nearest[i] != f->labels[i];

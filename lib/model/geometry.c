@@ -40,3 +40,11 @@ const rgs_recipe rgs_recipes[RGS_GEOMETRY_COUNT] = {
                    .edges = {0.8, 6, 12},
                    .cut = RGS_CUT_PIVOTED},
 };
+
+rgs_affinity_settings rgs_recipe_affinity(const rogsure_config *config, const rgs_recipe *recipe,
+                                          int64_t samples, int64_t clusters)
+{
+    const rgs_affinity_settings chosen = {
+        .kind = recipe->affinity, .edges = rgs_count_edges(recipe->edges, samples, clusters)};
+    return rgs_read_affinity(config, chosen);
+}

@@ -29,4 +29,8 @@ typedef struct rgs_recipe {
 
 extern const rgs_recipe rgs_recipes[RGS_GEOMETRY_COUNT];
 
+/* The recipe's settings for so many samples and clusters, where the options leave them open. */
+rgs_affinity_settings rgs_recipe_affinity(const rogsure_config *config, const rgs_recipe *recipe,
+                                          int64_t samples, int64_t clusters);
+
 #endif

@@ -47,8 +47,7 @@ rogsure_status rgs_drop_extreme_rows(rgs_view_survey *view, rgs_isa isa, rgs_are
         for (int64_t i = 0; i < n; i++)
             if (distance[i] <= bound)
                 memmove(rgs_row(rows, rows->rows++), rgs_row(rows, i), (size_t)m * sizeof(double));
-        const rgs_view_map unchanged = {.intake = view->intake};
-        RGS_TRY(rgs_survey_moments(view, &unchanged, isa, arena, &view->moments));
+        RGS_TRY(rgs_survey_measure(view, isa, arena));
         view->intake.mean = view->moments.mean;
     }
     return ROGSURE_OK;

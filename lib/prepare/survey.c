@@ -115,7 +115,7 @@ rogsure_status rgs_survey_moments(const rgs_view_survey *view, const rgs_view_ma
     return ROGSURE_OK;
 }
 
-static rogsure_status measure(rgs_view_survey *view, rgs_isa isa, rgs_arena *arena)
+rogsure_status rgs_survey_measure(rgs_view_survey *view, rgs_isa isa, rgs_arena *arena)
 {
     const rgs_view_map unchanged = {.intake = view->intake};
     return rgs_survey_moments(view, &unchanged, isa, arena, &view->moments);
@@ -126,7 +126,7 @@ static rogsure_status fill_and_measure(rgs_view_survey *view, bool literal, rgs_
 {
     for (int64_t i = 0; i < view->rows.rows && (view->has_gaps || view->gross_share > 0); i++)
         RGS_DISPATCH(isa, rgs_intake_fill)(&view->intake, rgs_row(&view->rows, i));
-    RGS_TRY(measure(view, isa, arena));
+    RGS_TRY(rgs_survey_measure(view, isa, arena));
     /* A completion was fitted about the mean as it is. */
     return literal || view->intake.completion.rank > 0 ? ROGSURE_OK
                                                        : rgs_drop_extreme_rows(view, isa, arena);
@@ -179,7 +179,7 @@ static rogsure_status reduce(rgs_context *context, rgs_view_survey *view, int64_
     view->varying = RGS_MIN(view->varying, components);
     view->zero_share = 0;
     view->negative_share = 0.5;
-    return measure(view, context->isa, arena);
+    return rgs_survey_measure(view, context->isa, arena);
 }
 
 rogsure_status rgs_survey_take(rgs_context *context, const rogsure_data *data, bool literal,

@@ -37,6 +37,9 @@ static inline bool rgs_view_is_sparse(const rgs_view_survey *view)
 rogsure_status rgs_survey_moments(const rgs_view_survey *view, const rgs_view_map *map, rgs_isa isa,
                                   rgs_arena *arena, rgs_moments *moments);
 
+/* Sets a view's own `moments` from its rows as they are now. */
+rogsure_status rgs_survey_measure(rgs_view_survey *view, rgs_isa isa, rgs_arena *arena);
+
 /* Fits the rest of a preparation, which borrows the survey's intakes. */
 rogsure_status rgs_preparation_fit(rgs_context *context, const rgs_survey *survey,
                                    rgs_scaling scaling, rgs_arena *arena,
