@@ -3,6 +3,7 @@ sources += files(
   'blas.c',
   'components.c',
   'eigen.c',
+  'kernel.c',
   'lapack.c',
   'ritz.c',
   'sparse.c',
