@@ -7,8 +7,8 @@
 
 ROGSURE_BEGIN_DECLS
 
-/* A description of each cluster, with the preparation of the views. It is immutable, holds no
- * samples, and outlives whatever it was made from. rogsure_model_uos gives the one of a fit. */
+/* A description of each cluster, with the preparation of the views. It is immutable, and
+ * outlives whatever it was made from. rogsure_model_uos gives the one of a fit. */
 typedef struct rogsure_uos rogsure_uos;
 
 /* Fits a UoS to known labels, one for each of the `samples`. Classes are numbered from 0, and a

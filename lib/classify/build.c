@@ -4,6 +4,7 @@
 #include <float.h>
 #include <string.h>
 
+#include "classify/landmarks.h"
 #include "classify/subspace.h"
 #include "core/numbers.h"
 #include "core/team.h"
@@ -11,6 +12,9 @@
 
 /* More members than this barely move a subspace. */
 enum { MAX_MEMBERS = 512 };
+
+/* A prediction's cost grows with the square of this. */
+enum { MAX_LANDMARKS = 128 };
 
 /* A direction counts half if its variance is this share of what counts as noise. */
 #define SOFTNESS 0.04
@@ -55,11 +59,11 @@ static const float *member_view(const build *b, int64_t position, int64_t view)
     return missing ? NULL : row;
 }
 
-/* Copies the first member that has the view from each of at most MAX_MEMBERS equal runs. */
-static int64_t gather(const build *b, int64_t cluster, int64_t view, float *rows)
+/* Copies the first member that has the view from each of at most `most` equal runs. */
+static int64_t gather(const build *b, int64_t cluster, int64_t view, int64_t most, float *rows)
 {
     const int64_t width = rgs_view_width(b->samples, view), first = b->start[cluster];
-    const int64_t size = b->start[cluster + 1] - first, runs = RGS_MIN(size, MAX_MEMBERS);
+    const int64_t size = b->start[cluster + 1] - first, runs = RGS_MIN(size, most);
     int64_t count = 0;
     for (int64_t run = 0; run < runs; run++) {
         const float *row = NULL;
@@ -97,23 +101,37 @@ static rogsure_status fit_centroid(const build *b, int64_t cluster, int64_t view
     return ROGSURE_OK;
 }
 
+static rogsure_status pick_landmarks(const build *b, int64_t cluster, int64_t view, int worker,
+                                     rgs_subspace *fit)
+{
+    float *rows = b->rows + worker * b->room;
+    fit->dimension = fit->members = gather(b, cluster, view, MAX_LANDMARKS, rows);
+    fit->axes = RGS_CLONE(&b->arena[worker], float, rows, (fit->members) * (fit->width));
+    return b->arena[worker].status;
+}
+
+static rogsure_status fit_subspace(const build *b, int64_t cluster, int64_t view, int worker,
+                                   rgs_subspace *fit)
+{
+    float *rows = b->rows + worker * b->room;
+    fit->members = gather(b, cluster, view, MAX_MEMBERS, rows);
+    if (fit->members == 0)
+        return ROGSURE_OK;
+    fit->dimension = b->dimension;
+    return RGS_DISPATCH(b->isa, rgs_fit_subspace)(rows, &b->arena[worker], fit);
+}
+
 static rogsure_status fit_flats(void *job, int64_t first, int64_t end, int worker)
 {
     const build *b = job;
-    float *rows = b->rows + worker * b->room;
     for (int64_t item = first; item < end; item++) {
         const int64_t view = item / b->uos.clusters, cluster = item % b->uos.clusters;
         rgs_subspace *fit = &b->fit[item];
         *fit = (rgs_subspace){.affine = b->uos.affine, .width = rgs_view_width(b->samples, view)};
-        if (b->uos.kind == RGS_UOS_CENTROIDS) {
-            RGS_TRY(fit_centroid(b, cluster, view, &b->arena[worker], fit));
-            continue;
-        }
-        fit->members = gather(b, cluster, view, rows);
-        if (fit->members == 0)
-            continue;
-        fit->dimension = b->dimension;
-        RGS_TRY(RGS_DISPATCH(b->isa, rgs_fit_subspace)(rows, &b->arena[worker], fit));
+        RGS_TRY(b->uos.kind == RGS_UOS_CENTROIDS
+                    ? fit_centroid(b, cluster, view, &b->arena[worker], fit)
+                : b->uos.kind == RGS_UOS_LANDMARKS ? pick_landmarks(b, cluster, view, worker, fit)
+                                                   : fit_subspace(b, cluster, view, worker, fit));
     }
     return ROGSURE_OK;
 }
@@ -121,7 +139,7 @@ static rogsure_status fit_flats(void *job, int64_t first, int64_t end, int worke
 static rogsure_status fit_all(rgs_context *context, build *b, rgs_arena *arena)
 {
     const int64_t items = b->samples->views * b->uos.clusters;
-    for (int64_t item = 0; b->uos.kind == RGS_UOS_SUBSPACES && item < items; item++) {
+    for (int64_t item = 0; b->uos.kind != RGS_UOS_CENTROIDS && item < items; item++) {
         const int64_t c = item % b->uos.clusters, size = b->start[c + 1] - b->start[c];
         const int64_t width = rgs_view_width(b->samples, item / b->uos.clusters);
         b->room = RGS_MAX(b->room, RGS_MIN(size, MAX_MEMBERS) * width);
@@ -186,7 +204,6 @@ static void store_flat(const rgs_subspace *fit, view_noise noise, bool soft, rgs
         return;
     flat->typical = (noise.residual + new_member_residual(fit)) / 2;
     const int64_t width = fit->width, rows = fit->affine + fit->dimension;
-    memcpy(flats->axes + flat->first * width, fit->axes, (size_t)(rows * width) * sizeof(float));
     for (int64_t r = 0; fit->affine && r < rows; r++)
         flats->origin[flat->first + r] = rgs_sdot(fit->axes + r * width, fit->axes, width);
     for (int64_t j = 0; j < fit->dimension; j++) {
@@ -200,7 +217,8 @@ static void store_flat(const rgs_subspace *fit, view_noise noise, bool soft, rgs
     flat->typical *= flat->scale;
 }
 
-static rogsure_status store_view(const build *b, int64_t view, rgs_arena *arena)
+static rogsure_status store_view(rgs_context *context, const build *b, int64_t view,
+                                 rgs_arena *arena)
 {
     const int64_t clusters = b->uos.clusters;
     const rgs_subspace *fits = b->fit + view * clusters;
@@ -219,6 +237,12 @@ static rogsure_status store_view(const build *b, int64_t view, rgs_arena *arena)
     flats->origin = RGS_ALLOC(arena, float, flats->rows);
     flats->shrink = RGS_ALLOC(arena, float, flats->rows);
     RGS_TRY(arena->status);
+    for (int64_t c = 0; c < clusters; c++)
+        if (flats->flat[c].seen)
+            memcpy(flats->axes + flats->flat[c].first * fits->width, fits[c].axes,
+                   (size_t)((b->uos.affine + fits[c].dimension) * fits->width) * sizeof(float));
+    if (b->uos.kind == RGS_UOS_LANDMARKS)
+        return rgs_span_landmarks(context, flats, clusters, fits->width, arena);
     const view_noise noise = pool_noise(fits, clusters);
     for (int64_t c = 0; c < clusters; c++)
         store_flat(&fits[c], noise, b->soft, flats, &flats->flat[c]);
@@ -240,7 +264,7 @@ static rogsure_status build_flats(rgs_context *context, build *b, const int32_t 
     RGS_TRY(group_members(b, labels, &scratch));
     RGS_TRY(fit_all(context, b, &scratch));
     for (int64_t view = 0; view < b->samples->views; view++)
-        RGS_TRY(store_view(b, view, memory));
+        RGS_TRY(store_view(context, b, view, memory));
     return ROGSURE_OK;
 }
 

@@ -11,10 +11,15 @@
 /* A sample at this multiple of the typical distance has confidence 1/2. */
 #define RGS_DOUBTFUL_DISTANCE 3
 
+/* For samples of unit length: a narrower kernel would measure their rounding errors. */
+#define RGS_MIN_KERNEL_WIDTH 0.05
+
 enum { RGS_MAX_DIMENSION = 256 }; /* as in the option subspace_dimension */
 
 /* One cluster in one view. With centre m (0 unless affine) and directions u_j, a sample's distance
- * is |x - m|^2 - sum_j shrink_j (u_j . (x - m))^2. A centroid is a flat without directions. */
+ * is |x - m|^2 - sum_j shrink_j (u_j . (x - m))^2. A centroid is a flat without directions.
+ * Landmarks take the place of directions, and with k their kernel values at x the distance is
+ * 1 - |whitening k|^2. */
 typedef struct rgs_flat {
     bool seen;         /* whether any of the cluster's samples had this view */
     int64_t dimension; /* the number of directions */
@@ -22,15 +27,17 @@ typedef struct rgs_flat {
     double typical;    /* the distance expected of a new member */
     double scale;      /* of the distance: it allows for the error in a fit to few members */
     double penalty;    /* for its width */
+    float *whitening;  /* landmarks only: dimension x dimension */
 } rgs_flat;
 
 /* All clusters of a view, stacked so that one product projects onto them. */
 typedef struct rgs_flats {
     rgs_flat *flat;
     int64_t rows;
-    float *axes;   /* rows x the view's prepared width */
-    float *origin; /* per row: its product with the centre */
-    float *shrink; /* per row */
+    float *axes;         /* rows x the view's prepared width */
+    float *origin;       /* per row: its product with the centre, or a landmark's with itself */
+    float *shrink;       /* per row */
+    double kernel_width; /* landmarks only */
 } rgs_flats;
 
 struct rogsure_uos {
@@ -64,7 +71,7 @@ static inline bool rgs_uos_zero_is_missing(const rogsure_uos *uos)
 /* Whether clusters are scored as probabilistic PCA, which alone scales distances down. */
 static inline bool rgs_uos_is_soft(const rogsure_uos *uos)
 {
-    for (int64_t view = 0; uos->view && view < uos->preparation.views; view++)
+    for (int64_t view = 0; uos->kind == RGS_UOS_SUBSPACES && view < uos->preparation.views; view++)
         for (int64_t c = 0; c < uos->clusters; c++)
             if (uos->view[view].flat[c].scale < 1)
                 return true;

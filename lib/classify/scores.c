@@ -57,6 +57,28 @@ static void measure_from_centre(const rgs_flats *flats, int64_t row, const view_
     }
 }
 
+/* Overwrites the cluster's products with the RBF kernel's values. */
+static void measure_from_landmarks(const rgs_scorer *scorer, const rgs_flats *flats,
+                                   const rgs_flat *flat, const view_block *x,
+                                   float *restrict distances)
+{
+    const float rate = (float)(-0.5 / (flats->kernel_width * flats->kernel_width));
+    const int64_t landmarks = flat->dimension;
+    float *k = scorer->products + flat->first * x->count;
+    for (int64_t r = 0; r < landmarks; r++)
+        for (int64_t i = 0; i < x->count; i++)
+            k[r * x->count + i] = expf(
+                rate * (x->lengths[i] + flats->origin[flat->first + r] - 2 * k[r * x->count + i]));
+    rgs_sgemm(RGS_NN, landmarks, x->count, landmarks, 1, flat->whitening, landmarks, k, x->count, 0,
+              scorer->whitened, x->count);
+    for (int64_t i = 0; i < x->count; i++)
+        distances[i] = 1;
+    for (const float *along = scorer->whitened; along < scorer->whitened + landmarks * x->count;
+         along += x->count)
+        for (int64_t i = 0; i < x->count; i++)
+            distances[i] -= along[i] * along[i];
+}
+
 static void measure(const rgs_scorer *scorer, const rgs_flats *flats, const rgs_flat *flat,
                     const view_block *x, float *restrict distances)
 {
@@ -64,6 +86,10 @@ static void measure(const rgs_scorer *scorer, const rgs_flats *flats, const rgs_
     if (!flat->seen) {
         for (int64_t i = 0; i < x->count; i++)
             distances[i] = (float)(RGS_DOUBTFUL_DISTANCE * flat->typical);
+        return;
+    }
+    if (scorer->uos->kind == RGS_UOS_LANDMARKS) {
+        measure_from_landmarks(scorer, flats, flat, x, distances);
         return;
     }
     const bool affine = scorer->uos->affine;

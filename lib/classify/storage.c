@@ -24,11 +24,16 @@ static rogsure_status transfer_flats(rgs_archive *archive, const rogsure_uos *uo
         RGS_TRY(rgs_transfer_double(archive, &flat->typical));
         RGS_TRY(rgs_transfer_double(archive, &flat->scale));
         RGS_TRY(rgs_transfer_double(archive, &flat->penalty));
+        if (uos->kind == RGS_UOS_LANDMARKS)
+            RGS_TRY(
+                rgs_transfer_floats(archive, &flat->whitening, flat->dimension * flat->dimension));
         if (archive->arena) {
             flat->first = flats->rows;
             flats->rows += uos->affine + flat->dimension;
         }
     }
+    if (uos->kind == RGS_UOS_LANDMARKS)
+        RGS_TRY(rgs_transfer_double(archive, &flats->kernel_width));
     RGS_TRY(rgs_transfer_floats(archive, &flats->axes, flats->rows * width));
     RGS_TRY(rgs_transfer_floats(archive, &flats->origin, flats->rows));
     return rgs_transfer_floats(archive, &flats->shrink, flats->rows);
@@ -51,7 +56,7 @@ static rogsure_status transfer_uos(rgs_archive *archive, void *object)
 {
     rogsure_uos *uos = object;
     int64_t kind = uos->kind;
-    RGS_TRY(rgs_transfer_integer(archive, &kind, RGS_UOS_SUBSPACES, RGS_UOS_MIXTURE));
+    RGS_TRY(rgs_transfer_integer(archive, &kind, RGS_UOS_SUBSPACES, RGS_UOS_LANDMARKS));
     if (archive->arena)
         uos->kind = (rgs_uos_kind)kind;
     RGS_TRY(rgs_preparation_transfer(archive, &uos->preparation));

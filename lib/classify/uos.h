@@ -14,7 +14,8 @@ struct rgs_preparation;
 typedef enum rgs_uos_kind {
     RGS_UOS_SUBSPACES = 0,
     RGS_UOS_CENTROIDS = 1,
-    RGS_UOS_MIXTURE = 2
+    RGS_UOS_MIXTURE = 2,
+    RGS_UOS_LANDMARKS = 3
 } rgs_uos_kind;
 
 /* Describes the clusters of `samples`. Labels may be -1 and clusters empty. The UoS copies the

@@ -1,1 +1,1 @@
-unit_tests += ['classify/damage', 'classify/fitted', 'classify/uos']
+unit_tests += ['classify/damage', 'classify/fitted', 'classify/landmarks', 'classify/uos']
