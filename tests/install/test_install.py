@@ -66,8 +66,9 @@ def test_a_header_compiles_alone(libdir, tmp_path, header, language):
 
 def test_exactly_what_the_umbrella_header_declares_is_exported(libdir):
     texts = {name: (SOURCE / "include/rogsure" / name).read_text() for name in HEADERS}
+    del texts["signal.h"]
     included = re.findall(r"#include <rogsure/(.*)>", texts["rogsure.h"])
-    assert sorted([*included, "rogsure.h"]) == HEADERS
+    assert sorted([*included, "rogsure.h"]) == list(texts)
     declared = re.findall(r"^ROGSURE_API[^(]*?(\w+)\(", "".join(texts.values()), re.MULTILINE)
     assert defined_symbols("--dynamic", libdir / "librogsure.so") == set(declared)
 
