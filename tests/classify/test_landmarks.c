@@ -20,7 +20,7 @@ static rogsure_status build(const dataset *set, rgs_uos_kind kind, rogsure_uos *
 
 static double accuracy_of(const split *s, rgs_uos_kind kind)
 {
-    rogsure_uos *uos;
+    rogsure_uos *uos = NULL;
     assert_ok(build(s->known, kind, &uos));
     split_predict(s, uos, "");
     rogsure_uos_free(uos);
@@ -67,7 +67,7 @@ static void outliers_get_low_confidence_and_a_missing_view_is_left_out(void **st
     add_outliers(s.fresh);
     for (int64_t i = 1; i < s.fresh->samples; i += 10)
         fill(s.fresh, 0, i, NAN);
-    rogsure_uos *uos;
+    rogsure_uos *uos = NULL;
     assert_ok(build(s.known, RGS_UOS_LANDMARKS, &uos));
     split_predict(&s, uos, "min_confidence=0.1");
     assert_at_least(split_accuracy(&s, NULL), 0.98);
@@ -77,7 +77,7 @@ static void outliers_get_low_confidence_and_a_missing_view_is_left_out(void **st
 
 static rogsure_status build_and_free(void *set)
 {
-    rogsure_uos *uos;
+    rogsure_uos *uos = NULL;
     RGS_TRY(build(set, RGS_UOS_LANDMARKS, &uos));
     rogsure_uos_free(uos);
     return ROGSURE_OK;
