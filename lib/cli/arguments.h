@@ -1,20 +1,11 @@
-/* The command line. */
+/* The command line: how a subcommand describes itself, and what it is given.
+ * A new one defines a `command` in a file of its own, and gets a row in commands.def. */
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
 #include <stdbool.h>
 
 #include <rogsure/config.h>
-
-/* Bits, so that a flag can list the commands that take it. */
-typedef enum command {
-    COMMAND_FIT = 1,
-    COMMAND_PREDICT = 2,
-    COMMAND_OPTIONS = 4,
-    COMMAND_HELP = 8,
-    COMMAND_VERSION = 16,
-    COMMAND_INFO = 32
-} command;
 
 typedef enum answer { ANSWER_AUTO, ANSWER_YES, ANSWER_NO } answer;
 
@@ -26,21 +17,65 @@ typedef struct reading {
     int64_t skipped_lines, footer_rows;
 } reading;
 
-/* Texts point into argv, and are NULL if not given. */
+/* The operands, and what the shared flags said. Texts point into argv, and are NULL if not given.
+ */
 typedef struct arguments {
-    command command;
     rogsure_config *config; /* the caller frees it */
-    char **view_paths;
-    int64_t views; /* counts arguments; one file may hold several views */
+    char **paths;
+    int64_t path_count;
     reading reading;
-    const char *model_path; /* written by fit, read by predict and info */
-    const char *truth_path, *clean_folder, *report_path;
-    bool json, markdown;
+    const char *truth_path;
+    bool json;
+    bool follows_model; /* the samples are new ones, which may lack classes */
 } arguments;
 
-/* Exits with status 2 on wrong usage. */
-arguments arguments_parse(int argc, char **argv);
+/* A flag stores its value in `text`, sets `is_given`, or calls `take`. With none of these it sets
+ * the library's option of the same name. */
+typedef struct flag_spec {
+    const char *name;
+    const char *value; /* what the help calls it; NULL if the flag takes none */
+    const char *help;
+    char letter;
+    const char **text;
+    bool *is_given;
+    void (*take)(arguments *given, const char *name, char *value);
+} flag_spec;
 
-extern const char help_text[];
+enum { MOST_GROUPS = 8, MOST_FLAGS_IN_GROUP = 12 };
+
+typedef struct flag_group {
+    const char *remark; /* for its heading in the help; may be NULL */
+    flag_spec flags[MOST_FLAGS_IN_GROUP];
+} flag_group;
+
+typedef struct command {
+    const char *name; /* one word, or two with a space between */
+    const char *operands, *summary;
+    const char *details, *examples;  /* whole lines; either may be NULL */
+    int64_t least_paths, most_paths; /* how many operands it takes */
+    const char *needs;               /* completes "fit needs ..." if their number is wrong */
+    const flag_group *groups[MOST_GROUPS];
+    void (*run)(arguments *given); /* returns only if it succeeded */
+} command;
+
+#define ANY_NUMBER INT64_MAX
+
+/* `argv[0]` is the last word of the command's name. Exits with status 2 on wrong usage. Returns
+ * false, with the rest unread, at --help. */
+bool arguments_parse(const command *chosen, int argc, char **argv, arguments *given);
+
+/* Removes the first operand, a saved model, so that the views remain. */
+const char *arguments_take_model(arguments *given);
+
+/* Sets an option of the library; a refused value is wrong usage. */
+void arguments_set_option(arguments *given, const char *name, const char *value);
+
+/* Walk through the groups of a command, and through the flags of a group. */
+#define FOR_EACH_GROUP(group, owner)                       \
+    for (const flag_group *const *group = (owner)->groups; \
+         (group) < (owner)->groups + MOST_GROUPS && *(group); (group)++)
+#define FOR_EACH_FLAG(item, group)               \
+    for (const flag_spec *item = (group)->flags; \
+         (item) < (group)->flags + MOST_FLAGS_IN_GROUP && (item)->name; (item)++)
 
 #endif

@@ -1,58 +1,38 @@
 #include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <rogsure/recovery.h>
 #include <rogsure/uos.h>
 
-#include "commands.h"
 #include "fail.h"
+#include "flags.h"
+#include "output.h"
 #include "page/page.h"
 #include "progress.h"
 
-static char *clean_path(const arguments *given, int64_t view)
-{
-    return format_text("%s/view%" PRId64 ".npy", given->clean_folder, view);
-}
+static const char *model_path, *clean_folder, *report_path;
 
-static void refuse_to_overwrite(const char *output, const char *source)
+static char *clean_path(int64_t view)
 {
-    struct stat a, b;
-    if (stat(output, &a) == 0 && stat(source, &b) == 0 && a.st_dev == b.st_dev &&
-        a.st_ino == b.st_ino)
-        fail("writing %s would overwrite the input %s", output, source);
-}
-
-static void check_output(const char *path, const input *in)
-{
-    char *copy = format_text("%s", path);
-    if (access(dirname(copy), W_OK) != 0)
-        fail("cannot write %s: %s", path, strerror(errno));
-    free(copy);
-    for (int64_t f = 0; f < in->files; f++)
-        refuse_to_overwrite(path, in->paths[f]);
-    struct stat old; /* outputs are renamed into place, which would replace a device or a link */
-    if (lstat(path, &old) == 0 && !S_ISREG(old.st_mode))
-        fail("cannot write %s: it exists and is not a regular file", path);
+    return format_text("%s/view%" PRId64 ".npy", clean_folder, view);
 }
 
 /* Runs before the fit, so that a mistyped path does not waste it. */
-static void prepare_outputs(const arguments *given, const input *in)
+static void prepare_outputs(const input *in)
 {
-    if (given->clean_folder && mkdir(given->clean_folder, 0777) != 0 && errno != EEXIST)
-        fail("cannot create %s: %s", given->clean_folder, strerror(errno));
-    for (int64_t t = 0; given->clean_folder && t < in->views; t++) {
-        char *path = clean_path(given, t);
-        check_output(path, in);
+    if (clean_folder && mkdir(clean_folder, 0777) != 0 && errno != EEXIST)
+        fail("cannot create %s: %s", clean_folder, strerror(errno));
+    for (int64_t t = 0; clean_folder && t < in->views; t++) {
+        char *path = clean_path(t);
+        output_check(path, in->paths, in->files);
         free(path);
     }
-    if (given->model_path)
-        check_output(given->model_path, in);
-    if (given->report_path)
-        check_output(given->report_path, in);
+    if (model_path)
+        output_check(model_path, in->paths, in->files);
+    if (report_path)
+        output_check(report_path, in->paths, in->files);
 }
 
 static void save_model(const rogsure_model *model, const char *path)
@@ -71,7 +51,7 @@ static void save_clean_views(const rogsure_model *model, const input *in, const 
         const int64_t length = in->samples * in->view[t].columns;
         double *clean = resize(NULL, (size_t)length, sizeof *clean);
         check(rogsure_recovery_clean(recovery, t, clean, length));
-        char *path = clean_path(given, t);
+        char *path = clean_path(t);
         npy_write(path, clean, in->samples, in->view[t].columns);
         free(path);
         free(clean);
@@ -93,23 +73,52 @@ static result read_result(const rogsure_model *model, const input *in)
     return result_make(labels, clusters, report, in);
 }
 
-void run_fit(const arguments *given)
+static void run(arguments *given)
 {
     input in = input_read(given);
-    prepare_outputs(given, &in);
+    prepare_outputs(&in);
     rogsure_model *model;
     progress_attach(given->config);
     progress_check(rogsure_fit(in.data, given->config, &model));
-    if (given->model_path)
-        save_model(model, given->model_path);
-    if (given->clean_folder)
+    if (model_path)
+        save_model(model, model_path);
+    if (clean_folder)
         save_clean_views(model, &in, given);
 
     result found = read_result(model, &in);
-    if (given->report_path)
-        page_write(given->report_path, &in, model, &found);
+    if (report_path)
+        page_write(report_path, &in, model, &found);
     result_print(&found, &in, given->json);
     result_free(&found);
     rogsure_model_free(model);
     input_free(&in);
 }
+
+static const flag_group fit_flags = {
+    .flags = {
+        {"clusters", "N", "the number of clusters; estimated if not given", .letter = 'k'},
+        {"method", "NAME", .help = "the algorithm; 'rogsure options' lists them"},
+        {"seed", "N", .help = "seeds every random choice"},
+        {"model", "FILE", "save the fitted model, for predict", .text = &model_path},
+        {"clean", "DIR", "write the views without gross errors as DIR/view0.npy, ...",
+         .text = &clean_folder},
+        {"report", "FILE", "write an HTML page with pictures of the fit", .text = &report_path},
+    }};
+
+const command fit_command = {
+    .name = "fit",
+    .operands = "VIEW...",
+    .summary = "cluster unlabelled samples",
+    .details = "A VIEW is one sensor's data: a .npy file, a text table (CSV, TSV, GCT), or "
+               "FILE.mat:NAME.\n"
+               "FILE.mat alone stands for all the views in it.\n"
+               "Labels go to standard output, one a line, and a summary to standard error.\n",
+    .examples = "  rogsure fit -k 7 audio.npy magnetic.csv --model vehicles.uos > labels.txt\n"
+                "  rogsure fit -k 7 views.mat --report fit.html\n"
+                "  rogsure fit -k 3 iris.csv --label-column last --json\n",
+    .least_paths = 1,
+    .most_paths = ANY_NUMBER,
+    .needs = "at least one view",
+    .groups = {&fit_flags, &option_flags, &sample_flags, &reading_flags, &json_flags},
+    .run = run,
+};

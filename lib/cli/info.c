@@ -1,8 +1,10 @@
 /* Describes a saved model: the views that predict needs, and each cluster's subspaces. */
+#include "info.h"
+
 #include <stdio.h>
 
-#include "commands.h"
 #include "fail.h"
+#include "flags.h"
 #include "result.h"
 
 rogsure_uos *load_model(const char *path)
@@ -38,9 +40,9 @@ static void print_view(const rogsure_uos *uos, int64_t view, int64_t clusters, b
     printf("%s", json ? "]}" : "\n");
 }
 
-void run_info(const arguments *given)
+static void run(arguments *given)
 {
-    rogsure_uos *uos = load_model(given->model_path);
+    rogsure_uos *uos = load_model(arguments_take_model(given));
     int64_t views, clusters;
     check(rogsure_uos_shape(uos, &views, &clusters));
     printf(given->json ? "{\"clusters\": %" PRId64 ", \"views\": [" : "clusters: %" PRId64 "\n",
@@ -50,3 +52,15 @@ void run_info(const arguments *given)
     printf("%s", given->json ? "]}\n" : "");
     rogsure_uos_free(uos);
 }
+
+const command info_command = {
+    .name = "info",
+    .operands = "MODEL",
+    .summary = "describe a saved model",
+    .examples = "  rogsure info vehicles.uos\n",
+    .least_paths = 1,
+    .most_paths = 1,
+    .needs = "one model",
+    .groups = {&json_flags},
+    .run = run,
+};

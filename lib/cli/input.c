@@ -80,9 +80,9 @@ static void require_columns(const char *flag, const char *list, const texts *fou
 static void read_views(const arguments *given, input *in)
 {
     harvest found = {0};
-    for (int64_t a = 0; a < given->views; a++) {
+    for (int64_t a = 0; a < given->path_count; a++) {
         reading how = given->reading;
-        file source = open_argument(given->view_paths[a], in);
+        file source = open_argument(given->paths[a], in);
         if (source.variables && strcmp(source.variables, "transpose") == 0) {
             how.transpose = ANSWER_YES;
             source.variables = NULL;
@@ -92,7 +92,7 @@ static void read_views(const arguments *given, input *in)
     require_columns("--drop", given->reading.dropped_columns, &found.found_columns, false);
     require_columns("--id-column", given->reading.id_column, &found.found_columns, false);
     require_columns("--label-column", given->reading.label_column, &found.found_columns,
-                    given->command == COMMAND_PREDICT);
+                    given->follows_model);
     texts_free(&found.found_columns);
     in->view = found.view;
     in->views = found.views;

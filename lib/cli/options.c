@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "commands.h"
+#include "arguments.h"
 
 #define FIELD(name) rogsure_option_describe(option, ROGSURE_OPTION_##name)
 
@@ -67,19 +67,32 @@ static void print_row(int64_t option)
     putchar('\n');
 }
 
-void run_options(const arguments *given)
+static bool markdown;
+
+static void run(arguments *given)
 {
-    printf("%s", given->markdown ? introduction : "Set these with --set NAME=VALUE.\n");
+    printf("%s", markdown ? introduction : "Set these with --set NAME=VALUE.\n");
     const char *group = "";
     for (int64_t option = 0; option < rogsure_option_count(); option++) {
         if (strcmp(group, FIELD(GROUP)) != 0) {
             group = FIELD(GROUP);
-            printf(given->markdown ? "\n## Group: %s\n\n"
-                                     "| Option | Values | Default | Paper | Meaning |\n"
-                                     "|---|---|---|---|---|\n"
-                                   : "\n%s:\n",
+            printf(markdown ? "\n## Group: %s\n\n"
+                              "| Option | Values | Default | Paper | Meaning |\n"
+                              "|---|---|---|---|---|\n"
+                            : "\n%s:\n",
                    group);
         }
-        (given->markdown ? print_row : print_plain)(option);
+        (markdown ? print_row : print_plain)(option);
     }
 }
+
+static const flag_group format_flags = {
+    .flags = {{"markdown", NULL, "print them as a page of the manual", .is_given = &markdown}}};
+
+const command options_command = {
+    .name = "options",
+    .operands = "",
+    .summary = "list the options that --set takes",
+    .groups = {&format_flags},
+    .run = run,
+};

@@ -1,13 +1,37 @@
 #include "output.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "fail.h"
 
 #define TEMPORARY "%s.partial"
+
+static void refuse_to_overwrite(const char *output, const char *source)
+{
+    struct stat a, b;
+    if (stat(output, &a) == 0 && stat(source, &b) == 0 && a.st_dev == b.st_dev &&
+        a.st_ino == b.st_ino)
+        fail("writing %s would overwrite the input %s", output, source);
+}
+
+void output_check(const char *path, char *const *inputs, int64_t input_count)
+{
+    char *copy = format_text("%s", path);
+    if (access(dirname(copy), W_OK) != 0)
+        fail("cannot write %s: %s", path, strerror(errno));
+    free(copy);
+    for (int64_t f = 0; f < input_count; f++)
+        refuse_to_overwrite(path, inputs[f]);
+    struct stat old; /* outputs are renamed into place, which would replace a device or a link */
+    if (lstat(path, &old) == 0 && !S_ISREG(old.st_mode))
+        fail("cannot write %s: it exists and is not a regular file", path);
+}
 
 FILE *output_open(const char *path)
 {

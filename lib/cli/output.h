@@ -2,7 +2,11 @@
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
+#include <stdint.h>
 #include <stdio.h>
+
+/* Fails if `path` cannot be written, or is one of the inputs. Call it before the long work. */
+void output_check(const char *path, char *const *inputs, int64_t input_count);
 
 /* The stream goes to a temporary name; closing checks all its writes, and renames. */
 FILE *output_open(const char *path);

@@ -1,11 +1,12 @@
-#include "commands.h"
 #include "fail.h"
+#include "flags.h"
+#include "info.h"
 #include "progress.h"
 #include "result.h"
 
-void run_predict(const arguments *given)
+static void run(arguments *given)
 {
-    rogsure_uos *uos = load_model(given->model_path);
+    rogsure_uos *uos = load_model(arguments_take_model(given));
     progress_attach(given->config);
     rogsure_predictor *predictor;
     check(rogsure_predictor_create(uos, given->config, &predictor));
@@ -22,3 +23,16 @@ void run_predict(const arguments *given)
     rogsure_predictor_free(predictor);
     rogsure_uos_free(uos);
 }
+
+const command predict_command = {
+    .name = "predict",
+    .operands = "MODEL VIEW...",
+    .summary = "classify new samples by a saved model",
+    .details = "Give predict the views in the order of the fit.\n",
+    .examples = "  rogsure predict vehicles.uos new_audio.npy new_magnetic.csv\n",
+    .least_paths = 2,
+    .most_paths = ANY_NUMBER,
+    .needs = "a model and at least one view",
+    .groups = {&option_flags, &sample_flags, &reading_flags, &json_flags},
+    .run = run,
+};

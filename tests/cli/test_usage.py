@@ -36,9 +36,20 @@ def test_version(rogsure):
 
 def test_help_and_the_manual_name_the_same_flags(rogsure):
     text = rogsure("--help").stdout
-    assert rogsure("fit --help").stdout == text
     flag = re.compile(r"--[a-z]+")
     assert set(flag.findall(text)) == set(flag.findall((DOCS / "command.md").read_text()))
+
+
+def test_each_command_has_its_own_part_of_the_help(rogsure):
+    whole = rogsure("--help").stdout
+    names = re.findall(r"^  ([a-z0-9]+(?: [a-z]+)?) ", whole.split("\n\n")[1], re.MULTILINE)
+    assert {"fit", "predict", "info", "options"} <= set(names)
+    parts = {name: rogsure(f"{name} --help").stdout for name in names}
+    for name, part in parts.items():
+        assert part.startswith(f"Usage: rogsure {name} ")
+        assert all(line in whole for line in part.splitlines() if line.startswith("  "))
+    assert "--clean" in parts["fit"]
+    assert "--clean" not in parts["predict"]
 
 
 def test_options_lists_ranges_and_defaults(rogsure):
