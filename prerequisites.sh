@@ -18,6 +18,7 @@ provided() {
     libcsv-dev) has_header csv.h ;;
     libmatio-dev) pkg-config --exists matio ;;
     libpng-dev) pkg-config --exists libpng ;;
+    libsndfile1-dev) pkg-config --exists sndfile ;;
     libopenmpi-dev) pkg-config --exists ompi-c ;;
     openmpi-bin) command -v mpirun ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
@@ -40,7 +41,7 @@ apt_get() {
 require() {
     missing=
     for package in gcc libc6-dev meson ninja-build pkg-config libopenblas-dev liblapacke-dev \
-        libcsv-dev libmatio-dev libpng-dev "$@"; do
+        libcsv-dev libmatio-dev libpng-dev libsndfile1-dev "$@"; do
         provided "$package" || missing="$missing $package"
     done
     [ -n "$missing" ] || return 0

@@ -9,3 +9,5 @@ mpi = dependency('ompi-c', required: false)
 if mpi.found()
   cluster_mpi = executable('cluster_mpi', 'cluster_mpi.c', dependencies: [rogsure_dep, mpi.as_system()])
 endif
+
+subdir('roadside')

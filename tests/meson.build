@@ -40,3 +40,4 @@ pytest = ['-B', '-m', 'pytest', '-v', '-p', 'no:cacheprovider']
 subdir('cli')
 subdir('install')
 subdir('mpi')
+subdir('roadside')
