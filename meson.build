@@ -30,6 +30,8 @@ subdir('lib')
 subdir('pkgconfig')
 
 # A parent project gets only the library, unless it asks for more.
+signal_feature = get_option('signal').disable_auto_if(meson.is_subproject())
+subdir('lib/signal')
 command_feature = get_option('command').disable_auto_if(meson.is_subproject())
 subdir('lib/cli')
 if get_option('python')

@@ -16,6 +16,8 @@ provided() {
     libopenblas-dev) pkg-config --exists openblas || pkg-config --exists cblas ;;
     liblapacke-dev) pkg-config --exists lapacke || has_header lapacke.h ;;
     libcsv-dev) has_header csv.h ;;
+    libkissfft-dev) pkg-config --exists kissfft-float ;;
+    libsamplerate0-dev) pkg-config --exists samplerate ;;
     libmatio-dev) pkg-config --exists matio ;;
     libpng-dev) pkg-config --exists libpng ;;
     libsndfile1-dev) pkg-config --exists sndfile ;;
@@ -41,6 +43,7 @@ apt_get() {
 require() {
     missing=
     for package in gcc libc6-dev meson ninja-build pkg-config libopenblas-dev liblapacke-dev \
+        libkissfft-dev libsamplerate0-dev \
         libcsv-dev libmatio-dev libpng-dev libsndfile1-dev "$@"; do
         provided "$package" || missing="$missing $package"
     done

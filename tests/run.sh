@@ -17,7 +17,7 @@ esac
 
 out=${BUILD_DIR:-$root/build-tests}
 require cmake g++ gfortran help2man libcmocka-dev python3-numpy python3-pytest
-build "$out" -Dcommand=enabled -Dexamples=enabled -Dtests=enabled "$@"
+build "$out" -Dcommand=enabled -Dexamples=enabled -Dsignal=enabled -Dtests=enabled "$@"
 
 status=0
 rm -f "$out/meson-logs/testlog.json"

@@ -38,7 +38,7 @@ typedef struct rogsure_signal_event {
     int64_t clipped;    /* values on a flat top: three or more in a row at a channel's extreme */
 } rogsure_signal_event;
 
-/* Audio. An extractor holds the FFT plan, the mel bank and the low-pass filter for one analysis
+/* Audio. An extractor holds the FFT plan, the mel bank and the other tables for one analysis
  * rate: the option `rate`, by default the lower of 64,000 Hz and `sample_rate`. It keeps no
  * reference to the config. One thread at a time may use it. */
 typedef struct rogsure_audio rogsure_audio;

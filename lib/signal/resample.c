@@ -1,0 +1,150 @@
+#include "signal/resample.h"
+
+#include <string.h>
+
+#include <samplerate.h>
+
+#include "core/numbers.h"
+#include "linalg/vector.h"
+#include "signal/kernels.h"
+
+enum { BLOCK = 16384 }; /* output samples between polls */
+
+/* Of the new Nyquist frequency: the stop band of the decimator then starts there. */
+static const double CUTOFF = 0.92;
+
+/* A sinc with zeros at the integers, under a Blackman window that ends at +-reach. */
+static double low_pass(double x, double reach)
+{
+    const double c = cos(M_PI * x / reach);
+    return (x == 0 ? 1 : sin(M_PI * x) / (M_PI * x)) * (0.34 + 0.5 * c + 0.16 * c * c);
+}
+
+/* Samples first..first+count-1 of the mean channel. The recording's ends are held beyond it, as
+ * zeros would turn an offset into a click. */
+static void mix(const rgs_recording *recording, double unit, int64_t first, int64_t count,
+                float *restrict mono)
+{
+    const int64_t channels = recording->channels;
+    const int64_t begin = RGS_MAX(-first, 0), end = RGS_MIN(count, recording->length - first);
+    const float *samples = (const float *)recording->samples + (first + begin) * channels;
+    const double gain = 1 / (unit * (double)channels);
+    for (int64_t i = begin; i < end; i++)
+        mono[i] = (float)(gain * samples[(i - begin) * channels]);
+    for (int64_t channel = 1; channel < channels; channel++)
+        for (int64_t i = begin; i < end; i++)
+            mono[i] += (float)(gain * samples[(i - begin) * channels + channel]);
+    for (int64_t i = 0; i < begin; i++)
+        mono[i] = mono[begin];
+    for (int64_t i = end; i < count; i++)
+        mono[i] = mono[end - 1];
+}
+
+/* A whole factor needs one fixed filter, which is many times faster than libsamplerate's. */
+static rogsure_status decimate(const rgs_recording *recording, int64_t factor, rgs_cancel cancel,
+                               const rgs_sound *sound)
+{
+    RGS_SCRATCH(scratch);
+    const int64_t width = RGS_TAPS_PER_FACTOR * factor, half = width / 2;
+    float *taps = RGS_ALLOC_RAW(&scratch, float, width);
+    float *mono = RGS_ALLOC_RAW(&scratch, float, RGS_MIN(BLOCK, sound->length) * factor + width);
+    RGS_TRY(scratch.status);
+    const double step = CUTOFF / (double)factor;
+    for (int64_t j = 0; j < width; j++)
+        taps[j] = (float)(step * low_pass(step * (double)(j - half), step * (double)half));
+    const rgs_isa isa = rgs_isa_supported();
+    for (int64_t done = 0; done < sound->length; done += BLOCK) {
+        RGS_TRY(rgs_cancel_poll(cancel));
+        const int64_t count = RGS_MIN(BLOCK, sound->length - done);
+        mix(recording, sound->unit, done * factor - half, count * factor + width, mono);
+        RGS_DISPATCH(isa, rgs_decimate)(mono, taps, factor, sound->samples + done, count);
+    }
+    return ROGSURE_OK;
+}
+
+typedef struct feed {
+    const rgs_recording *recording;
+    double unit;
+    int64_t next;
+    float *block;
+} feed;
+
+/* Never runs dry: after the recording it repeats the last sample. */
+static long next_block(void *user, float **block)
+{
+    feed *source = user;
+    const int64_t first = RGS_MIN(source->next, source->recording->length - 1);
+    mix(source->recording, source->unit, first, BLOCK, source->block);
+    source->next += BLOCK;
+    *block = source->block;
+    return BLOCK;
+}
+
+static void delete_converter(SRC_STATE **converter)
+{
+    src_delete(*converter);
+}
+
+static rogsure_status convert(const rgs_recording *recording, double ratio, rgs_cancel cancel,
+                              const rgs_sound *sound)
+{
+    RGS_SCRATCH(scratch);
+    feed source = {recording, sound->unit, 0, RGS_ALLOC_RAW(&scratch, float, BLOCK)};
+    RGS_TRY(scratch.status);
+    int error;
+    __attribute__((cleanup(delete_converter))) SRC_STATE *converter =
+        src_callback_new(next_block, SRC_SINC_MEDIUM_QUALITY, 1, &error, &source);
+    if (!converter)
+        return RGS_FAIL(ROGSURE_ERROR_MEMORY, "out of memory: %s", src_strerror(error));
+    for (int64_t done = 0; done < sound->length; done += BLOCK) {
+        RGS_TRY(rgs_cancel_poll(cancel));
+        const long count = RGS_MIN(BLOCK, sound->length - done);
+        if (src_callback_read(converter, ratio, count, sound->samples + done) != count)
+            return RGS_FAIL(ROGSURE_ERROR_NUMERICAL, "resampling failed: %s",
+                            src_strerror(src_error(converter)));
+    }
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_sound_create(const rgs_recording *recording, int64_t from, int64_t to,
+                                rgs_cancel cancel, rgs_arena *memory, rgs_sound *sound)
+{
+    sound->length = rgs_resampled_length(recording->length, from, to);
+    sound->samples = RGS_ALLOC_RAW(memory, float, sound->length);
+    RGS_TRY(memory->status);
+    int exponent; /* a power of two divides without rounding */
+    (void)frexp(recording->peak, &exponent);
+    sound->unit = ldexp(1, exponent);
+    if (from % to != 0)
+        return convert(recording, (double)to / (double)from, cancel, sound);
+    if (from > to)
+        return decimate(recording, from / to, cancel, sound);
+    mix(recording, sound->unit, 0, sound->length, sound->samples);
+    return ROGSURE_OK;
+}
+
+static int64_t mirror(int64_t row, int64_t rows)
+{
+    while (row < 0 || row >= rows)
+        row = row < 0 ? -1 - row : 2 * rows - 1 - row;
+    return row;
+}
+
+rogsure_status rgs_stretch(const double *values, int64_t rows, int64_t columns, double lobes,
+                           rgs_cancel cancel, double *stretched, int64_t new_rows)
+{
+    const double ratio = (double)rows / (double)new_rows, spacing = fmax(ratio, 1);
+    for (int64_t i = 0; i < new_rows; i++) {
+        RGS_TRY(rgs_cancel_poll(cancel));
+        double *row = memset(stretched + i * columns, 0, (size_t)columns * sizeof *row);
+        const double centre = ((double)i + 0.5) * ratio - 0.5, reach = lobes * spacing;
+        double total = 0;
+        for (int64_t j = (int64_t)ceil(centre - reach); (double)j < centre + reach; j++) {
+            const double weight = low_pass(((double)j - centre) / spacing, lobes);
+            rgs_daxpy(weight, values + mirror(j, rows) * columns, row, columns);
+            total += weight;
+        }
+        rgs_dscale(1 / total, row, columns);
+    }
+    return ROGSURE_OK;
+}
