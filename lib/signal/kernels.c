@@ -2,9 +2,15 @@
 
 #include "linalg/vector.h"
 
-void RGS_KERNEL(rgs_decimate)(const float *input, const float *taps, int64_t factor, float *output,
-                              int64_t count)
+/* Phase by phase, so that one row of taps stays in the cache. */
+void RGS_KERNEL(rgs_polyphase_apply)(const rgs_polyphase *filter, const float *input, float *output,
+                                     int64_t count)
 {
-    for (int64_t i = 0; i < count; i++)
-        output[i] = rgs_sdot(input + i * factor, taps, RGS_TAPS_PER_FACTOR * factor);
+    const int64_t width = filter->width / RGS_TAP_LANES * RGS_TAP_LANES; /* no remainder loop */
+    for (int64_t phase = 0; phase < filter->phases; phase++) {
+        const float *taps = filter->taps + phase * width;
+        int64_t first = phase * filter->advance / filter->phases;
+        for (int64_t i = phase; i < count; i += filter->phases, first += filter->advance)
+            output[i] = rgs_sdot(input + first, taps, width);
+    }
 }

@@ -1,4 +1,4 @@
-/* The loops that run once per audio sample, per instruction set. */
+/* The inner loop of resampling, per instruction set. */
 #ifndef RGS_SIGNAL_KERNELS_H
 #define RGS_SIGNAL_KERNELS_H
 
@@ -6,11 +6,17 @@
 
 #include "core/isa.h"
 
-#define RGS_TAPS_PER_FACTOR 64
+#define RGS_TAP_LANES 16
 
-/* output[i] = taps . input[i factor ...], with RGS_TAPS_PER_FACTOR x factor taps. */
-RGS_DECLARE_KERNEL(void, rgs_decimate,
-                   (const float *input, const float *taps, int64_t factor, float *output,
-                    int64_t count));
+/* Gives `phases` samples for every `advance` that it takes. */
+typedef struct rgs_polyphase {
+    int64_t phases, advance;
+    int64_t width; /* a multiple of RGS_TAP_LANES */
+    float *taps;   /* phases x width */
+} rgs_polyphase;
+
+/* output[i] = row i % phases of the taps . input[i advance / phases ...] */
+RGS_DECLARE_KERNEL(void, rgs_polyphase_apply,
+                   (const rgs_polyphase *filter, const float *input, float *output, int64_t count));
 
 #endif

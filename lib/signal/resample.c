@@ -8,9 +8,13 @@
 #include "linalg/vector.h"
 #include "signal/kernels.h"
 
-enum { BLOCK = 16384 }; /* output samples between polls */
+enum {
+    BLOCK = 8192,     /* output samples between polls */
+    FILTER_SPAN = 64, /* in output samples */
+    MAX_PHASES = 512, /* beyond this the table costs more than it saves  */
+};
 
-/* Of the new Nyquist frequency: the stop band of the decimator then starts there. */
+/* Of the new Nyquist frequency: the stop band of the filter then starts there. */
 static const double CUTOFF = 0.92;
 
 /* A sinc with zeros at the integers, under a Blackman window that ends at +-reach. */
@@ -40,24 +44,41 @@ static void mix(const rgs_recording *recording, double unit, int64_t first, int6
         mono[i] = mono[end - 1];
 }
 
-/* A whole factor needs one fixed filter, which is many times faster than libsamplerate's. */
-static rogsure_status decimate(const rgs_recording *recording, int64_t factor, rgs_cancel cancel,
-                               const rgs_sound *sound)
+static rogsure_status design(int64_t phases, int64_t advance, rgs_arena *memory,
+                             rgs_polyphase *filter)
+{
+    const int64_t width = rgs_round_up(rgs_ceil_div(FILTER_SPAN * advance, phases), RGS_TAP_LANES);
+    *filter =
+        (rgs_polyphase){phases, advance, width, RGS_ALLOC_RAW(memory, float, (phases * width))};
+    RGS_TRY(memory->status);
+    const double step = CUTOFF * (double)phases / (double)advance, half = 0.5 * (double)width;
+    for (int64_t phase = 0; phase < phases; phase++) {
+        const double centre = half - 1 + (double)(phase * advance % phases) / (double)phases;
+        for (int64_t j = 0; j < width; j++)
+            filter->taps[phase * width + j] =
+                (float)(step * low_pass(step * ((double)j - centre), step * half));
+    }
+    return ROGSURE_OK;
+}
+
+/* Rates in a simple ratio need few distinct filters. Tabulating them is many times faster than
+ * libsamplerate, which interpolates every tap. */
+static rogsure_status decimate(const rgs_recording *recording, int64_t phases, int64_t advance,
+                               rgs_cancel cancel, const rgs_sound *sound)
 {
     RGS_SCRATCH(scratch);
-    const int64_t width = RGS_TAPS_PER_FACTOR * factor, half = width / 2;
-    float *taps = RGS_ALLOC_RAW(&scratch, float, width);
-    float *mono = RGS_ALLOC_RAW(&scratch, float, RGS_MIN(BLOCK, sound->length) * factor + width);
+    rgs_polyphase filter;
+    RGS_TRY(design(phases, advance, &scratch, &filter));
+    const int64_t block = RGS_MIN(rgs_round_up(BLOCK, phases), sound->length);
+    const int64_t taken = block * advance / phases + filter.width;
+    float *mono = RGS_ALLOC_RAW(&scratch, float, taken);
     RGS_TRY(scratch.status);
-    const double step = CUTOFF / (double)factor;
-    for (int64_t j = 0; j < width; j++)
-        taps[j] = (float)(step * low_pass(step * (double)(j - half), step * (double)half));
     const rgs_isa isa = rgs_isa_supported();
-    for (int64_t done = 0; done < sound->length; done += BLOCK) {
+    for (int64_t done = 0; done < sound->length; done += block) {
         RGS_TRY(rgs_cancel_poll(cancel));
-        const int64_t count = RGS_MIN(BLOCK, sound->length - done);
-        mix(recording, sound->unit, done * factor - half, count * factor + width, mono);
-        RGS_DISPATCH(isa, rgs_decimate)(mono, taps, factor, sound->samples + done, count);
+        mix(recording, sound->unit, done / phases * advance - filter.width / 2 + 1, taken, mono);
+        RGS_DISPATCH(isa, rgs_polyphase_apply)
+        (&filter, mono, sound->samples + done, RGS_MIN(block, sound->length - done));
     }
     return ROGSURE_OK;
 }
@@ -106,6 +127,11 @@ static rogsure_status convert(const rgs_recording *recording, double ratio, rgs_
     return ROGSURE_OK;
 }
 
+static int64_t common_divisor(int64_t a, int64_t b)
+{
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
 rogsure_status rgs_sound_create(const rgs_recording *recording, int64_t from, int64_t to,
                                 rgs_cancel cancel, rgs_arena *memory, rgs_sound *sound)
 {
@@ -115,10 +141,11 @@ rogsure_status rgs_sound_create(const rgs_recording *recording, int64_t from, in
     int exponent; /* a power of two divides without rounding */
     (void)frexp(recording->peak, &exponent);
     sound->unit = ldexp(1, exponent);
-    if (from % to != 0)
+    const int64_t common = common_divisor(from, to);
+    if (to / common > MAX_PHASES)
         return convert(recording, (double)to / (double)from, cancel, sound);
     if (from > to)
-        return decimate(recording, from / to, cancel, sound);
+        return decimate(recording, to / common, from / common, cancel, sound);
     mix(recording, sound->unit, 0, sound->length, sound->samples);
     return ROGSURE_OK;
 }

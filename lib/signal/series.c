@@ -14,9 +14,10 @@ enum {
     SHORTEST_END = 4,
 };
 
-static const double NOISE_MARGIN = 3;   /* over the median departure of the quiet ends */
-static const double RESTLESS_RATIO = 3; /* of an end's noise to the other's, if it is not quiet */
-static const double SPIKE_MARGIN = 2;   /* over the range of the median-filtered axis */
+static const double NOISE_MARGIN = 3;    /* over the median departure of the quiet ends */
+static const double RESTLESS_RATIO = 3;  /* of an end's noise to the other's, if it is not quiet */
+static const double RETURN_SHARE = 0.25; /* of its peak: how near an event ends to where it began */
+static const double SPIKE_MARGIN = 2;    /* over the range of the median-filtered axis */
 static const double STRETCH_LOBES = 8;
 
 typedef struct series {
@@ -39,13 +40,15 @@ static void remove_spikes(const series *track, int64_t axis)
 {
     double *values = track->values + axis;
     const double *smooth = track->smooth + axis;
-    double low = INFINITY, high = -INFINITY;
+    double low = INFINITY, high = -INFINITY, roughness = 0;
     for (int64_t at = 0; at < track->length * track->axes; at += track->axes) {
         low = RGS_MIN(low, smooth[at]);
         high = RGS_MAX(high, smooth[at]);
+        roughness += fabs(values[at] - smooth[at]) / (double)track->length;
     }
+    const double limit = SPIKE_MARGIN * (high - low + 2 * roughness);
     for (int64_t at = 0; at < track->length * track->axes; at += track->axes)
-        if (fabs(values[at] - smooth[at]) > SPIKE_MARGIN * (high - low))
+        if (fabs(values[at] - smooth[at]) > limit)
             values[at] = smooth[at];
 }
 
@@ -86,7 +89,17 @@ static void ambient_at(const log_end ends[2], int64_t axes, int64_t i, double *f
         field[axis] = ends[0].level[axis] + share * (ends[1].level[axis] - ends[0].level[axis]);
 }
 
-/* Finds the event, and subtracts the ambient field if it is given or the log has a quiet end. */
+/* An ongoing activity may also be calm at an end, by chance. But an event returns to the field
+ * that it left, unless the log cuts it short after a long quiet. */
+static bool is_transient(const series *track, rogsure_signal_event event, double shift)
+{
+    double peak = 0;
+    for (int64_t i = event.start; i < event.end; i++)
+        peak = RGS_MAX(peak, track->work[i]);
+    return shift <= RETURN_SHARE * peak || 2 * (event.end - event.start) <= track->length;
+}
+
+/* Finds the event, and subtracts the ambient field if it is given or an event is found. */
 static rogsure_status isolate(const rogsure_signal_config *config, const series *track,
                               const double *ambient, double unit, rogsure_signal_event *event)
 {
@@ -101,6 +114,7 @@ static rogsure_status isolate(const rogsure_signal_config *config, const series 
     const int64_t count = RGS_MIN(RGS_MAX(length / END_DIVISOR, SHORTEST_END), length);
     measure_end(track, 0, count, ambient, &ends[0]);
     measure_end(track, length - count, count, ambient, &ends[1]);
+    const double shift = distance(ends[0].level, ends[1].level, axes);
     const int calmer = ends[1].noise < ends[0].noise;
     if (ends[!calmer].noise > RESTLESS_RATIO * ends[calmer].noise)
         ends[!calmer] = ends[calmer];
@@ -112,8 +126,10 @@ static rogsure_status isolate(const rogsure_signal_config *config, const series 
             track->work[i] = distance(track->smooth + i * axes, field, axes);
         }
         const double noise = fmax(0.5 * (ends[0].noise + ends[1].noise), DBL_EPSILON);
-        *event = rgs_event_find(track->work, length, NOISE_MARGIN * noise,
-                                rgs_option_number(config, RGS_OPT_EDGE));
+        const rogsure_signal_event candidate = rgs_event_find(
+            track->work, length, NOISE_MARGIN * noise, rgs_option_number(config, RGS_OPT_EDGE));
+        if (is_transient(track, candidate, shift))
+            *event = candidate;
     }
     for (int64_t i = event->start; (ambient || event->found) && i < event->end; i++) {
         ambient_at(ends, axes, i, field);
