@@ -31,6 +31,7 @@ subdir('prepare')
 subdir('neighbours')
 subdir('solvers')
 subdir('spectral')
+subdir('comparison')
 subdir('classify')
 subdir('model')
 

@@ -15,6 +15,7 @@ subdir('prepare')
 subdir('neighbours')
 subdir('solvers')
 subdir('spectral')
+subdir('comparison')
 subdir('classify')
 subdir('model')
 

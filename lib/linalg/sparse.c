@@ -216,3 +216,24 @@ rogsure_status rogsure_sparse_stack(const rogsure_sparse *const *parts, int64_t 
     RGS_TRY(rgs_sparse_stack(parts, count, &memory, &stacked));
     return rgs_sparse_publish(&stacked, &memory, matrix);
 }
+
+rogsure_status rgs_sparse_from_dense(const rgs_matrix *dense, rgs_arena *arena,
+                                     rogsure_sparse *sparse)
+{
+    int64_t count = 0;
+    for (int64_t i = 0; i < dense->rows * dense->columns; i++)
+        count += dense->values[i] != 0;
+    *sparse = rgs_sparse_alloc(arena, dense->rows, dense->columns, count);
+    RGS_TRY(arena->status);
+    count = 0;
+    for (int64_t j = 0; j < dense->rows; j++) {
+        const double *row = rgs_row(dense, j);
+        for (int32_t k = 0; k < dense->columns; k++)
+            if (row[k] != 0) {
+                sparse->indices[count] = k;
+                sparse->values[count++] = row[k];
+            }
+        sparse->offsets[j + 1] = count;
+    }
+    return ROGSURE_OK;
+}

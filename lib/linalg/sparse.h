@@ -5,6 +5,7 @@
 #include <rogsure/sparse.h>
 
 #include "core/context.h"
+#include "core/matrix.h"
 
 /* Inside the library a matrix lives in its caller's arena and `memory` is empty. */
 struct rogsure_sparse {
@@ -22,6 +23,10 @@ static inline int64_t rgs_sparse_entries(const rogsure_sparse *matrix)
 {
     return matrix->offsets[matrix->rows];
 }
+
+/* The nonzero entries. */
+rogsure_status rgs_sparse_from_dense(const rgs_matrix *dense, rgs_arena *arena,
+                                     rogsure_sparse *sparse);
 
 /* The result's rows are sorted even if those of `matrix` are not. `context` is polled for
  * cancellation, and may be NULL. */

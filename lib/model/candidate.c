@@ -16,9 +16,9 @@ enum { MOST_SHAPES = 6, SHAPE_FEATURES = 10 };
 static const double WIDE_GAIN = 0.85;
 enum { WIDE_FROM_FEATURES = 8 };
 
-rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *survey,
-                                   const rogsure_data *data, rgs_geometry geometry,
-                                   int64_t clusters, rgs_candidate *candidate)
+rogsure_status rgs_candidate_prepare(rgs_context *context, const rgs_survey *survey,
+                                     const rogsure_data *data, rgs_geometry geometry,
+                                     rgs_candidate *candidate)
 {
     rgs_arena *arena = &candidate->memory;
     const rgs_recipe *recipe = candidate->recipe = &rgs_recipes[geometry];
@@ -28,7 +28,16 @@ rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *surve
     if (!survey->literal)
         RGS_TRY(rgs_fill_absent_views(context, &candidate->products,
                                       rgs_similarity(recipe->penalty), &candidate->samples));
-    const rgs_request request = {data->views, recipe->penalty, true, clusters};
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *survey,
+                                   const rogsure_data *data, rgs_geometry geometry,
+                                   int64_t clusters, rgs_candidate *candidate)
+{
+    rgs_arena *arena = &candidate->memory;
+    RGS_TRY(rgs_candidate_prepare(context, survey, data, geometry, candidate));
+    const rgs_request request = {data->views, rgs_recipes[geometry].penalty, true, clusters};
     RGS_TRY(rgs_find_coefficients(context, &candidate->products, request, arena,
                                   &candidate->coefficients));
 
@@ -52,9 +61,9 @@ rogsure_status rgs_candidate_connect(rgs_context *context, rgs_candidate *candid
         &candidate->memory, affinity);
 }
 
-/* Makes the candidate's graph of `near` and of `wide`, which may be NULL, and embeds it. */
-static rogsure_status embed_edges(rgs_context *context, rgs_candidate *candidate, int64_t clusters,
-                                  const rogsure_sparse *near, const rogsure_sparse *wide)
+rogsure_status rgs_candidate_embed_edges(rgs_context *context, rgs_candidate *candidate,
+                                         int64_t clusters, const rogsure_sparse *near,
+                                         const rogsure_sparse *wide)
 {
     const rgs_recipe *recipe = candidate->recipe;
     rgs_affinity_settings settings =
@@ -77,7 +86,7 @@ static rogsure_status embed_widened(rgs_context *context, rgs_candidate *candida
     RGS_TRY(rgs_find_wide_edges(context, &candidate->products,
                                 rgs_similarity(candidate->recipe->penalty), clusters, &scratch,
                                 &wide));
-    return embed_edges(context, candidate, clusters, &candidate->fused, &wide);
+    return rgs_candidate_embed_edges(context, candidate, clusters, &candidate->fused, &wide);
 }
 
 /* The graph for thin shapes if it shows the clusters clearly, and otherwise the general one. */
@@ -91,7 +100,8 @@ static rogsure_status embed_shapes(rgs_context *context, rgs_candidate *candidat
     if (clusters <= MOST_SHAPES || candidate->samples.width <= SHAPE_FEATURES)
         RGS_TRY(rgs_fade_long_edges(context, metric, fused, &scratch, &faded, &thin));
     if (thin || clusters == 0) {
-        RGS_TRY(embed_edges(context, candidate, clusters, thin ? &faded : fused, NULL));
+        RGS_TRY(
+            rgs_candidate_embed_edges(context, candidate, clusters, thin ? &faded : fused, NULL));
         /* A graph that crumbles into many pieces shows small rises by chance. */
         if (clusters > 0 && candidate->spectrum.rise > RGS_MAX(CLEAR_RISE, (double)clusters))
             candidate->parting = RGS_DISTANT;
@@ -116,7 +126,7 @@ static rogsure_status embed_cloud(rgs_context *context, rgs_candidate *candidate
     candidate->parting = blobs.parting;
     rogsure_sparse inside, ties;
     RGS_TRY(rgs_confine_edges(context, &blobs, &candidate->fused, &scratch, &inside, &ties));
-    return embed_edges(context, candidate, blobs.count, &inside, &ties);
+    return rgs_candidate_embed_edges(context, candidate, blobs.count, &inside, &ties);
 }
 
 rogsure_status rgs_candidate_embed(rgs_context *context, rgs_candidate *candidate, int64_t clusters)
@@ -126,7 +136,7 @@ rogsure_status rgs_candidate_embed(rgs_context *context, rgs_candidate *candidat
         rgs_recipe_affinity(context->config, recipe, candidate->samples.count, clusters).kind;
     if (recipe->scaling == RGS_SCALING_CLOUD && kind == RGS_AFFINITY_REFINED)
         return embed_cloud(context, candidate, clusters);
-    RGS_TRY(embed_edges(context, candidate, clusters, &candidate->fused, NULL));
+    RGS_TRY(rgs_candidate_embed_edges(context, candidate, clusters, &candidate->fused, NULL));
     if (recipe->wide_weight == 0 || kind != recipe->affinity || clusters == 0 ||
         candidate->samples.width < WIDE_FROM_FEATURES || candidate->spectrum.gap < RGS_CLEAR_GAP)
         return ROGSURE_OK;
@@ -170,7 +180,6 @@ rogsure_status rgs_candidate_report(rgs_context *context, const rgs_candidate *c
     RGS_TRY(rgs_report_text(context, "geometry", candidate->recipe->name));
     if (candidate->recipe->scaling == RGS_SCALING_CLOUD)
         RGS_TRY(report_cloud(context, &candidate->preparation));
-    RGS_TRY(rgs_report_coefficients(context, &candidate->coefficients));
     if (!rgs_option_is(context->config, RGS_OPT_AFFINITY, "plain"))
         RGS_TRY(rgs_report_number(context, "edges", (double)candidate->edges));
     return rgs_report_cut(context, &candidate->affinity, &candidate->spectrum, candidate->labels);

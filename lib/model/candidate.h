@@ -25,8 +25,13 @@ typedef struct rgs_candidate {
     int32_t *labels; /* NULL until labelled */
 } rgs_candidate;
 
-/* Prepares the samples and finds and fuses their coefficients. `candidate` starts zeroed, and its
- * arena must be freed whatever happens. */
+/* Prepares the samples and their products. `candidate` starts zeroed, and its arena must be freed
+ * whatever happens. */
+rogsure_status rgs_candidate_prepare(rgs_context *context, const rgs_survey *survey,
+                                     const rogsure_data *data, rgs_geometry geometry,
+                                     rgs_candidate *candidate);
+
+/* Does that, and finds and fuses their coefficients. */
 rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *survey,
                                    const rogsure_data *data, rgs_geometry geometry,
                                    int64_t clusters, rgs_candidate *candidate);
@@ -36,13 +41,18 @@ rogsure_status rgs_candidate_connect(rgs_context *context, rgs_candidate *candid
                                      const rgs_recipe *recipe, int64_t clusters,
                                      rogsure_sparse *affinity);
 
+/* Makes the candidate's graph of `near` and of `wide`, which may be NULL, and embeds it. */
+rogsure_status rgs_candidate_embed_edges(rgs_context *context, rgs_candidate *candidate,
+                                         int64_t clusters, const rogsure_sparse *near,
+                                         const rogsure_sparse *wide);
+
 /* Builds the candidate's own graph and its spectrum. 0 clusters estimates their number. */
 rogsure_status rgs_candidate_embed(rgs_context *context, rgs_candidate *candidate,
                                    int64_t clusters);
 
 rogsure_status rgs_candidate_label(rgs_context *context, rgs_candidate *candidate);
 
-/* Enters a labelled candidate's choices and outcome into the report. */
+/* Enters a labelled candidate's geometry and cut into the report. */
 rogsure_status rgs_candidate_report(rgs_context *context, const rgs_candidate *candidate);
 
 #endif

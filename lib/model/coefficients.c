@@ -2,8 +2,8 @@
 #include <rogsure/coefficients.h>
 
 #include "core/report.h"
-#include "model/candidate.h"
 #include "model/dictionary.h"
+#include "model/direct.h"
 #include "neighbours/absent.h"
 
 static rogsure_status solve(rgs_context *context, const rogsure_data *data,
@@ -25,8 +25,16 @@ static rogsure_status solve(rgs_context *context, const rogsure_data *data,
     if (dictionary)
         RGS_TRY(rgs_prepare_all(context, &preparation, dictionary, &scratch, &atoms));
     RGS_TRY(rgs_products_create(&samples, dictionary ? &atoms : NULL, &scratch, &products));
+    if (rgs_direct_method(context->config)) {
+        rgs_representation direct;
+        RGS_TRY(rgs_direct_represent(context, &(rgs_prepared){&preparation, &samples, &products},
+                                     arena, &direct));
+        found->w = direct.w;
+        return ROGSURE_OK;
+    }
     const rgs_request request = {.views = data->views, .penalty = recipe->penalty};
-    return rgs_find_coefficients(context, &products, request, arena, found);
+    RGS_TRY(rgs_find_coefficients(context, &products, request, arena, found));
+    return rgs_report_coefficients(context, found);
 }
 
 static rogsure_status publish(const rogsure_sparse *w, rogsure_sparse **handle)
@@ -42,7 +50,7 @@ static rogsure_status publish_all(rgs_context *context, const rgs_coefficients *
                                   rogsure_sparse **coefficients, int64_t views,
                                   rogsure_report **report)
 {
-    rogsure_status status = rgs_report_coefficients(context, found);
+    rogsure_status status = ROGSURE_OK;
     for (int64_t t = 0; t < views && status == ROGSURE_OK; t++)
         status = publish(&found->w[t], &coefficients[t]);
     for (int64_t t = 0; t < views && status != ROGSURE_OK; t++) {
@@ -75,7 +83,8 @@ rogsure_status rogsure_coefficients(const rogsure_data *data, const rogsure_data
     RGS_TRY(clear_outputs(data, coefficients, views, report));
     if (dictionary)
         RGS_TRY(rgs_data_check(dictionary));
-    RGS_TRY(rgs_check_sparse_method(config));
+    if (dictionary || !rgs_direct_method(config))
+        RGS_TRY(rgs_check_sparse_method(config));
 
     RGS_CONTEXT(context, config);
     RGS_SCRATCH(scratch);
@@ -99,7 +108,8 @@ static rogsure_status solve_part(rgs_context *context, const rogsure_dictionary 
     RGS_TRY(rgs_products_create(&samples, &dictionary->atoms, &scratch, &products));
     RGS_TRY(rgs_fill_absent_views(context, &products, rgs_similarity(request.penalty), &samples));
     RGS_TRY(rgs_dictionary_find_twins(context, dictionary, &folded, &scratch, &products.twin));
-    return rgs_find_coefficients(context, &products, request, arena, found);
+    RGS_TRY(rgs_find_coefficients(context, &products, request, arena, found));
+    return rgs_report_coefficients(context, found);
 }
 
 rogsure_status rogsure_dictionary_coefficients(const rogsure_dictionary *dictionary,

@@ -3,6 +3,7 @@
 #include "classify/uos.h"
 #include "core/report.h"
 #include "model/choose.h"
+#include "model/direct.h"
 #include "model/repair.h"
 #include "model/restore.h"
 #include "prepare/noise.h"
@@ -21,6 +22,7 @@ typedef struct fit {
     rgs_samples samples;
     int32_t *labels;
     rgs_mixture mixture;
+    rgs_representation found; /* by a direct method */
 } fit;
 
 typedef struct method {
@@ -94,35 +96,61 @@ static rogsure_status number_clusters(const fit *f)
     return ROGSURE_OK;
 }
 
+/* `clusters` is 0 if their number is to be estimated. */
+static rogsure_status begin_graph(fit *f, int64_t *clusters)
+{
+    RGS_TRY(rgs_read_clusters(f->context, f->data.samples, true, clusters));
+    return f->survey.literal ? ROGSURE_OK : rgs_switch_off_noise(f->context, &f->data, &f->survey);
+}
+
+static void adopt(fit *f, const rgs_candidate *winner)
+{
+    f->model->clusters = winner->spectrum.clusters;
+    f->preparation = winner->preparation;
+    f->samples = winner->samples;
+    f->labels = winner->labels;
+}
+
+static rogsure_status finish_graph(const fit *f, const rgs_candidate *winner)
+{
+    unlabel_blank_samples(f);
+    RGS_TRY(number_clusters(f));
+    const double *embedding;
+    int64_t rows, columns;
+    RGS_TRY(rogsure_report_matrix(f->context->report, "embedding", &embedding, &rows, &columns));
+    RGS_TRY(rgs_report_per_sample(f->context, "embedding", embedding, columns, &f->order));
+    return rgs_restore_graph(f->context, winner, &f->order, f->given, f->model);
+}
+
+static rogsure_status cluster_directly(fit *f)
+{
+    int64_t clusters;
+    RGS_TRY(begin_graph(f, &clusters));
+    rgs_candidate candidate = {0};
+    RGS_TRY(rgs_direct_cluster(f->context, &f->survey, &f->data, clusters, f->scratch, &candidate,
+                               &f->found));
+    adopt(f, &candidate);
+    return finish_graph(f, &candidate);
+}
+
 static rogsure_status cluster_by_graph(fit *f)
 {
     rgs_context *context = f->context;
     int64_t clusters;
-    RGS_TRY(rgs_read_clusters(context, f->data.samples, true, &clusters));
-    if (!f->survey.literal)
-        RGS_TRY(rgs_switch_off_noise(context, &f->data, &f->survey));
+    RGS_TRY(begin_graph(f, &clusters));
     rgs_candidate winner;
     RGS_TRY(rgs_choose_and_cluster(context, &f->survey, &f->data, clusters, f->scratch, &winner));
-    f->model->clusters = winner.spectrum.clusters;
-    f->preparation = winner.preparation;
-    f->samples = winner.samples;
-    f->labels = winner.labels;
+    adopt(f, &winner);
     bool damaged = false;
     if (f->find_gross)
         RGS_TRY(rgs_repair_is_due(&f->data, &f->survey, f->model->clusters, f->labels, &damaged));
     if (damaged)
         RGS_TRY(repair(f));
+    RGS_TRY(rgs_report_coefficients(context, &winner.coefficients));
     RGS_TRY(rgs_candidate_report(context, &winner));
     if (winner.recipe == &rgs_recipes[RGS_SUBSPACES] && !damaged)
         RGS_TRY(reassign(f));
-    unlabel_blank_samples(f);
-    RGS_TRY(number_clusters(f));
-
-    const double *embedding;
-    int64_t rows, columns;
-    RGS_TRY(rogsure_report_matrix(context->report, "embedding", &embedding, &rows, &columns));
-    RGS_TRY(rgs_report_per_sample(context, "embedding", embedding, columns, &f->order));
-    return rgs_restore_graph(context, &winner, &f->order, f->given, f->model);
+    return finish_graph(f, &winner);
 }
 
 static rogsure_status cluster_by_baseline(fit *f)
@@ -155,6 +183,11 @@ static const method methods[] = {
     {cluster_by_baseline, RGS_UOS_CENTROIDS, false}, /* kmeans */
     {cluster_by_baseline, RGS_UOS_MIXTURE, false},   /* gmm */
     {cluster_by_baseline, RGS_UOS_CENTROIDS, false}, /* hca */
+    {cluster_directly, RGS_UOS_SUBSPACES, false},    /* mssc */
+    {cluster_directly, RGS_UOS_SUBSPACES, false},    /* mlrr */
+    {cluster_directly, RGS_UOS_SUBSPACES, false},    /* kmssc */
+    {cluster_directly, RGS_UOS_SUBSPACES, false},    /* kmlrr */
+    {cluster_directly, RGS_UOS_SUBSPACES, false},    /* ltmsc */
 };
 
 static rogsure_status report_samples(const fit *f)
@@ -192,7 +225,7 @@ static rogsure_status run_fit(const rogsure_data *data, const rogsure_config *co
     fit f = {.context = &context, .scratch = &scratch, .given = data, .model = model};
     const method *chosen = &methods[rgs_option_integer(config, RGS_OPT_METHOD)];
     const bool literal =
-        chosen->kind != RGS_UOS_SUBSPACES || rgs_option_is(config, RGS_OPT_PRESET, "paper");
+        chosen->cluster == cluster_by_baseline || rgs_option_is(config, RGS_OPT_PRESET, "paper");
     /* The ADMM has its own way with gross errors. */
     f.find_gross = chosen->sets_gross_errors_aside &&
                    rgs_option_is(config, RGS_OPT_GROSS_ERRORS, "auto") &&

@@ -7,6 +7,7 @@ sources += files(
   'coefficients.c',
   'dictionary.c',
   'dictionary_cluster.c',
+  'direct.c',
   'evidence.c',
   'fit.c',
   'geometry.c',

@@ -17,6 +17,12 @@ typedef struct renumbering {
     int64_t longest;      /* row */
 } renumbering;
 
+/* Views that share one matrix go on sharing it. */
+static bool repeats(const renumbering *job, int64_t m)
+{
+    return m > 0 && job->from[m].values == job->from[m - 1].values;
+}
+
 static rogsure_status renumber_rows(void *argument, int64_t first, int64_t end, int worker)
 {
     const renumbering *job = argument;
@@ -33,7 +39,7 @@ static rogsure_status renumber_rows(void *argument, int64_t first, int64_t end, 
         for (int64_t e = 0; e < size; e++)
             job->to->indices[start + e] = columns[order[e]];
         for (int64_t m = 0; m < job->count; m++)
-            for (int64_t e = 0; e < size; e++)
+            for (int64_t e = 0; e < size && !repeats(job, m); e++)
                 job->to[m].values[start + e] = job->from[m].values[source + order[e]];
     }
     return ROGSURE_OK;
@@ -50,9 +56,11 @@ static rogsure_status renumber(rgs_context *context, renumbering job, int64_t n,
         job.longest = RGS_MAX(job.longest, size);
     }
     int32_t *indices = RGS_ALLOC_RAW(arena, int32_t, offsets[n]);
-    for (int64_t m = 0; m < job.count; m++)
-        job.to[m] =
-            (rogsure_sparse){{0}, n, n, offsets, indices, RGS_ALLOC_RAW(arena, double, offsets[n])};
+    for (int64_t m = 0; m < job.count; m++) {
+        double *values =
+            repeats(&job, m) ? job.to[m - 1].values : RGS_ALLOC_RAW(arena, double, offsets[n]);
+        job.to[m] = (rogsure_sparse){{0}, n, n, offsets, indices, values};
+    }
     RGS_TRY(arena->status);
     return rgs_parallel(context, NULL, n, 512, renumber_rows, &job);
 }

@@ -71,17 +71,42 @@ static rgs_view_products *widest_unstored(const rgs_products *products)
     return widest;
 }
 
+/* Only the padding is set. A sweep that starts at any column may read a padding's length past the
+ * last row. Test arena->status before use. */
+static float *padded_gram(int64_t n, int64_t stride, rgs_arena *arena)
+{
+    float *gram = RGS_ALLOC_RAW(arena, float, (n)*stride + RGS_PADDING);
+    if (!gram)
+        return NULL;
+    for (int64_t i = 0; i < n; i++)
+        memset(gram + i * stride + n, 0, (size_t)(stride - n) * sizeof *gram);
+    memset(gram + n * stride, 0, RGS_PADDING * sizeof *gram);
+    return gram;
+}
+
+rogsure_status rgs_products_of_gram(const rgs_matrix *gram, rgs_arena *arena,
+                                    rgs_products *products)
+{
+    const int64_t n = gram->rows, stride = rgs_round_up(n, RGS_PADDING);
+    float *stored = padded_gram(n, stride, arena);
+    rgs_view_products *view = RGS_ALLOC(arena, rgs_view_products, 1);
+    RGS_TRY(arena->status);
+    for (int64_t i = 0; i < n; i++)
+        for (int64_t j = 0; j < n; j++)
+            stored[i * stride + j] = (float)rgs_row(gram, i)[j];
+    view->gram = stored;
+    *products = (rgs_products){
+        .samples = n, .atoms = n, .self = true, .gram_stride = stride, .views = 1, .view = view};
+    return ROGSURE_OK;
+}
+
 rogsure_status rgs_products_store(rgs_context *context, rgs_products *products, rgs_arena *arena)
 {
     const int64_t n = products->atoms, stride = products->gram_stride;
     int64_t room = products->self ? (int64_t)(STORED_BYTES / sizeof(float)) / (n * stride) : 0;
     for (rgs_view_products *view; room > 0 && (view = widest_unstored(products)); room--) {
-        /* A sweep that starts at any column may read a padding's length past the last row. */
-        float *gram = RGS_ALLOC_RAW(arena, float, (n)*stride + RGS_PADDING);
+        float *gram = padded_gram(n, stride, arena);
         RGS_TRY(arena->status);
-        for (int64_t i = 0; i < n; i++)
-            memset(gram + i * stride + n, 0, (size_t)(stride - n) * sizeof *gram);
-        memset(gram + n * stride, 0, RGS_PADDING * sizeof *gram);
         RGS_TRY(rgs_sgram(context, RGS_NT, n, view->width, view->atoms, products->stride, gram,
                           stride));
         view->gram = gram;

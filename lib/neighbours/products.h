@@ -3,6 +3,7 @@
 #define RGS_NEIGHBOURS_PRODUCTS_H
 
 #include "core/context.h"
+#include "core/matrix.h"
 #include "prepare/samples.h"
 
 /* Rows that kernels sweep are padded to a multiple of this. */
@@ -32,6 +33,10 @@ rogsure_status rgs_products_create(const rgs_samples *samples, const rgs_samples
 /* The products of some atoms with themselves, from a compact copy of their rows. */
 rogsure_status rgs_products_select(const rgs_products *products, const int32_t *atoms,
                                    int64_t count, rgs_arena *arena, rgs_products *selected);
+
+/* One view without features, known only by its Gram or kernel matrix, which is copied. */
+rogsure_status rgs_products_of_gram(const rgs_matrix *gram, rgs_arena *arena,
+                                    rgs_products *products);
 
 /* Stores the Gram matrices of those views for which that is faster than working from features. */
 rogsure_status rgs_products_store(rgs_context *context, rgs_products *products, rgs_arena *arena);

@@ -234,33 +234,13 @@ static double objective(const admm *s)
     return sum;
 }
 
-static rogsure_status compress(const rgs_matrix *dense, rgs_arena *arena, rogsure_sparse *sparse)
-{
-    int64_t count = 0;
-    for (int64_t i = 0; i < dense->rows * dense->columns; i++)
-        count += dense->values[i] != 0;
-    *sparse = rgs_sparse_alloc(arena, dense->rows, dense->columns, count);
-    RGS_TRY(arena->status);
-    count = 0;
-    for (int64_t j = 0; j < dense->rows; j++) {
-        const double *row = rgs_row(dense, j);
-        for (int32_t k = 0; k < dense->columns; k++)
-            if (row[k] != 0) {
-                sparse->indices[count] = k;
-                sparse->values[count++] = row[k];
-            }
-        sparse->offsets[j + 1] = count;
-    }
-    return ROGSURE_OK;
-}
-
 static rogsure_status collect(const admm *s, rgs_arena *arena, rogsure_sparse *w,
                               rgs_matrix *errors)
 {
     bool explained = false;
     for (int64_t t = 0; t < s->views; t++) {
         const view_state *v = &s->view[t];
-        RGS_TRY(compress(&v->w, arena, &w[t]));
+        RGS_TRY(rgs_sparse_from_dense(&v->w, arena, &w[t]));
         explained |= rgs_sparse_entries(&w[t]) > 0 && norm(&v->l) > COLLAPSED_LENGTH * norm(v->x);
         if (errors)
             errors[t] =

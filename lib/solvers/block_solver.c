@@ -122,6 +122,8 @@ static bool extend_and_solve(rgs_block_solver *s, const rgs_products *products, 
 
 static float choose_lambda(const rgs_block_solver *s, const rgs_query *query)
 {
+    if (s->penalty.lambda > 0)
+        return (float)s->penalty.lambda;
     float best = 0;
     for (int64_t h = 0; h < query->found; h++)
         best = fmaxf(best, rgs_hit_score(query->hits[h]));

@@ -13,7 +13,8 @@ rogsure_status rgs_check_sparse_method(const rogsure_config *config)
         !rgs_option_is(config, RGS_OPT_METHOD, "rosure") &&
         !rgs_option_is(config, RGS_OPT_METHOD, "jssc"))
         return RGS_FAIL(ROGSURE_ERROR_OPTION,
-                        "coefficients need option 'method' to be rogsure, rosure or jssc");
+                        "coefficients need a method that cuts a graph, and a dictionary needs "
+                        "option 'method' to be rogsure, rosure or jssc");
     return ROGSURE_OK;
 }
 

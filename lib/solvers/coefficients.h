@@ -20,7 +20,7 @@ typedef struct rgs_request {
     int64_t clusters;    /* expected; 0 if unknown */
 } rgs_request;
 
-/* Refuses a method that has no coefficients. */
+/* Refuses a method other than these solvers' own. */
 rogsure_status rgs_check_sparse_method(const rogsure_config *config);
 
 /* May store Gram matrices in `products`, from `arena`. */

@@ -17,6 +17,7 @@ typedef struct rgs_penalty {
     double tolerance;      /* for violations of optimality, relative to lambda */
     int64_t scans;         /* at most; 0 for as many as it takes */
     int64_t one_scan_from; /* in clusters this large, the first scan finds enough; 0 for never */
+    double lambda;         /* for all samples alike; 0 derives each sample's from gamma */
 } rgs_penalty;
 
 /* How alike two samples are, for a penalty that does or does not care about sign. */

@@ -8,6 +8,11 @@ from . import _library, metrics
 from ._estimators import (
     HCA,
     JSSC,
+    KMLRR,
+    KMSSC,
+    LTMSC,
+    MLRR,
+    MSSC,
     Clustering,
     GaussianMixture,
     KMeans,
@@ -35,6 +40,11 @@ __version__: str = _library.c.version()
 __all__ = [
     "HCA",
     "JSSC",
+    "KMLRR",
+    "KMSSC",
+    "LTMSC",
+    "MLRR",
+    "MSSC",
     "Clustering",
     "FitWarning",
     "GaussianMixture",

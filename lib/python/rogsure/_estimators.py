@@ -222,6 +222,36 @@ class JSSC(_Method):
     _method = "jssc"
 
 
+class MSSC(_Method):
+    """Multimodal sparse subspace clustering: one sparse W for all views. See Clustering."""
+
+    _method = "mssc"
+
+
+class MLRR(_Method):
+    """Multimodal low-rank representation: one low-rank W for all views. See Clustering."""
+
+    _method = "mlrr"
+
+
+class KMSSC(_Method):
+    """MSSC on the sum of the views' kernels; option `kernel`. See Clustering."""
+
+    _method = "kmssc"
+
+
+class KMLRR(_Method):
+    """Squared-loss MLRR on the sum of the views' kernels; option `kernel`. See Clustering."""
+
+    _method = "kmlrr"
+
+
+class LTMSC(_Method):
+    """LT-MSC: a W for each view, which together form a low-rank tensor. See Clustering."""
+
+    _method = "ltmsc"
+
+
 class KMeans(_Baseline):
     """k-means on the views side by side. See Clustering."""
 
