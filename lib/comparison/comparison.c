@@ -1,6 +1,8 @@
 /* Each method as a problem for one of the solvers. */
 #include "comparison/comparison.h"
 
+#include <math.h>
+
 #include "comparison/dense.h"
 #include "comparison/gram.h"
 #include "comparison/lasso.h"
@@ -8,7 +10,6 @@
 #include "core/numbers.h"
 #include "core/report.h"
 #include "linalg/blas.h"
-#include "spectral/graph.h"
 
 /* Bytes per pair of samples. The graph of a full W needs more than any solver of a single W. */
 enum { KERNEL_BYTES = 16, GRAPH_BYTES = 112, SLICE_BYTES = 80 };
@@ -123,10 +124,25 @@ static rogsure_status solve_kernel(rgs_context *context, const rgs_prepared *pre
     return share(prepared, "raise option 'alpha'", result);
 }
 
-/* Fills `w` with one matrix, or for a tensor with one per view in use. */
+/* Gives each view in use its slice, and makes the edges of their summed magnitudes. Destroys the
+ * first slice. */
+static rogsure_status split_tensor(const rgs_products *products, double *tensor, rgs_arena *arena,
+                                   rgs_representation *result)
+{
+    const int64_t n = products->samples;
+    for (int64_t v = 0; v < products->views; v++) {
+        const rgs_matrix slice = {n, n, tensor + v * n * n};
+        RGS_TRY(rgs_sparse_from_dense(&slice, arena, &result->w[products->view[v].number]));
+        for (int64_t i = 0; i < n * n; i++)
+            tensor[i] = (v > 0 ? tensor[i] : 0) + fabs(slice.values[i]);
+    }
+    RGS_TRY(rgs_sparse_from_dense(&(rgs_matrix){n, n, tensor}, arena, &result->edges));
+    return check_explained(&result->edges, "lower option 'ltmsc_gamma'");
+}
+
 static rogsure_status solve_constrained(rgs_context *context, const rgs_prepared *prepared,
                                         rgs_constrained_problem problem, rgs_arena *arena,
-                                        rogsure_sparse *w)
+                                        rgs_representation *result)
 {
     const rgs_products *products = prepared->products;
     const int64_t n = products->samples, slices = problem.tensor ? products->views : 1;
@@ -141,9 +157,10 @@ static rogsure_status solve_constrained(rgs_context *context, const rgs_prepared
     problem.views = products->views;
     problem.x = x;
     RGS_TRY(rgs_solve_constrained(context, problem, dense));
-    for (int64_t v = 0; v < slices; v++)
-        RGS_TRY(rgs_sparse_from_dense(&(rgs_matrix){n, n, dense + v * n * n}, arena, &w[v]));
-    return ROGSURE_OK;
+    if (problem.tensor)
+        return split_tensor(products, dense, arena, result);
+    RGS_TRY(rgs_sparse_from_dense(&(rgs_matrix){n, n, dense}, arena, &result->edges));
+    return share(prepared, "raise option 'mlrr_lambda'", result);
 }
 
 rogsure_status rgs_mssc(rgs_context *context, const rgs_prepared *prepared, rgs_arena *arena,
@@ -173,24 +190,15 @@ rogsure_status rgs_mlrr(rgs_context *context, const rgs_prepared *prepared, rgs_
         return solve_linear(context, prepared, 1, arena, result);
     const rgs_constrained_problem problem = {
         .nuclear = 1, .errors = rgs_option_number(context->config, RGS_OPT_MLRR_LAMBDA)};
-    RGS_TRY(solve_constrained(context, prepared, problem, arena, &result->edges));
-    return share(prepared, "raise option 'mlrr_lambda'", result);
+    return solve_constrained(context, prepared, problem, arena, result);
 }
 
 rogsure_status rgs_ltmsc(rgs_context *context, const rgs_prepared *prepared, rgs_arena *arena,
                          rgs_representation *result)
 {
-    const rgs_products *products = prepared->products;
     const rgs_constrained_problem problem = {
         .tensor = true,
         .nuclear = rgs_option_number(context->config, RGS_OPT_LTMSC_GAMMA),
         .errors = 1};
-    RGS_SCRATCH(scratch);
-    rogsure_sparse *w = RGS_ALLOC(&scratch, rogsure_sparse, products->views);
-    RGS_TRY(scratch.status);
-    RGS_TRY(solve_constrained(context, prepared, problem, arena, w));
-    for (int64_t v = 0; v < products->views; v++)
-        result->w[products->view[v].number] = w[v];
-    RGS_TRY(rgs_fuse(context, w, products->views, RGS_FUSION_SUM, arena, &result->edges));
-    return check_explained(&result->edges, "lower option 'ltmsc_gamma'");
+    return solve_constrained(context, prepared, problem, arena, result);
 }

@@ -17,7 +17,7 @@ typedef struct rgs_prepared {
 
 typedef struct rgs_representation {
     rogsure_sparse *w;    /* per prepared view; those in use may share one matrix */
-    rogsure_sparse edges; /* directed, to make the affinity of; signs and diagonal are ignored */
+    rogsure_sparse edges; /* directed, to make the affinity of; signs are ignored */
     rgs_kernel *kernels;  /* per prepared view, for its rows at unit length; NULL without kernels */
 } rgs_representation;
 

@@ -61,9 +61,9 @@ rogsure_status rgs_candidate_connect(rgs_context *context, rgs_candidate *candid
         &candidate->memory, affinity);
 }
 
-rogsure_status rgs_candidate_embed_edges(rgs_context *context, rgs_candidate *candidate,
-                                         int64_t clusters, const rogsure_sparse *near,
-                                         const rogsure_sparse *wide)
+/* Makes the candidate's graph of `near` and of `wide`, which may be NULL, and embeds it. */
+static rogsure_status embed_edges(rgs_context *context, rgs_candidate *candidate, int64_t clusters,
+                                  const rogsure_sparse *near, const rogsure_sparse *wide)
 {
     const rgs_recipe *recipe = candidate->recipe;
     rgs_affinity_settings settings =
@@ -86,7 +86,7 @@ static rogsure_status embed_widened(rgs_context *context, rgs_candidate *candida
     RGS_TRY(rgs_find_wide_edges(context, &candidate->products,
                                 rgs_similarity(candidate->recipe->penalty), clusters, &scratch,
                                 &wide));
-    return rgs_candidate_embed_edges(context, candidate, clusters, &candidate->fused, &wide);
+    return embed_edges(context, candidate, clusters, &candidate->fused, &wide);
 }
 
 /* The graph for thin shapes if it shows the clusters clearly, and otherwise the general one. */
@@ -100,8 +100,7 @@ static rogsure_status embed_shapes(rgs_context *context, rgs_candidate *candidat
     if (clusters <= MOST_SHAPES || candidate->samples.width <= SHAPE_FEATURES)
         RGS_TRY(rgs_fade_long_edges(context, metric, fused, &scratch, &faded, &thin));
     if (thin || clusters == 0) {
-        RGS_TRY(
-            rgs_candidate_embed_edges(context, candidate, clusters, thin ? &faded : fused, NULL));
+        RGS_TRY(embed_edges(context, candidate, clusters, thin ? &faded : fused, NULL));
         /* A graph that crumbles into many pieces shows small rises by chance. */
         if (clusters > 0 && candidate->spectrum.rise > RGS_MAX(CLEAR_RISE, (double)clusters))
             candidate->parting = RGS_DISTANT;
@@ -126,7 +125,7 @@ static rogsure_status embed_cloud(rgs_context *context, rgs_candidate *candidate
     candidate->parting = blobs.parting;
     rogsure_sparse inside, ties;
     RGS_TRY(rgs_confine_edges(context, &blobs, &candidate->fused, &scratch, &inside, &ties));
-    return rgs_candidate_embed_edges(context, candidate, blobs.count, &inside, &ties);
+    return embed_edges(context, candidate, blobs.count, &inside, &ties);
 }
 
 rogsure_status rgs_candidate_embed(rgs_context *context, rgs_candidate *candidate, int64_t clusters)
@@ -136,7 +135,7 @@ rogsure_status rgs_candidate_embed(rgs_context *context, rgs_candidate *candidat
         rgs_recipe_affinity(context->config, recipe, candidate->samples.count, clusters).kind;
     if (recipe->scaling == RGS_SCALING_CLOUD && kind == RGS_AFFINITY_REFINED)
         return embed_cloud(context, candidate, clusters);
-    RGS_TRY(rgs_candidate_embed_edges(context, candidate, clusters, &candidate->fused, NULL));
+    RGS_TRY(embed_edges(context, candidate, clusters, &candidate->fused, NULL));
     if (recipe->wide_weight == 0 || kind != recipe->affinity || clusters == 0 ||
         candidate->samples.width < WIDE_FROM_FEATURES || candidate->spectrum.gap < RGS_CLEAR_GAP)
         return ROGSURE_OK;

@@ -41,11 +41,6 @@ rogsure_status rgs_candidate_connect(rgs_context *context, rgs_candidate *candid
                                      const rgs_recipe *recipe, int64_t clusters,
                                      rogsure_sparse *affinity);
 
-/* Makes the candidate's graph of `near` and of `wide`, which may be NULL, and embeds it. */
-rogsure_status rgs_candidate_embed_edges(rgs_context *context, rgs_candidate *candidate,
-                                         int64_t clusters, const rogsure_sparse *near,
-                                         const rogsure_sparse *wide);
-
 /* Builds the candidate's own graph and its spectrum. 0 clusters estimates their number. */
 rogsure_status rgs_candidate_embed(rgs_context *context, rgs_candidate *candidate,
                                    int64_t clusters);

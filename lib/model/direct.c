@@ -1,5 +1,7 @@
 #include "model/direct.h"
 
+#include <math.h>
+
 #include "core/numbers.h"
 
 static const struct {
@@ -32,6 +34,56 @@ rogsure_status rgs_direct_represent(rgs_context *context, const rgs_prepared *pr
     return rgs_direct_method(context->config)(context, prepared, arena, result);
 }
 
+/* Gives a symmetric graph the diagonal of |edges| + |edges|', keeping its rows sorted. */
+static rogsure_status add_loops(const rogsure_sparse *edges, rgs_arena *arena,
+                                rogsure_sparse *graph)
+{
+    const int64_t n = graph->rows;
+    const rogsure_sparse from = *graph;
+    *graph = rgs_sparse_alloc(arena, n, n, rgs_sparse_entries(&from) + n);
+    RGS_TRY(arena->status);
+    int64_t count = 0;
+    for (int32_t i = 0; i < n; i++) {
+        double loop = 0;
+        for (int64_t e = edges->offsets[i]; e < edges->offsets[i + 1]; e++)
+            loop += edges->indices[e] == i ? 2 * fabs(edges->values[e]) : 0;
+        const int64_t end = from.offsets[i + 1];
+        for (int64_t e = from.offsets[i]; e < end; e++) {
+            graph->indices[count] = from.indices[e];
+            graph->values[count++] = from.values[e];
+        }
+        if (loop > 0 && end > from.offsets[i]) {
+            int64_t place = count++;
+            for (; place > graph->offsets[i] && graph->indices[place - 1] > i; place--) {
+                graph->indices[place] = graph->indices[place - 1];
+                graph->values[place] = graph->values[place - 1];
+            }
+            graph->indices[place] = i;
+            graph->values[place] = loop;
+        }
+        graph->offsets[i + 1] = count;
+    }
+    return ROGSURE_OK;
+}
+
+/* The published affinity of a low-rank W includes its diagonal, which evens out the degrees and can
+ * decide the result. The refined cut moves samples by their edges, and needs a graph without. */
+static rogsure_status embed(rgs_context *context, const rogsure_sparse *edges, int64_t clusters,
+                            rgs_candidate *candidate)
+{
+    rgs_arena *arena = &candidate->memory;
+    const rgs_affinity_settings settings =
+        rgs_recipe_affinity(context->config, candidate->recipe, edges->rows, clusters);
+    const rgs_cut_settings cut = rgs_read_cut(context->config, candidate->recipe->cut, clusters);
+    const bool loops = settings.kind == RGS_AFFINITY_PLAIN && cut.kind != RGS_CUT_REFINED;
+    RGS_SCRATCH(scratch);
+    candidate->edges = settings.edges;
+    RGS_TRY(rgs_affinity(context, edges, settings, loops ? &scratch : arena, &candidate->affinity));
+    if (loops)
+        RGS_TRY(add_loops(edges, arena, &candidate->affinity));
+    return rgs_embed(context, &candidate->affinity, cut, arena, &candidate->spectrum);
+}
+
 static rogsure_status cluster(rgs_context *context, const rgs_survey *survey,
                               const rogsure_data *data, int64_t clusters, rgs_candidate *candidate,
                               rgs_representation *found)
@@ -42,8 +94,7 @@ static rogsure_status cluster(rgs_context *context, const rgs_survey *survey,
                                    &candidate->products};
     RGS_TRY(rgs_direct_represent(context, &prepared, &candidate->memory, found));
     candidate->coefficients.w = found->w;
-    candidate->fused = found->edges;
-    RGS_TRY(rgs_candidate_embed_edges(context, candidate, clusters, &candidate->fused, NULL));
+    RGS_TRY(embed(context, &found->edges, clusters, candidate));
     RGS_TRY(rgs_candidate_label(context, candidate));
     return rgs_candidate_report(context, candidate);
 }

@@ -1,1 +1,1 @@
-unit_tests += ['comparison/objectives']
+unit_tests += ['comparison/accuracy', 'comparison/methods', 'comparison/objectives']
