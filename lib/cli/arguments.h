@@ -25,7 +25,7 @@ typedef struct arguments {
     int64_t path_count;
     reading reading;
     const char *truth_path;
-    bool json;
+    bool json, shows_ids;
     bool follows_model; /* the samples are new ones, which may lack classes */
 } arguments;
 
@@ -71,11 +71,11 @@ const char *arguments_take_model(arguments *given);
 void arguments_set_option(arguments *given, const char *name, const char *value);
 
 /* Walk through the groups of a command, and through the flags of a group. */
-#define FOR_EACH_GROUP(group, owner)                       \
-    for (const flag_group *const *group = (owner)->groups; \
+#define FOR_EACH_GROUP(group, owner)                         \
+    for (const flag_group *const *(group) = (owner)->groups; \
          (group) < (owner)->groups + MOST_GROUPS && *(group); (group)++)
-#define FOR_EACH_FLAG(item, group)               \
-    for (const flag_spec *item = (group)->flags; \
+#define FOR_EACH_FLAG(item, group)                 \
+    for (const flag_spec *(item) = (group)->flags; \
          (item) < (group)->flags + MOST_FLAGS_IN_GROUP && (item)->name; (item)++)
 
 #endif

@@ -6,6 +6,13 @@
 
 enum { EXIT_USAGE = 2 };
 
+static _Thread_local void (*last_step)(void);
+
+void before_failing(void (*step)(void))
+{
+    last_step = step;
+}
+
 __attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list arguments)
 {
     (void)fputs("rogsure: ", stderr);
@@ -16,6 +23,8 @@ __attribute__((format(printf, 1, 0))) static void complain(const char *format, v
 /* Unlike exit, _Exit does not flush half a result to standard output. */
 void fail(const char *format, ...)
 {
+    if (last_step)
+        last_step();
     va_list arguments;
     va_start(arguments, format);
     complain(format, arguments);

@@ -13,6 +13,9 @@
 void fail(const char *format, ...) CLI_EXITS;
 void fail_usage(const char *format, ...) CLI_EXITS;
 
+/* Makes `fail`, on this thread, call `step` first. NULL ends that. */
+void before_failing(void (*step)(void));
+
 /* Fails with the library's message unless its call succeeded. */
 void check(rogsure_status status);
 

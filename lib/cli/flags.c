@@ -12,7 +12,7 @@ static bool is_first_of(const char *flag, const char *value, const char *first, 
     return strcmp(value, first) == 0;
 }
 
-static int64_t parse_count(const char *flag, const char *value)
+int64_t parse_count(const char *flag, const char *value)
 {
     char *end;
     const int64_t count = strtoll(value, &end, 10);
@@ -32,12 +32,17 @@ static char parse_delimiter(const char *value)
     return *value;
 }
 
+const char *split_setting(char *setting)
+{
+    const char *name = strsep(&setting, "=");
+    if (!setting)
+        fail_usage("--set takes NAME=VALUE, not '%s'", name);
+    return setting;
+}
+
 static void take_option(arguments *given, const char *name, char *value)
 {
-    const char *option = strsep(&value, "=");
-    if (!value)
-        fail_usage("--%s takes NAME=VALUE, not '%s'", name, option);
-    arguments_set_option(given, option, value);
+    arguments_set_option(given, value, split_setting(value));
 }
 
 static void take_drop(arguments *given, const char *name, char *value)
@@ -55,6 +60,7 @@ static void take_drop(arguments *given, const char *name, char *value)
     }
 
 STORE(json, json, true)
+STORE(ids, shows_ids, true)
 STORE(truth, truth_path, value)
 STORE(label_column, reading.label_column, value)
 STORE(id_column, reading.id_column, value)
@@ -82,6 +88,8 @@ const flag_group sample_flags = {
          .take = take_label_column},
         {"id-column", "COLUMN", "names the samples; 'none' if a running number is a feature",
          .take = take_id_column},
+        {"ids", NULL, "print each sample's ID or file name, a tab, then its label",
+         .take = take_ids},
     }};
 
 const flag_group reading_flags = {

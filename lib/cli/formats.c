@@ -1,21 +1,54 @@
 /* What the readers share. */
 #include "formats.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "fail.h"
 
+enum { LONGEST_NOTE = 1024 };
+
+static _Thread_local texts *diverted_notes;
+
+void notes_divert(texts *list)
+{
+    diverted_notes = list;
+}
+
 void note(const char *path, const char *message, ...)
 {
+    char text[LONGEST_NOTE];
     va_list values;
     va_start(values, message);
-    (void)fprintf(stderr, "%s: ", path);
-    (void)vfprintf(stderr, message, values);
-    (void)fputc('\n', stderr);
+    (void)vsnprintf(text, sizeof text, message, values);
     va_end(values);
+    if (diverted_notes)
+        texts_add(diverted_notes, format_text("%s", text));
+    else
+        (void)fprintf(stderr, "%s: %s\n", path, text);
+}
+
+file file_load(const char *path)
+{
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        fail("cannot read %s: %s", path, strerror(errno));
+    file source = {.path = path};
+    size_t capacity = BUFSIZ;
+    do {
+        capacity *= 2;
+        source.bytes = resize(source.bytes, capacity + 1, 1);
+        source.size += fread(source.bytes + source.size, 1, capacity - source.size, stream);
+    } while (source.size == capacity);
+    if (ferror(stream))
+        fail("cannot read %s: %s", path, strerror(errno));
+    (void)fclose(stream);
+    source.bytes[source.size] = '\0';
+    return source;
 }
 
 void harvest_add(harvest *found, matrix view)

@@ -53,6 +53,11 @@ extern const format npy_format, mat_format, table_format;
 
 /* Tells the user, on standard error, of a decision about a file. */
 void note(const char *path, const char *message, ...) __attribute__((format(printf, 2, 3)));
+/* Until it is called with NULL, this thread's notes go to `list`, without their path. */
+void notes_divert(texts *list);
+
+/* Reads to the end without asking for a size, so that pipes work too. */
+file file_load(const char *path);
 
 void harvest_add(harvest *found, matrix view);
 
@@ -68,5 +73,8 @@ texts classes_of_vector(const matrix *vector);
 
 /* Writes row-major doubles under a temporary name, then renames. */
 void npy_write(const char *path, const double *values, int64_t rows, int64_t columns);
+/* The same with the rows' names as a second array, which become IDs when the file is read.
+ * numpy.load stops after the first. */
+void npy_write_named(const char *path, const double *values, int64_t columns, const texts *names);
 
 #endif

@@ -1,6 +1,5 @@
 #include "input.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,26 +12,6 @@
 /* Contents decide, not the name; the first match wins. */
 static const format *const formats[] = {&npy_format, &mat_format, &table_format};
 
-/* Reads to the end without asking for a size, so that pipes work too. */
-static file load(const char *path)
-{
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        fail("cannot read %s: %s", path, strerror(errno));
-    file source = {.path = path};
-    size_t capacity = BUFSIZ;
-    do {
-        capacity *= 2;
-        source.bytes = resize(source.bytes, capacity + 1, 1);
-        source.size += fread(source.bytes + source.size, 1, capacity - source.size, stream);
-    } while (source.size == capacity);
-    if (ferror(stream))
-        fail("cannot read %s: %s", path, strerror(errno));
-    (void)fclose(stream);
-    source.bytes[source.size] = '\0';
-    return source;
-}
-
 /* Loads PATH or PATH:SUFFIX, and adds the path to the input's list. */
 static file open_argument(const char *argument, input *in)
 {
@@ -40,7 +19,7 @@ static file open_argument(const char *argument, input *in)
     char *path =
         format_text("%.*s", (int)(colon ? (size_t)(colon - argument) : strlen(argument)), argument);
     in->paths = resize(in->paths, (size_t)in->files + 1, sizeof *in->paths);
-    file source = load(in->paths[in->files++] = path);
+    file source = file_load(in->paths[in->files++] = path);
     source.variables = colon ? colon + 1 : NULL;
     return source;
 }
@@ -222,6 +201,9 @@ input input_read(const arguments *given)
         describe_view(&in.view[t], t);
         add_view(in.data, &in.view[t]);
     }
+    if (given->shows_ids && ids->count == 0)
+        fail("--ids: no view has IDs; see --id-column");
+    in.shown_ids = given->shows_ids ? ids : NULL;
     const texts *classes = given->truth_path ? NULL : classes_in_views(&in);
     if (classes)
         set_truth(&in, classes);

@@ -14,7 +14,8 @@ typedef struct input {
     int32_t *truth;     /* an index into `class_names` per sample; NULL if no classes are known */
     char **class_names; /* as the file spells them */
     int64_t classes;
-    char **paths; /* of the files that were read */
+    const texts *shown_ids; /* to print beside the labels, or NULL */
+    char **paths;           /* of the files that were read */
     int64_t files;
 } input;
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "fail.h"
+#include "pairing.h"
 
 static bool all_can_have(const matrix *view, int64_t views, int64_t samples)
 {
@@ -126,15 +127,9 @@ static bool counts_rows(const texts *ids)
     return true;
 }
 
-/* Where each of `wanted` is among `ids`; NULL if the rows can stay as they are. */
-static int64_t *match(const texts *ids, const texts *wanted, const char *name)
+/* Where each of `wanted` is among `ids`; NULL unless one list is the other in some order. */
+static int64_t *find_order(const texts *ids, const texts *wanted)
 {
-    int64_t same = 0;
-    while (same < ids->count && same < wanted->count &&
-           !strcmp(ids->item[same], wanted->item[same]))
-        same++;
-    if (same == ids->count || same == wanted->count)
-        return NULL;
     texts sorted = texts_distinct(ids);
     int64_t *row_of = resize(NULL, (size_t)ids->count, sizeof *row_of);
     int64_t *source = resize(NULL, (size_t)ids->count, sizeof *source);
@@ -148,22 +143,56 @@ static int64_t *match(const texts *ids, const texts *wanted, const char *name)
     }
     texts_free(&sorted);
     free(row_of);
-    if (matches) {
-        note(name, "its samples are put in the order of the first IDs given");
+    if (matches)
         return source;
-    }
     free(source);
-    if (!counts_rows(ids) && !counts_rows(wanted))
-        fail("%s: sample %" PRId64 " has the ID '%.40s' where an earlier file has '%.40s', and no "
-             "order makes them agree; to pair the rows as they are, --drop the column of IDs",
-             name, same + 1, ids->item[same], wanted->item[same]);
     return NULL;
+}
+
+/* Where each of `wanted` is among `ids`; NULL if the rows can stay as they are. */
+static int64_t *match(const texts *ids, const texts *wanted, const char *name)
+{
+    if (ids->count == 0 || wanted->count == 0)
+        return NULL;
+    pairing keys = pairing_keys(ids, wanted);
+    int64_t same = 0;
+    while (same < ids->count && !strcmp(keys.first.item[same], keys.second.item[same]))
+        same++;
+    int64_t *source = same < ids->count ? find_order(&keys.first, &keys.second) : NULL;
+    if (same < ids->count && !source && !counts_rows(ids) && !counts_rows(wanted))
+        fail("%s: sample %" PRId64 " has the ID '%.40s' where an earlier file has '%.40s', and no "
+             "order makes them agree; to pair the rows as they are, --drop the column of IDs, or "
+             "for .npy files give --id-column none",
+             name, same + 1, ids->item[same], wanted->item[same]);
+    if (keys.by_numbers)
+        note(name, "its samples are paired by the numbers in their names");
+    if (source)
+        note(name, "its samples are put in the order of the first IDs given");
+    pairing_free(&keys);
+    return source;
+}
+
+static void name_odd_one_out(const matrix *longer, const matrix *shorter)
+{
+    if (longer->known.ids.count == 0 || shorter->known.ids.count == 0)
+        return;
+    pairing keys = pairing_keys(&longer->known.ids, &shorter->known.ids);
+    texts sorted = texts_distinct(&keys.second);
+    for (int64_t i = 0; i < longer->rows; i++)
+        if (texts_find(&sorted, keys.first.item[i]) < 0) {
+            note(longer->name, "'%s' has no partner in %s", longer->known.ids.item[i],
+                 shorter->name);
+            break;
+        }
+    texts_free(&sorted);
+    pairing_free(&keys);
 }
 
 static void require_same_rows(const matrix *m, const matrix *first)
 {
     if (m->rows == first->rows)
         return;
+    name_odd_one_out(m->rows > first->rows ? m : first, m->rows > first->rows ? first : m);
     const bool could_turn =
         m->columns == first->rows || m->columns == first->columns || m->rows == first->columns;
     fail("%s has %" PRId64 " rows, but %s has %" PRId64 ": each view needs one per sample%s",

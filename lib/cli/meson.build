@@ -1,3 +1,5 @@
+subdir('features')
+
 libcsv = cc.find_library('csv', has_headers: 'csv.h', required: command_feature)
 if not libcsv.found()
   subdir_done()
@@ -32,6 +34,7 @@ rogsure_command = executable(
   'npy.c',
   'options.c',
   'output.c',
+  'pairing.c',
   'predict.c',
   'progress.c',
   'result.c',
@@ -45,7 +48,7 @@ rogsure_command = executable(
   page_sources,
   include_directories: public_includes,
   link_with: librogsure.get_static_lib(),
-  dependencies: [libcsv, libm, libpng, matio, zlib],
+  dependencies: [features_dep, libcsv, libm, libpng, matio, zlib],
   install: true,
 )
 

@@ -1,4 +1,5 @@
 /* NumPy's .npy: a magic string, a version, a Python dictionary literal, then the raw array. */
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -134,6 +135,20 @@ static void swap_bytes(char *elements, size_t count, size_t size)
         }
 }
 
+/* A second array, with one byte string a row. */
+static texts read_names(file rest, int64_t rows)
+{
+    size_t offset;
+    const char *header = split_header(&rest, &offset), *type = value_of(rest.path, header, "descr");
+    const size_t width = strncmp(type, "'|S", 3) == 0 ? strtoul(type + 3, NULL, 10) : 0;
+    if (width == 0 || width > PATH_MAX || width * (size_t)rows != rest.size - offset)
+        fail("%s: a second array follows the first, and is not one name for each row", rest.path);
+    texts names = {0};
+    for (const char *name = rest.bytes + offset; names.count < rows; name += width)
+        texts_add(&names, format_text("%.*s", (int)width, name));
+    return names;
+}
+
 static matrix read_npy(file source)
 {
     const char *path = source.path;
@@ -145,8 +160,14 @@ static matrix read_npy(file source)
         .name = format_text("%s", path), .storage = source.bytes, .is_double = type->as_double};
     result.by_columns = *value_of(path, header, "fortran_order") == 'T';
     parse_shape(value_of(path, header, "shape"), &result);
-    if (__builtin_mul_overflow(result.rows, result.columns, &count) ||
-        __builtin_mul_overflow(count, type->size, &size) || size != source.size - offset)
+    const bool is_whole = !__builtin_mul_overflow(result.rows, result.columns, &count) &&
+                          !__builtin_mul_overflow(count, type->size, &size) &&
+                          size <= source.size - offset;
+    const size_t end = is_whole ? offset + size : source.size;
+    const file rest = {.path = path, .bytes = source.bytes + end, .size = source.size - end};
+    if (recognises(&rest))
+        result.known.ids = read_names(rest, result.rows);
+    else if (!is_whole || rest.size > 0)
         fail("%s: the header promises %" PRId64 " x %" PRId64 " values of %zu bytes, but %zu bytes "
              "follow",
              path, result.rows, result.columns, type->size, source.size - offset);
@@ -169,6 +190,8 @@ static matrix read_npy(file source)
 static void read_views(file source, const reading *how, harvest *found)
 {
     matrix view = read_npy(source);
+    if (how->transpose == ANSWER_YES || (how->id_column && strcmp(how->id_column, "none") == 0))
+        texts_free(&view.known.ids);
     if (how->transpose == ANSWER_YES)
         matrix_transpose(&view);
     harvest_add(found, view);
@@ -184,15 +207,45 @@ static annotation read_classes(file source, int64_t samples)
 
 const format npy_format = {recognises, read_views, read_classes};
 
-void npy_write(const char *path, const double *values, int64_t rows, int64_t columns)
+static void write_header(FILE *stream, char *dictionary)
+{
+    const int length = WRITTEN_HEADER_SIZE - LENGTH_OFFSET - 2;
+    (void)fprintf(stream, "%s%c%c%c%c%-*s\n", MAGIC, 1, 0, length, 0, length - 1, dictionary);
+    free(dictionary);
+}
+
+static FILE *write_matrix(const char *path, const double *values, int64_t rows, int64_t columns)
 {
     FILE *stream = output_open(path);
-    const int length = WRITTEN_HEADER_SIZE - LENGTH_OFFSET - 2;
-    char *dictionary = format_text("{'descr': '%cf8', 'fortran_order': False, 'shape': (%" PRId64
-                                   ", %" PRId64 ")}",
-                                   native_order, rows, columns);
-    (void)fprintf(stream, "%s%c%c%c%c%-*s\n", MAGIC, 1, 0, length, 0, length - 1, dictionary);
+    write_header(stream, format_text("{'descr': '%cf8', 'fortran_order': False, 'shape': (%" PRId64
+                                     ", %" PRId64 ")}",
+                                     native_order, rows, columns));
     (void)fwrite(values, sizeof *values, (size_t)(rows * columns), stream);
+    return stream;
+}
+
+static void write_names(FILE *stream, const texts *names)
+{
+    size_t width = 1;
+    for (int64_t i = 0; i < names->count; i++)
+        width = strlen(names->item[i]) > width ? strlen(names->item[i]) : width;
+    write_header(stream,
+                 format_text("{'descr': '|S%zu', 'fortran_order': False, 'shape': (%" PRId64 ",)}",
+                             width, names->count));
+    char *padded = resize(NULL, width, 1);
+    for (int64_t i = 0; i < names->count; i++)
+        (void)fwrite(strncpy(padded, names->item[i], width), 1, width, stream);
+    free(padded);
+}
+
+void npy_write_named(const char *path, const double *values, int64_t columns, const texts *names)
+{
+    FILE *stream = write_matrix(path, values, names->count, columns);
+    write_names(stream, names);
     output_close(stream, path);
-    free(dictionary);
+}
+
+void npy_write(const char *path, const double *values, int64_t rows, int64_t columns)
+{
+    output_close(write_matrix(path, values, rows, columns), path);
 }

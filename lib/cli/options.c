@@ -1,10 +1,12 @@
 /* Prints the library's option table, for a terminal or as docs/options.md. */
+#include "options.h"
+
 #include <stdio.h>
 #include <string.h>
 
 #include "arguments.h"
 
-#define FIELD(name) rogsure_option_describe(option, ROGSURE_OPTION_##name)
+#define FIELD(name) describe(option, ROGSURE_OPTION_##name)
 
 enum { HELP_WIDTH = 74 };
 
@@ -18,7 +20,7 @@ static const char introduction[] =
     "\n"
     "This page is the output of `rogsure options --markdown`.\n";
 
-static bool paper_differs(int64_t option)
+static bool paper_differs(option_table describe, int64_t option)
 {
     return strcmp(FIELD(PAPER), FIELD(DEFAULT)) != 0;
 }
@@ -38,10 +40,10 @@ static void print_wrapped(const char *text)
     }
 }
 
-static void print_plain(int64_t option)
+static void print_plain(option_table describe, int64_t option)
 {
     printf("  %s (%s: %s; default %s", FIELD(NAME), FIELD(TYPE), FIELD(RANGE), FIELD(DEFAULT));
-    if (paper_differs(option))
+    if (paper_differs(describe, option))
         printf("; paper %s", FIELD(PAPER));
     printf(")\n");
     print_wrapped(FIELD(HELP));
@@ -58,22 +60,20 @@ static void print_cell(const char *text, const char *for_bar)
     printf(" |");
 }
 
-static void print_row(int64_t option)
+static void print_row(option_table describe, int64_t option)
 {
     printf("| `%s` | %s: ", FIELD(NAME), FIELD(TYPE));
     print_cell(FIELD(RANGE), ", ");
-    printf(" %s | %s | ", FIELD(DEFAULT), paper_differs(option) ? FIELD(PAPER) : "");
+    printf(" %s | %s | ", FIELD(DEFAULT), paper_differs(describe, option) ? FIELD(PAPER) : "");
     print_cell(FIELD(HELP), "\\|");
     putchar('\n');
 }
 
-static bool markdown;
-
-static void run(arguments *given)
+void options_print(option_table describe, bool markdown)
 {
     printf("%s", markdown ? introduction : "Set these with --set NAME=VALUE.\n");
     const char *group = "";
-    for (int64_t option = 0; option < rogsure_option_count(); option++) {
+    for (int64_t option = 0; FIELD(NAME); option++) {
         if (strcmp(group, FIELD(GROUP)) != 0) {
             group = FIELD(GROUP);
             printf(markdown ? "\n## Group: %s\n\n"
@@ -82,12 +82,19 @@ static void run(arguments *given)
                             : "\n%s:\n",
                    group);
         }
-        (markdown ? print_row : print_plain)(option);
+        (markdown ? print_row : print_plain)(describe, option);
     }
 }
 
+static bool as_page;
+
+static void run(arguments *given)
+{
+    options_print(rogsure_option_describe, as_page);
+}
+
 static const flag_group format_flags = {
-    .flags = {{"markdown", NULL, "print them as a page of the manual", .is_given = &markdown}}};
+    .flags = {{"markdown", NULL, "print them as a page of the manual", .is_given = &as_page}}};
 
 const command options_command = {
     .name = "options",

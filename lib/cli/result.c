@@ -91,7 +91,7 @@ static void summarise(const result *found, const input *in)
         (void)fprintf(stderr, "%s: %.4f\n", found->scores[m].name, found->scores[m].value);
 }
 
-static void print_json_text(const char *text)
+void print_json_text(const char *text)
 {
     putchar('"');
     for (const unsigned char *c = (const unsigned char *)text; *c; c++)
@@ -120,6 +120,10 @@ static void print_json(const result *found, const input *in)
     printf("{\"labels\": [");
     for (int64_t i = 0; i < in->samples; i++)
         printf("%s%" PRId32, comma(i), found->labels[i]);
+    for (int64_t i = 0; in->shown_ids && i < in->samples; i++) {
+        printf("%s", i == 0 ? "], \"ids\": [" : ", ");
+        print_json_text(in->shown_ids->item[i]);
+    }
     printf("], \"clusters\": %" PRId64, found->clusters);
     for (int m = 0; in->truth && m < SCORE_COUNT; m++)
         printf(", \"%s\": %.17g", found->scores[m].name, found->scores[m].value);
@@ -147,7 +151,8 @@ void result_print(const result *found, const input *in, bool json)
         print_json(found, in);
     else
         for (int64_t i = 0; i < in->samples; i++)
-            printf("%" PRId32 "\n", found->labels[i]);
+            printf("%s%s%" PRId32 "\n", in->shown_ids ? in->shown_ids->item[i] : "",
+                   in->shown_ids ? "\t" : "", found->labels[i]);
     (void)fflush(stdout); /* on a terminal the summary comes last, where it is seen */
     summarise(found, in);
 }

@@ -27,6 +27,9 @@ void result_free(result *found);
 /* The summary goes to standard error; the labels, or one JSON object, to standard output. */
 void result_print(const result *found, const input *in, bool json);
 
+/* Quoted and escaped, on standard output. */
+void print_json_text(const char *text);
+
 /* On standard error. */
 void print_warnings(const rogsure_report *report);
 

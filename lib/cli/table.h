@@ -50,6 +50,10 @@ void table_find_samples(table *t, const reading *how);
 /* The view takes over the table's memory for cells, so the table can only be freed afterwards. */
 matrix table_to_view(table *t, const reading *how, texts *found_columns);
 texts table_classes(const table *t, int64_t column);
+/* Empty if the column has none. */
+const char *table_column_name(const table *t, int64_t column);
+/* Whether a flag's list of columns, which may be NULL, has this one. */
+bool table_selects(const table *t, const char *list, int64_t column);
 texts table_ids(const table *t, int64_t column);
 bool names_classes(const char *column_name);
 

@@ -18,7 +18,7 @@ static bool lacks_corner(const table *t)
     return t->header.cell && t->header.width < t->width;
 }
 
-static const char *name_of(const table *t, int64_t column)
+const char *table_column_name(const table *t, int64_t column)
 {
     column -= lacks_corner(t);
     return t->header.cell && column >= 0 ? t->header.cell[column] : "";
@@ -113,8 +113,18 @@ static bool selects(const table *t, const char *item, int64_t column)
     const int64_t high = end > item && *end == '-' ? strtoll(end + 1, &end, 10) : low;
     if (end > item && !*end && low <= t->margin + t->width)
         return low <= number && number <= high;
-    return *item && (strcmp(item, name_of(t, column)) == 0 ||
+    return *item && (strcmp(item, table_column_name(t, column)) == 0 ||
                      (strcmp(item, "last") == 0 && column == t->width - 1));
+}
+
+bool table_selects(const table *t, const char *list, int64_t column)
+{
+    char *copy = format_text("%s", list ? list : ""), *rest = copy;
+    bool is_selected = false;
+    for (const char *item; !is_selected && (item = strsep(&rest, ","));)
+        is_selected = selects(t, item, column);
+    free(copy);
+    return is_selected;
 }
 
 static void assign(const table *t, const char *flag, role given, role *roles, texts *found)
@@ -151,7 +161,7 @@ static role guess_text_role(const table *t, int64_t column, bool may_be_id)
 /* `is_leading` says that no feature comes before the column. */
 static role guess_role(const table *t, const reading *how, int64_t column, bool is_leading)
 {
-    const char *name = name_of(t, column);
+    const char *name = table_column_name(t, column);
     const bool is_suspect = is_leading || names_classes(name) || names_ids(name);
     const bool is_code = t->is_text[column] || (is_suspect && is_whole(t, column));
     if (!how->label_column && names_classes(name) && is_code)
@@ -217,7 +227,7 @@ static void announce(const table *t, int64_t column, role given)
         [ID] = "holds IDs, and is no feature (see --id-column)",
         [CLASS] = "holds known classes, and is no feature (see --label-column)",
         [REMARK] = "holds text, and is left out (see --label-column)"};
-    const char *name = name_of(t, column);
+    const char *name = table_column_name(t, column);
     note(t->path, "column %" PRId64 "%s%.40s%s %s", t->margin + column + 1, *name ? " '" : "", name,
          *name ? "'" : "", fates[given]);
 }

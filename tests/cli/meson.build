@@ -3,7 +3,11 @@ if is_variable('rogsure_command')
     'command',
     python,
     args: pytest + meson.current_source_dir(),
-    env: {'ROGSURE_COMMAND': rogsure_command.full_path(), 'ROGSURE_READS_MAT': reads_mat ? 'yes' : ''},
+    env: {
+      'ROGSURE_COMMAND': rogsure_command.full_path(),
+      'ROGSURE_READS_MAT': reads_mat ? 'yes' : '',
+      'ROGSURE_HAS_FEATURES': has_features ? 'yes' : '',
+    },
     depends: rogsure_command,
     suite: 'cli',
     timeout: 600,

@@ -37,7 +37,9 @@ def test_version(rogsure):
 def test_help_and_the_manual_name_the_same_flags(rogsure):
     text = rogsure("--help").stdout
     flag = re.compile(r"--[a-z]+")
-    assert set(flag.findall(text)) == set(flag.findall((DOCS / "command.md").read_text()))
+    in_help = set(flag.findall(text))
+    in_manual = set(flag.findall((DOCS / "command.md").read_text()))
+    assert in_help == in_manual if "features audio" in text else in_help < in_manual
 
 
 def test_each_command_has_its_own_part_of_the_help(rogsure):

@@ -18,11 +18,12 @@ for source in "$root" "git+file://$root"; do
     echo "pip install $source"
     pip install --no-compile "$source"
     python "$root/examples/cluster.py"
+    python -c 'import rogsure; rogsure.features.audio([[0.5, -0.5, 0.1] * 999], 8000, detect="off")'
     pip uninstall --yes rogsure
 done
 
 echo "A repaired wheel"
-pip install --no-compile auditwheel patchelf pandas pytest
+pip install --no-compile auditwheel patchelf pytest
 pip wheel --no-deps --wheel-dir built "$root"
 auditwheel repair --wheel-dir repaired built/*.whl 2>repair.log || { cat repair.log >&2 && exit 1; }
 pip install repaired/*.whl

@@ -4,7 +4,7 @@ model = rogsure.RoGSuRe(n_clusters=7).fit([audio, magnetic])
 model.labels_, model.predict([new_audio, new_magnetic])
 """
 
-from . import _library, metrics
+from . import _library, features, metrics
 from ._estimators import (
     HCA,
     JSSC,
@@ -58,6 +58,7 @@ __all__ = [
     "UoS",
     "affinity",
     "coefficients",
+    "features",
     "fuse",
     "gmm",
     "hca",

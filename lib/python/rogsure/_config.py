@@ -45,9 +45,9 @@ def check_option_name(name: str) -> None:
         raise TypeError(f"there is no option named {name!r}{hint}")
 
 
-def _as_text(value: Any) -> str:
+def as_text(value: Any) -> str:
     if isinstance(value, list | tuple) or np.ndim(value) > 0:
-        return ",".join(map(_as_text, value))
+        return ",".join(map(as_text, value))
     if isinstance(value, bool | np.bool_):
         return str(int(value))
     return "auto" if value is None else str(value)
@@ -95,7 +95,7 @@ class Config(Handle):
             value, np.random.RandomState | np.random.Generator
         ):
             value = int.from_bytes(value.bytes(4))
-        c.config_set(self, OPTIONS[name].encode(), _as_text(value).encode())
+        c.config_set(self, OPTIONS[name].encode(), as_text(value).encode())
 
     def _show_progress(self, verbose: bool) -> None:
         if verbose:

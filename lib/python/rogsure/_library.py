@@ -69,12 +69,22 @@ RETURNING_STATUS = {
     "uos_save_memory": "ppnp",
     "uos_shape": "ppp",
 }
+SIGNAL_RETURNING_STATUS = {
+    "audio_create": "pnp",
+    "audio_features": "ppnnnpnp",
+    "series_features": "ppnnppnp",
+    "signal_config_create": "p",
+    "signal_config_set": "pss",
+}
+RETURNING_COUNT = {"audio_feature_count": "p", "series_point_count": "p"}
 RETURNING_TEXT = {
     "last_error": "",
     "option_describe": "ne",
     "report_name": "pn",
     "report_text": "ps",
     "report_warning": "pn",
+    "signal_last_error": "",
+    "signal_option_describe": "ne",
     "version": "",
 }
 
@@ -88,6 +98,11 @@ c = SimpleNamespace()
 def _raise_status(status: int, *_: object) -> None:
     if status:
         raise EXCEPTIONS.get(status, ValueError)(c.last_error())
+
+
+def _raise_signal_status(status: int, *_: object) -> None:
+    if status:
+        raise EXCEPTIONS.get(status, ValueError)(c.signal_last_error())
 
 
 def _decode(text: bytes | None, *_: object) -> str | None:
@@ -104,6 +119,8 @@ def _declare(functions: dict[str, str], result: Any, convert: Callable[..., Any]
 
 
 _declare(RETURNING_STATUS, c_int32, _raise_status)
+_declare(SIGNAL_RETURNING_STATUS, c_int32, _raise_signal_status)
+_declare(RETURNING_COUNT, c_int64, lambda count, *_: count)
 _declare(RETURNING_TEXT, c_char_p, _decode)
 
 

@@ -1,0 +1,1 @@
+../cli/passes.py
