@@ -24,6 +24,8 @@ foreach name : unit_tests
   test(name.underscorify(), program, suite: name.split('/')[0], timeout: 600)
 endforeach
 
+subdir('signal')
+
 # The command and the installed library are tested from outside, by pytest. The system's Python is
 # the one that sees the system's packages.
 foreach name : ['python3', '/usr/bin/python3']

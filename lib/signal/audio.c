@@ -16,7 +16,7 @@ static const double STRETCH_LOBES = 3;      /* short, as MFCCs jump at an onset 
 struct rogsure_audio {
     rgs_arena memory;
     int64_t rate, frames;
-    bool rate_is_set, detect, crop;
+    bool rate_is_set, detect, crop, relative;
     double edge;
     rgs_cancel cancel;
     rgs_mfcc mfcc;
@@ -54,6 +54,7 @@ rogsure_status rogsure_audio_create(const rogsure_signal_config *config, int64_t
         .rate_is_set = rate > 0,
         .detect = rgs_option_is(config, RGS_OPT_DETECT, "on"),
         .crop = rgs_option_is(config, RGS_OPT_SPAN, "crop"),
+        .relative = rgs_option_is(config, RGS_OPT_LEVEL, "relative"),
         .edge = rgs_option_number(config, RGS_OPT_EDGE),
         .cancel = rgs_cancel_from(config),
     };
@@ -165,6 +166,15 @@ static void crop(rogsure_signal_event *event, int64_t count, int64_t frames)
     event->end = RGS_MIN(event->start + count, frames);
 }
 
+static void centre_level(double *cepstra, int64_t count, int64_t coefficients)
+{
+    double sum = 0;
+    for (int64_t i = 0; i < count; i++)
+        sum += cepstra[i * coefficients];
+    for (int64_t i = 0; i < count; i++)
+        cepstra[i * coefficients] -= sum / (double)count;
+}
+
 static rogsure_status describe(rogsure_audio *audio, const rgs_sound *sound,
                                rogsure_signal_event event, double *features)
 {
@@ -173,6 +183,8 @@ static rogsure_status describe(rogsure_audio *audio, const rgs_sound *sound,
     double *cepstra = RGS_ALLOC_RAW(&scratch, double, (count * coefficients));
     RGS_TRY(scratch.status);
     RGS_TRY(rgs_mfcc_compute(&audio->mfcc, sound, event.start, count, audio->cancel, cepstra));
+    if (audio->relative)
+        centre_level(cepstra, count, coefficients);
     return rgs_stretch(cepstra, count, coefficients, STRETCH_LOBES, audio->cancel, features,
                        audio->frames);
 }

@@ -33,7 +33,8 @@ static void fill_tables(const rogsure_signal_config *config, const rgs_mfcc *mfc
         mfcc->taper[i] =
             (float)(1 - swing - swing * cos(2 * M_PI * (double)i / (double)(mfcc->window - 1)));
 
-    const double lifter = rgs_option_number(config, RGS_OPT_LIFTER);
+    /* Cepstra fall off with their index; by default the weights rise to the last to offset that. */
+    const double lifter = rgs_option_or(config, RGS_OPT_LIFTER, 2 * (double)mfcc->coefficients);
     const double filters = (double)mfcc->bank.filters;
     for (int64_t c = 0; c < mfcc->coefficients; c++) {
         const double lift = lifter > 0 ? 1 + 0.5 * lifter * sin(M_PI * (double)c / lifter) : 1;
@@ -59,7 +60,7 @@ rogsure_status rgs_mfcc_create(const rogsure_signal_config *config, int64_t rate
                         mfcc->coefficients, filters);
     mfcc->preemphasis = (float)rgs_option_number(config, RGS_OPT_PREEMPHASIS);
     mfcc->floor = pow(10, -0.1 * rgs_option_number(config, RGS_OPT_DYNAMIC_RANGE));
-    mfcc->level = (rgs_level)rgs_option_integer(config, RGS_OPT_LEVEL);
+    mfcc->log_energy = rgs_option_is(config, RGS_OPT_LEVEL, "energy");
 
     size_t plan_size = 0;
     (void)kiss_fftr_alloc((int)mfcc->fft_size, 0, NULL, &plan_size);
@@ -111,15 +112,6 @@ static double log_power(double power, double floor, double log_unit)
     return raised > 0 ? log(raised) + log_unit : log(DBL_EPSILON);
 }
 
-static void centre_level(double *cepstra, int64_t count, int64_t coefficients)
-{
-    double sum = 0;
-    for (int64_t i = 0; i < count; i++)
-        sum += cepstra[i * coefficients];
-    for (int64_t i = 0; i < count; i++)
-        cepstra[i * coefficients] -= sum / (double)count;
-}
-
 rogsure_status rgs_mfcc_compute(rgs_mfcc *mfcc, const rgs_sound *sound, int64_t first,
                                 int64_t count, rgs_cancel cancel, double *cepstra)
 {
@@ -144,10 +136,8 @@ rogsure_status rgs_mfcc_compute(rgs_mfcc *mfcc, const rgs_sound *sound, int64_t 
         for (int64_t f = 0; f < filters; f++)
             rgs_daxpy(log_power(outputs[i * filters + f], floor, log_unit),
                       mfcc->cosines + f * coefficients, row, coefficients);
-        if (mfcc->level == RGS_LEVEL_ENERGY)
+        if (mfcc->log_energy)
             row[0] = log_power(energies[i], floor, log_unit);
     }
-    if (mfcc->level == RGS_LEVEL_RELATIVE)
-        centre_level(cepstra, count, coefficients);
     return ROGSURE_OK;
 }

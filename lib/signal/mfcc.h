@@ -7,16 +7,13 @@
 #include "signal/mel.h"
 #include "signal/resample.h"
 
-/* In the order of the option `level`. */
-typedef enum rgs_level { RGS_LEVEL_CEPSTRUM, RGS_LEVEL_ENERGY, RGS_LEVEL_RELATIVE } rgs_level;
-
 typedef struct rgs_mfcc {
     int64_t window, step, fft_size; /* in samples */
     int64_t coefficients;
     float preemphasis;
-    double floor; /* of a filter's output, as a share of the largest */
-    rgs_level level;
-    float *taper; /* window */
+    double floor;    /* of a filter's output, as a share of the largest */
+    bool log_energy; /* in place of coefficient 0 */
+    float *taper;    /* window */
     rgs_mel_bank bank;
     double *cosines; /* filters x coefficients: the orthonormal DCT-II, liftered */
     kiss_fftr_cfg fft;

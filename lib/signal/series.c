@@ -9,9 +9,11 @@
 #include "signal/resample.h"
 
 enum {
-    MEDIAN_RADIUS = 2, /* removes two bad samples in a row */
-    END_DIVISOR = 10,  /* an end is this part of the log */
+    END_DIVISOR = 10, /* an end is this part of the log */
     SHORTEST_END = 4,
+    SAMPLES_PER_RADIUS =
+        20, /* of the running median, which removes `radius` bad samples in a row */
+    MAX_RADIUS = 4,
 };
 
 static const double NOISE_MARGIN = 3;    /* over the median departure of the quiet ends */
@@ -181,10 +183,10 @@ static rogsure_status load(const double *samples, double unit, rgs_arena *memory
         track->values[i] = samples[i] / unit;
     for (int64_t axis = 0; axis < track->axes; axis++) {
         RGS_TRY(rgs_cancel_poll(track->cancel));
-        rgs_running_median(track->values + axis, track->length, track->axes, MEDIAN_RADIUS,
+        rgs_running_median(track->values + axis, track->length, track->axes,
+                           RGS_MIN(track->length / SAMPLES_PER_RADIUS, MAX_RADIUS),
                            track->smooth + axis);
-        if (track->length > END_DIVISOR * MEDIAN_RADIUS) /* or the median says too little */
-            remove_spikes(track, axis);
+        remove_spikes(track, axis);
     }
     return ROGSURE_OK;
 }

@@ -5,7 +5,7 @@ if get_option('b_sanitize') == 'none'
     python,
     args: pytest + meson.current_source_dir(),
     env: {'ROGSURE_BUILD_DIR': meson.global_build_root()},
-    depends: librogsure,
+    depends: [librogsure, get_variable('librogsure_signal', [])],
     suite: 'install',
     priority: 1, # the longest test starts first
     timeout: 600,

@@ -38,7 +38,8 @@ def libdir(tmp_path_factory):
     stage = tmp_path_factory.mktemp("stage")
     run("meson", "install", "--no-rebuild", "-C", os.environ["ROGSURE_BUILD_DIR"], DESTDIR=stage)
     (description,) = stage.rglob("rogsure.pc")
-    description.write_text(re.sub("^prefix=", f"prefix={stage}", description.read_text()))
+    for path in description.parent.iterdir():
+        path.write_text(re.sub("^prefix=", f"prefix={stage}", path.read_text()))
     return description.parents[1]
 
 
@@ -46,14 +47,18 @@ def search_path(libdir):
     return f"{libdir}/pkgconfig:{os.environ.get('PKG_CONFIG_PATH', '')}"
 
 
-def pkg_config(libdir, *flags):
-    return shlex.split(run("pkg-config", *flags, "rogsure", PKG_CONFIG_PATH=search_path(libdir)))
+def pkg_config(libdir, *flags, package="rogsure"):
+    return shlex.split(run("pkg-config", *flags, package, PKG_CONFIG_PATH=search_path(libdir)))
 
 
 def defined_symbols(*arguments):
     lines = run("nm", "--defined-only", "--extern-only", *arguments).splitlines()
     fields = [line.split() for line in lines]
     return {entry[2].split("@")[0] for entry in fields if len(entry) == 3 and entry[1] != "A"}
+
+
+def declared_symbols(text):
+    return set(re.findall(r"^ROGSURE_API[^(]*?(\w+)\(", text, re.MULTILINE))
 
 
 @pytest.mark.parametrize("language", COMPILERS)
@@ -69,8 +74,8 @@ def test_exactly_what_the_umbrella_header_declares_is_exported(libdir):
     del texts["signal.h"]
     included = re.findall(r"#include <rogsure/(.*)>", texts["rogsure.h"])
     assert sorted([*included, "rogsure.h"]) == list(texts)
-    declared = re.findall(r"^ROGSURE_API[^(]*?(\w+)\(", "".join(texts.values()), re.MULTILINE)
-    assert defined_symbols("--dynamic", libdir / "librogsure.so") == set(declared)
+    exported = defined_symbols("--dynamic", libdir / "librogsure.so")
+    assert exported == declared_symbols("".join(texts.values()))
 
 
 def test_the_archive_defines_only_prefixed_symbols(libdir):
@@ -97,6 +102,33 @@ def test_an_example_builds_through_pkg_config(libdir, tmp_path, example, static)
     assert built.returncode == 0, built.stderr
     assert ("librogsure.so" in run("readelf", "--dynamic", program)) != static
     assert "accuracy: " in run(program, LD_LIBRARY_PATH=libdir)
+
+
+@pytest.fixture
+def signal_library(libdir):
+    if not (libdir / "librogsure-signal.so").exists():
+        pytest.skip("the signal library was not built")
+    return libdir / "librogsure-signal.so"
+
+
+def test_the_signal_library_exports_its_header_and_needs_no_blas(signal_library):
+    header = (SOURCE / "include/rogsure/signal.h").read_text()
+    assert defined_symbols("--dynamic", signal_library) == declared_symbols(header)
+    assert not re.search(r"librogsure\.|blas|lapack", run("readelf", "--dynamic", signal_library))
+
+
+def test_the_two_archives_share_no_symbol(libdir, signal_library):
+    symbols = defined_symbols(signal_library.with_suffix(".a"))
+    assert [name for name in symbols if not name.startswith(("rogsure_", "rgs_"))] == []
+    assert symbols & defined_symbols(libdir / "librogsure.a") == set()
+
+
+def test_the_signal_example_builds_through_pkg_config(libdir, signal_library, tmp_path):
+    source, program = tmp_path / "example.c", tmp_path / "example"
+    source.write_text(re.search("```c\n(.*?)```", (SOURCE / "docs/signal.md").read_text(), re.S)[1])
+    flags = pkg_config(libdir, "--cflags", "--libs", package="rogsure-signal")
+    run(*COMPILERS[".c"], *STRICT, source, "-o", program, *flags, "-lm")
+    assert run(program, LD_LIBRARY_PATH=libdir) == "2900 features from 0.5 s to 1.5 s\n"
 
 
 def assert_classifies(program, libdir):
