@@ -2,13 +2,24 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 1 << 21 };
 
 /* Occupies the cache line before the array. */
 struct rgs_block {
     struct rgs_block *next;
 };
+
+/* Touching a large array for the first time in small pages costs as much as a pass of real work. */
+static void prefer_huge_pages(char *memory, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
+    if (bytes >= skipped + HUGE_PAGE)
+        (void)madvise(memory + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+}
 
 void *rgs_alloc_raw(rgs_arena *arena, int64_t count, size_t size)
 {
@@ -22,6 +33,7 @@ void *rgs_alloc_raw(rgs_arena *arena, int64_t count, size_t size)
                      "out of memory: cannot allocate %" PRId64 " items of %zu bytes", count, size);
         return NULL;
     }
+    prefer_huge_pages(memory, (size_t)count * size);
     struct rgs_block *block = memory;
     block->next = arena->blocks;
     arena->blocks = block;
