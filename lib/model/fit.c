@@ -185,8 +185,8 @@ static const method methods[] = {
     {cluster_by_baseline, RGS_UOS_CENTROIDS, false}, /* hca */
     {cluster_directly, RGS_UOS_SUBSPACES, false},    /* mssc */
     {cluster_directly, RGS_UOS_SUBSPACES, false},    /* mlrr */
-    {cluster_directly, RGS_UOS_SUBSPACES, false},    /* kmssc */
-    {cluster_directly, RGS_UOS_SUBSPACES, false},    /* kmlrr */
+    {cluster_directly, RGS_UOS_LANDMARKS, false},    /* kmssc */
+    {cluster_directly, RGS_UOS_LANDMARKS, false},    /* kmlrr */
     {cluster_directly, RGS_UOS_SUBSPACES, false},    /* ltmsc */
 };
 

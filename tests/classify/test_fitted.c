@@ -11,7 +11,8 @@ static const char *const kinds[] = {"method=rogsure",
                                     "method=kmeans",
                                     "method=hca",
                                     "method=gmm covariance=full",
-                                    "method=gmm covariance=diagonal"};
+                                    "method=gmm covariance=diagonal",
+                                    "method=kmlrr"};
 
 static rogsure_model *fit(const dataset *set, const char *options)
 {
