@@ -17,18 +17,29 @@ typedef struct npy_file {
     bool is_double;
 } npy_file;
 
-/* Returns what is wrong with the file, or NULL. The caller closes `stream`. */
-static inline const char *npy_open(const char *path, npy_file *file)
+enum { NPY_HEADER = 1024 };
+
+/* Both calls return what is wrong with the file, or NULL. The caller closes `stream`. This one
+ * takes an array of any type and shape, and leaves them to be read from `header`. */
+static inline const char *npy_open_any(const char *path, npy_file *file, char header[NPY_HEADER])
 {
     *file = (npy_file){.path = path, .stream = fopen(path, "rb")};
     if (!file->stream)
         return "cannot be opened";
     unsigned char lead[10];
-    char header[1024] = "";
     if (fread(lead, sizeof lead, 1, file->stream) != 1 || memcmp(lead, "\x93NUMPY\1", 7) != 0 ||
-        !fgets(header, sizeof header, file->stream))
+        !fgets(header, NPY_HEADER, file->stream))
         return "is not a .npy file of version 1";
     file->start = (int64_t)sizeof lead + lead[8] + INT64_C(256) * lead[9];
+    return NULL;
+}
+
+static inline const char *npy_open(const char *path, npy_file *file)
+{
+    char header[NPY_HEADER] = "";
+    const char *problem = npy_open_any(path, file, header);
+    if (problem)
+        return problem;
     file->is_double = strstr(header, "'<f8'") != NULL;
     char *shape = strchr(header, '(');
     if (!shape || !strstr(header, "False") || !(file->is_double || strstr(header, "'<f4'")))

@@ -2,10 +2,12 @@
 # Usage: examples/quickstart.sh [VIEW...] [FLAGS]
 #
 # Installs what is missing, builds, and runs `rogsure fit` with these arguments.
-# Without a VIEW it clusters generated data from two sensors.
+# Without arguments it runs a small roadside study instead, from simulated recordings to accuracies.
+# With flags but no VIEW, it fits the two views of that study.
 set -eu
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
-. "$root/prerequisites.sh"
+. "$root/examples/build.sh"
+. "$root/examples/roadside/steps.sh"
 
 # A view is any argument that is neither a flag nor a flag's value.
 names_a_view() {
@@ -20,14 +22,14 @@ names_a_view() {
     return 1
 }
 
-out=${BUILD_DIR:-$root/build-quickstart}
-# shellcheck disable=SC2119
-require
-build "$out" -Dcommand=enabled -Dexamples=enabled -Dtests=disabled
-
-if ! names_a_view "$@"; then
-    echo "No view given: generating four kinds of vehicle, seen by two sensors" >&2
-    (cd "$out" && examples/write_sensors)
-    set -- "$out/audio.csv" "$out/magnetic.csv" --truth "$out/truth.csv" "$@"
+percent=30 # of the paper's 546 passes
+if [ $# -eq 0 ]; then
+    simulated_study $percent -q
+    printf '\nThe whole study: examples/roadside/run.sh\n'
+    exit
 fi
-exec "$out/lib/cli/rogsure" fit "$@"
+if ! names_a_view "$@"; then
+    record $percent
+    set -- "$passes/audio.npy" "$passes/magnetic.npy" --truth "$passes/labels.npy" "$@"
+fi
+exec "$rogsure" fit "$@"

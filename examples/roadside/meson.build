@@ -8,3 +8,12 @@ sndfile = dependency('sndfile', required: get_option('examples'))
 if sndfile.found()
   roadside_simulate = executable('simulate', 'simulate.c', dependencies: [road_dep, sndfile])
 endif
+
+roadside_study = executable(
+  'study',
+  'samples.c',
+  'study.c',
+  'tables.c',
+  'trial.c',
+  dependencies: [rogsure_dep, libm],
+)
