@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import mean
 
 import contenders as run
+from cepstra import mfcc
 from measure import (
     Contender,
     Result,
@@ -204,7 +205,7 @@ SECTIONS = {
     section.__name__: section
     for section in (
         *(suite, large, mvlearn, coefficients, threads, baselines),
-        *(predict, scale, interfaces, kernels, recovery),
+        *(predict, scale, interfaces, kernels, recovery, mfcc),
     )
 }
 

@@ -21,6 +21,7 @@ interpreter.install_sources(
   'rogsure/_data.py',
   'rogsure/_estimators.py',
   'rogsure/_library.py',
+  'rogsure/_mfcc.py',
   'rogsure/_model.py',
   'rogsure/_recordings.py',
   'rogsure/_report.py',

@@ -127,11 +127,6 @@ static rogsure_status convert(const rgs_recording *recording, double ratio, rgs_
     return ROGSURE_OK;
 }
 
-static int64_t common_divisor(int64_t a, int64_t b)
-{
-    return b == 0 ? a : common_divisor(b, a % b);
-}
-
 rogsure_status rgs_sound_create(const rgs_recording *recording, int64_t from, int64_t to,
                                 rgs_cancel cancel, rgs_arena *memory, rgs_sound *sound)
 {
@@ -141,13 +136,14 @@ rogsure_status rgs_sound_create(const rgs_recording *recording, int64_t from, in
     int exponent; /* a power of two divides without rounding */
     (void)frexp(recording->peak, &exponent);
     sound->unit = ldexp(1, exponent);
-    const int64_t common = common_divisor(from, to);
-    if (to / common > MAX_PHASES)
-        return convert(recording, (double)to / (double)from, cancel, sound);
-    if (from > to)
-        return decimate(recording, to / common, from / common, cancel, sound);
-    mix(recording, sound->unit, 0, sound->length, sound->samples);
-    return ROGSURE_OK;
+    if (from == to) {
+        mix(recording, sound->unit, 0, sound->length, sound->samples);
+        return ROGSURE_OK;
+    }
+    for (int64_t phases = 1; phases <= MAX_PHASES; phases++)
+        if (phases * from % to == 0)
+            return decimate(recording, phases, phases * from / to, cancel, sound);
+    return convert(recording, (double)to / (double)from, cancel, sound);
 }
 
 static int64_t mirror(int64_t row, int64_t rows)

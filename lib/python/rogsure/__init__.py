@@ -20,6 +20,7 @@ from ._estimators import (
     RoSuRe,
     SubspaceClassifier,
 )
+from ._mfcc import mfcc
 from ._model import Recovery
 from ._report import FitWarning, Report
 from ._steps import (
@@ -64,6 +65,7 @@ __all__ = [
     "hca",
     "kmeans",
     "metrics",
+    "mfcc",
     "pca",
     "spectral_cluster",
 ]

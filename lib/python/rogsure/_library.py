@@ -72,11 +72,17 @@ RETURNING_STATUS = {
 SIGNAL_RETURNING_STATUS = {
     "audio_create": "pnp",
     "audio_features": "ppnnnpnp",
+    "audio_frame_count": "pnnp",
+    "audio_mfcc": "ppnnnpn",
     "series_features": "ppnnppnp",
     "signal_config_create": "p",
     "signal_config_set": "pss",
 }
-RETURNING_COUNT = {"audio_feature_count": "p", "series_point_count": "p"}
+RETURNING_COUNT = {
+    "audio_coefficient_count": "p",
+    "audio_feature_count": "p",
+    "series_point_count": "p",
+}
 RETURNING_TEXT = {
     "last_error": "",
     "option_describe": "ne",
