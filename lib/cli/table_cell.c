@@ -57,7 +57,7 @@ static inline bool parse_plain(const char *text, char mark, double *value)
 static size_t prefix_length(const char *text, const char *const *prefixes)
 {
     for (; *prefixes; prefixes++)
-        if (strncmp(text, *prefixes, strlen(*prefixes)) == 0)
+        if (*text == **prefixes && strncmp(text, *prefixes, strlen(*prefixes)) == 0)
             return strlen(*prefixes);
     return 0;
 }
@@ -77,6 +77,10 @@ static void respell(const char *text, notation style, char *plain)
     const size_t lead = strspn(text, DIGITS);
     bool may_group = lead >= 1 && lead <= 3 && *text != '0';
     while (*text) {
+        if (*text >= '0' && *text <= '9') {
+            *plain++ = *text++;
+            continue;
+        }
         const size_t space = prefix_length(text, spaces);
         const size_t gap =
             space ? space : *text == '\'' || (style.has_groups && *text == other_mark);
@@ -85,7 +89,7 @@ static void respell(const char *text, notation style, char *plain)
             continue;
         }
         const char c = *text++;
-        may_group = may_group && isdigit((unsigned char)c);
+        may_group = false;
         *plain++ = (char)(c == style.decimal_mark ? '.'
                           : c == other_mark       ? '?'
                           : c == 'D'              ? 'e'
@@ -109,11 +113,13 @@ __attribute__((noinline)) static cell_kind parse_unusual(const char *text, notat
         if (parse_plain(plain, '.', value))
             return CELL_NUMBER;
     }
+    *value = NAN;
+    if (isdigit((unsigned char)text[*text == '-'])) /* common while the notation is being guessed */
+        return CELL_TEXT;
     if (is_one_of(text, infinite) || is_one_of(text, logical)) {
         *value = is_one_of(text, infinite) ? INFINITY : (double)(tolower(*text) == 't');
         return CELL_NUMBER;
     }
-    *value = NAN;
     return is_one_of(text, missing) ? CELL_MISSING : CELL_TEXT;
 }
 

@@ -169,6 +169,7 @@ CLOCKS = {
     "counter and time": ("", [f"{i},{t}" for i, t in enumerate(TIMES)]),
     "slight jitter": ("t", np.round(TIMES + 0.002 * np.sin(99 * TIMES), 4)),
     "whole seconds": ("time", np.floor(TIMES + 0.3001)),
+    "end of a second": ("time", np.floor(TIMES + 0.9751)),
     "iso": ("when", [f"2027-01-02T{of_day(36000 + t)}Z" for t in TIMES]),
     "spaced": ("", [f"2027-01-02 {of_day(36000 + t)}" for t in TIMES]),
     "date and midnight": ("date,time", [f"02.01.2027,{of_day(86398 + t)}" for t in TIMES]),

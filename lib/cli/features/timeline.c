@@ -175,7 +175,7 @@ static void spread_repeats(double *time, int64_t length)
             step = (time[end] - time[start]) / (double)(end - start);
         for (int64_t i = start + 1; i < end; i++)
             time[i] = time[start] + (double)(i - start) * step;
-        for (int64_t i = 0; start == first && first > 1 && i < first; i++)
+        for (int64_t i = 0; start == first && end > 2 && i < first; i++)
             time[i] = time[first] - (double)(first - i) * step;
     }
 }
