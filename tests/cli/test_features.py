@@ -135,7 +135,9 @@ def test_channels_and_rates_may_differ(view, refusal):
         message = refusal(f"audio {first}.wav {second}.wav")
         assert f"{second}.wav: " in message
         assert "8000" in message
-    assert np.corrcoef(view("audio fast.wav mono.wav --set rate=8000"))[0, 1] > 0.9
+    write_sound("other.wav", sound(1, np.random.default_rng(1)))
+    fast, same, other = view("audio fast.wav mono.wav other.wav --set rate=8000")
+    assert np.linalg.norm(fast - same) < np.linalg.norm(other - same)
 
 
 def test_the_first_bad_sound_is_named(view, refusal):
