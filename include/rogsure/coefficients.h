@@ -1,4 +1,4 @@
-/* Sparse self-representation on its own: RoSuRe, RoGSuRe or JSSC, by either solver. */
+/* Self-representation on its own: RoSuRe, RoGSuRe, JSSC or a comparison method. */
 #ifndef ROGSURE_COEFFICIENTS_H
 #define ROGSURE_COEFFICIENTS_H
 
@@ -15,7 +15,9 @@ ROGSURE_BEGIN_DECLS
  *
  * Nothing is chosen from the data: unless the option `geometry` is set, rows are only scaled to
  * unit length, and the coefficients refer to those rows. docs/methods.md states the problem. The
- * default solver takes time in samples x atoms x features and stores nothing of that size. */
+ * default solver takes time in samples x atoms x features and stores nothing of that size.
+ *
+ * The methods of docs/comparison.md take no dictionary, and their low-rank matrices are full. */
 ROGSURE_API rogsure_status rogsure_coefficients(const rogsure_data *data,
                                                 const rogsure_data *dictionary,
                                                 const rogsure_config *config,

@@ -11,8 +11,9 @@
 #include "core/report.h"
 #include "linalg/blas.h"
 
-/* Bytes per pair of samples. The graph of a full W needs more than any solver of a single W. */
-enum { KERNEL_BYTES = 16, GRAPH_BYTES = 112, SLICE_BYTES = 80 };
+/* Bytes per pair of samples. At full rank a solver holds up to 12 matrices, and 10 for each further
+ * slice of a tensor; the graph needs less. */
+enum { KERNEL_BYTES = 16, DENSE_BYTES = 96, SLICE_BYTES = 80 };
 
 /* Besides `pair_bytes` for each pair of samples, the solvers hold a few copies of the data. */
 static rogsure_status check_memory(const rgs_context *context, const rgs_prepared *prepared,
@@ -92,7 +93,7 @@ static rogsure_status solve_linear(rgs_context *context, const rgs_prepared *pre
         RGS_TRY(rgs_products_store(context, &products, &scratch));
         RGS_TRY(solve_lasso(context, &products, arena, &result->edges));
     } else {
-        RGS_TRY(check_memory(context, prepared, GRAPH_BYTES));
+        RGS_TRY(check_memory(context, prepared, DENSE_BYTES));
         const rgs_matrix x = rgs_widen_rows(samples->values, n, m, m, &scratch);
         const rgs_matrix gram = rgs_matrix_alloc(&scratch, n, n);
         RGS_TRY(scratch.status);
@@ -107,7 +108,7 @@ static rogsure_status solve_kernel(rgs_context *context, const rgs_prepared *pre
                                    double nuclear, rgs_arena *arena, rgs_representation *result)
 {
     const int64_t n = prepared->samples->count;
-    RGS_TRY(check_memory(context, prepared, nuclear == 0 ? KERNEL_BYTES : GRAPH_BYTES));
+    RGS_TRY(check_memory(context, prepared, nuclear == 0 ? KERNEL_BYTES : DENSE_BYTES));
     RGS_SCRATCH(scratch);
     const rgs_matrix gram = rgs_matrix_alloc(&scratch, n, n);
     result->kernels = RGS_ALLOC(arena, rgs_kernel, prepared->samples->views);
@@ -146,7 +147,7 @@ static rogsure_status solve_constrained(rgs_context *context, const rgs_prepared
 {
     const rgs_products *products = prepared->products;
     const int64_t n = products->samples, slices = problem.tensor ? products->views : 1;
-    RGS_TRY(check_memory(context, prepared, GRAPH_BYTES + (slices - 1) * SLICE_BYTES));
+    RGS_TRY(check_memory(context, prepared, DENSE_BYTES + (slices - 1) * SLICE_BYTES));
     RGS_SCRATCH(scratch);
     rgs_matrix *x = RGS_ALLOC(&scratch, rgs_matrix, products->views);
     double *dense = RGS_ALLOC_RAW(&scratch, double, (slices)*n *n);

@@ -66,8 +66,8 @@ static rogsure_status add_loops(const rogsure_sparse *edges, rgs_arena *arena,
     return ROGSURE_OK;
 }
 
-/* The published affinity of a low-rank W includes its diagonal, which evens out the degrees and can
- * decide the result. The refined cut moves samples by their edges, and needs a graph without. */
+/* The published affinity of a low-rank W includes its diagonal, which can decide the result,
+ * for better or worse. The refined cut moves samples by their edges, and needs a graph without. */
 static rogsure_status embed(rgs_context *context, const rogsure_sparse *edges, int64_t clusters,
                             rgs_candidate *candidate)
 {
@@ -75,7 +75,8 @@ static rogsure_status embed(rgs_context *context, const rogsure_sparse *edges, i
     const rgs_affinity_settings settings =
         rgs_recipe_affinity(context->config, candidate->recipe, edges->rows, clusters);
     const rgs_cut_settings cut = rgs_read_cut(context->config, candidate->recipe->cut, clusters);
-    const bool loops = settings.kind == RGS_AFFINITY_PLAIN && cut.kind != RGS_CUT_REFINED;
+    const bool loops = rgs_option_is(context->config, RGS_OPT_PRESET, "paper") &&
+                       settings.kind == RGS_AFFINITY_PLAIN && cut.kind != RGS_CUT_REFINED;
     RGS_SCRATCH(scratch);
     candidate->edges = settings.edges;
     RGS_TRY(rgs_affinity(context, edges, settings, loops ? &scratch : arena, &candidate->affinity));

@@ -9,8 +9,7 @@ static const struct {
     double accuracy[2];
 } expected[] = {
     {"method=mssc", {0.762, 0.657}},
-    /* Cut short for time; it converges to the same accuracy. */
-    {"method=mssc nuclear_share=0.5 dense_iterations=100", {0.814, 0.657}},
+    {"method=mssc nuclear_share=0.5", {0.814, 0.657}},
     {"method=kmssc", {0.790, 0.515}},
     {"method=kmlrr", {0.719, 0.805}},
     {"method=mlrr", {0.690, 0.343}},

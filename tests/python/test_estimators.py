@@ -14,12 +14,13 @@ from rogsure._config import OPTIONS
 from rogsure.metrics import accuracy, matching
 
 GRAPH_METHODS = [rogsure.RoGSuRe, rogsure.RoSuRe, rogsure.JSSC]
+COMPARISONS = [rogsure.MSSC, rogsure.MLRR, rogsure.KMSSC, rogsure.KMLRR, rogsure.LTMSC]
 BASELINES = [rogsure.KMeans, rogsure.GaussianMixture, rogsure.HCA]
 
 
 @pytest.mark.filterwarnings("ignore::rogsure.FitWarning")
 @parametrize_with_checks(
-    [kind() for kind in [*GRAPH_METHODS, *BASELINES, rogsure.SubspaceClassifier]]
+    [kind() for kind in [*GRAPH_METHODS, *COMPARISONS, *BASELINES, rogsure.SubspaceClassifier]]
 )
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
@@ -33,6 +34,16 @@ def test_fit_and_predict(method, n_clusters, views, truth, unseen):
     assert accuracy(truth, model.labels_) == 1
     classes = matching(truth, model.labels_)
     assert [classes[label] for label in model.predict(unseen[0])] == list(unseen[1])
+
+
+@pytest.mark.parametrize("kind", COMPARISONS)
+def test_a_comparison_method_fits_and_predicts(kind, views, truth, unseen):
+    model = kind(4).fit(views)
+    assert accuracy(truth, model.labels_) == 1
+    classes = matching(truth, model.labels_)
+    assert [classes[label] for label in model.predict(unseen[0])] == list(unseen[1])
+    named = rogsure.Clustering(4, method=kind.__name__.lower()).fit(views)
+    assert (named.coefficients_[1] != model.coefficients_[1]).nnz == 0
 
 
 @pytest.mark.parametrize(
