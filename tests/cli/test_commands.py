@@ -65,7 +65,9 @@ def test_every_method_saves_a_model_that_predicts(rogsure, method):
 
 @pytest.mark.parametrize("method", ["mssc", "mlrr", "kmssc", "kmlrr", "ltmsc"])
 def test_a_comparison_method_saves_a_model_and_a_page(rogsure, method):
-    rogsure(f"fit a.npy b.npy -k 3 --method {method} --set preset=paper --model m.uos --report r.html")
+    rogsure(
+        f"fit a.npy b.npy -k 3 --method {method} --set preset=paper --model m.uos --report r.html"
+    )
     done = rogsure("predict m.uos new_a.npy new_b.npy --truth new_truth.npy --json")
     assert json.loads(done.stdout)["accuracy"] == 1
     assert "blocks on the diagonal" in Path("r.html").read_text()
