@@ -32,6 +32,7 @@ subdir('neighbours')
 subdir('solvers')
 subdir('spectral')
 subdir('comparison')
+subdir('robust_ssc')
 subdir('classify')
 subdir('model')
 

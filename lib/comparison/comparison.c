@@ -33,9 +33,8 @@ static rogsure_status check_explained(const rogsure_sparse *w, const char *remed
     return ROGSURE_OK;
 }
 
-/* Makes result->edges the W of every view in use. */
-static rogsure_status share(const rgs_prepared *prepared, const char *remedy,
-                            const rgs_representation *result)
+rogsure_status rgs_share_edges(const rgs_prepared *prepared, const char *remedy,
+                               const rgs_representation *result)
 {
     for (int64_t v = 0; v < prepared->products->views; v++)
         result->w[prepared->products->view[v].number] = result->edges;
@@ -100,7 +99,7 @@ static rogsure_status solve_linear(rgs_context *context, const rgs_prepared *pre
         RGS_TRY(rgs_dgram(context, RGS_NT, n, m, x.values, m, gram.values, n));
         RGS_TRY(solve_dense(context, &gram, &x, nuclear, arena, &result->edges));
     }
-    return share(prepared, "raise option 'alpha'", result);
+    return rgs_share_edges(prepared, "raise option 'alpha'", result);
 }
 
 /* A squared loss in the feature space of the summed kernels. */
@@ -122,7 +121,7 @@ static rogsure_status solve_kernel(rgs_context *context, const rgs_prepared *pre
     } else {
         RGS_TRY(solve_dense(context, &gram, NULL, nuclear, arena, &result->edges));
     }
-    return share(prepared, "raise option 'alpha'", result);
+    return rgs_share_edges(prepared, "raise option 'alpha'", result);
 }
 
 /* Gives each view in use its slice, and makes the edges of their summed magnitudes. Destroys the
@@ -161,7 +160,7 @@ static rogsure_status solve_constrained(rgs_context *context, const rgs_prepared
     if (problem.tensor)
         return split_tensor(products, dense, arena, result);
     RGS_TRY(rgs_sparse_from_dense(&(rgs_matrix){n, n, dense}, arena, &result->edges));
-    return share(prepared, "raise option 'mlrr_lambda'", result);
+    return rgs_share_edges(prepared, "raise option 'mlrr_lambda'", result);
 }
 
 rogsure_status rgs_mssc(rgs_context *context, const rgs_prepared *prepared, rgs_arena *arena,

@@ -13,6 +13,7 @@ typedef struct rgs_prepared {
     const rgs_preparation *preparation;
     const rgs_samples *samples;
     const rgs_products *products; /* of the samples with themselves, in the views that are in use */
+    const rogsure_data *data;     /* the same samples as the caller gave them */
 } rgs_prepared;
 
 typedef struct rgs_representation {
@@ -24,6 +25,10 @@ typedef struct rgs_representation {
 /* `result` arrives with empty matrices, which the method replaces with its own, in `arena`. */
 typedef rogsure_status rgs_representer(rgs_context *context, const rgs_prepared *prepared,
                                        rgs_arena *arena, rgs_representation *result);
+
+/* Makes result->edges the W of every view in use. Refuses one without entries, naming `remedy`. */
+rogsure_status rgs_share_edges(const rgs_prepared *prepared, const char *remedy,
+                               const rgs_representation *result);
 
 rgs_representer rgs_mssc, rgs_mlrr, rgs_kmssc, rgs_kmlrr, rgs_ltmsc;
 

@@ -27,8 +27,8 @@ static rogsure_status solve(rgs_context *context, const rogsure_data *data,
     RGS_TRY(rgs_products_create(&samples, dictionary ? &atoms : NULL, &scratch, &products));
     if (rgs_direct_method(context->config)) {
         rgs_representation direct;
-        RGS_TRY(rgs_direct_represent(context, &(rgs_prepared){&preparation, &samples, &products},
-                                     arena, &direct));
+        RGS_TRY(rgs_direct_represent(
+            context, &(rgs_prepared){&preparation, &samples, &products, data}, arena, &direct));
         found->w = direct.w;
         return ROGSURE_OK;
     }

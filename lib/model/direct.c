@@ -3,13 +3,14 @@
 #include <math.h>
 
 #include "core/numbers.h"
+#include "robust_ssc/robust_ssc.h"
 
 static const struct {
     const char *name;
     rgs_representer *represent;
 } methods[] = {
     {"mssc", rgs_mssc},   {"mlrr", rgs_mlrr},   {"kmssc", rgs_kmssc},
-    {"kmlrr", rgs_kmlrr}, {"ltmsc", rgs_ltmsc},
+    {"kmlrr", rgs_kmlrr}, {"ltmsc", rgs_ltmsc}, {"robust-ssc", rgs_robust_ssc},
 };
 
 rgs_representer *rgs_direct_method(const rogsure_config *config)
@@ -92,7 +93,7 @@ static rogsure_status cluster(rgs_context *context, const rgs_survey *survey,
     const int geometry = (int)rgs_option_or(context->config, RGS_OPT_GEOMETRY, RGS_PLAIN);
     RGS_TRY(rgs_candidate_prepare(context, survey, data, (rgs_geometry)geometry, candidate));
     const rgs_prepared prepared = {&candidate->preparation, &candidate->samples,
-                                   &candidate->products};
+                                   &candidate->products, data};
     RGS_TRY(rgs_direct_represent(context, &prepared, &candidate->memory, found));
     candidate->coefficients.w = found->w;
     RGS_TRY(embed(context, &found->edges, clusters, candidate));

@@ -188,6 +188,7 @@ static const method methods[] = {
     {cluster_directly, RGS_UOS_LANDMARKS, false},    /* kmssc */
     {cluster_directly, RGS_UOS_LANDMARKS, false},    /* kmlrr */
     {cluster_directly, RGS_UOS_SUBSPACES, false},    /* ltmsc */
+    {cluster_directly, RGS_UOS_SUBSPACES, false},    /* robust-ssc */
 };
 
 static rogsure_status report_samples(const fit *f)

@@ -1,0 +1,70 @@
+/* States the problem, and hands it to one of the forms. */
+#include "robust_ssc/robust_ssc.h"
+
+#include <math.h>
+
+#include "core/report.h"
+#include "robust_ssc/forms.h"
+
+/* In the order of the option's choices. */
+enum { TWO_STEP, DANTZIG, AFFINE };
+static const struct {
+    const char *name;
+    rgs_robust_form *solve;
+} forms[] = {
+    [TWO_STEP] = {"two-step", NULL},
+    /* With gaps, its form for missing entries. */
+    [DANTZIG] = {"dantzig", NULL},
+    [AFFINE] = {"affine", NULL},
+};
+
+/* A view that is absent from a sample as a whole is not a gap, and nor is one switched off. */
+static rogsure_status find_gaps(const rgs_prepared *prepared, bool *found)
+{
+    const rogsure_data *data = prepared->data;
+    RGS_SCRATCH(scratch);
+    double *row = RGS_ALLOC_RAW(&scratch, double, data->features);
+    RGS_TRY(scratch.status);
+    *found = false;
+    for (int64_t v = 0; v < prepared->products->views; v++) {
+        const int64_t t = prepared->products->view[v].number, features = data->view[t].features;
+        for (int64_t i = 0; i < data->samples && !*found; i++) {
+            RGS_TRY(rgs_data_read(data, t, i, row));
+            int64_t missing = 0;
+            for (int64_t j = 0; j < features; j++)
+                missing += isnan(row[j]) != 0;
+            *found = missing > 0 && missing < features;
+        }
+    }
+    return ROGSURE_OK;
+}
+
+static rogsure_status join_views(const rgs_context *context, const rgs_samples *samples,
+                                 rgs_arena *arena, rgs_samples *y)
+{
+    const int64_t n = samples->count, m = samples->width, entries = n * m;
+    const int64_t offset[] = {0, m};
+    *y = (rgs_samples){n, 1, m, RGS_CLONE(arena, int64_t, offset, 2),
+                       RGS_CLONE(arena, float, samples->values, entries)};
+    RGS_TRY(arena->status);
+    RGS_DISPATCH(context->isa, rgs_set_lengths)(y->values, n, m, m, 1);
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_robust_ssc(rgs_context *context, const rgs_prepared *prepared, rgs_arena *arena,
+                              rgs_representation *result)
+{
+    const rogsure_config *config = context->config;
+    RGS_SCRATCH(scratch);
+    rgs_robust_problem problem = {.prepared = prepared};
+    RGS_TRY(join_views(context, prepared->samples, &scratch, &problem.y));
+    RGS_TRY(find_gaps(prepared, &problem.has_gaps));
+    problem.noise = rgs_option_or(config, RGS_OPT_ROBUST_NOISE, 0.1);
+    const int form =
+        (int)rgs_option_or(config, RGS_OPT_ROBUST_FORM, problem.has_gaps ? DANTZIG : TWO_STEP);
+    if (!forms[form].solve)
+        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "the form %s is not available", forms[form].name);
+    RGS_TRY(rgs_report_text(context, "robust_form", forms[form].name));
+    RGS_TRY(forms[form].solve(context, &problem, arena, &result->edges));
+    return rgs_share_edges(prepared, "lower option 'robust_noise'", result);
+}
