@@ -5,6 +5,7 @@
 
 #include "core/report.h"
 #include "robust_ssc/forms.h"
+#include "robust_ssc/programs.h"
 
 /* In the order of the option's choices. */
 enum { TWO_STEP, DANTZIG, AFFINE };
@@ -14,8 +15,8 @@ static const struct {
 } forms[] = {
     [TWO_STEP] = {"two-step", NULL},
     /* With gaps, its form for missing entries. */
-    [DANTZIG] = {"dantzig", NULL},
-    [AFFINE] = {"affine", NULL},
+    [DANTZIG] = {"dantzig", rgs_dantzig},
+    [AFFINE] = {"affine", rgs_affine},
 };
 
 /* A view that is absent from a sample as a whole is not a gap, and nor is one switched off. */
