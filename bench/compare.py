@@ -27,6 +27,7 @@ from measure import (
     versus_header,
 )
 from problems import DATA_DIR, SUITE, blobs, real, subspaces
+from programs import highs
 from threadpoolctl import threadpool_info
 
 EIGENSOLVERS = ("lobpcg", "amg", "arpack")  # the last can take minutes, so it gets a limit
@@ -205,7 +206,7 @@ SECTIONS = {
     section.__name__: section
     for section in (
         *(suite, large, mvlearn, coefficients, threads, baselines),
-        *(predict, scale, interfaces, kernels, recovery, mfcc),
+        *(predict, scale, interfaces, kernels, recovery, mfcc, highs),
     )
 }
 
