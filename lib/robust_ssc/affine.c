@@ -49,7 +49,9 @@ rogsure_status rgs_affine(rgs_context *context, const rgs_robust_problem *proble
             RGS_TRY(
                 restore_lengths(context->isa, prepared, prepared->products->view[v].number, &y));
     rgs_swap_axes(y.values, n, m + 1, 1, transposed.values);
-    const double lambda = rgs_option_number(context->config, RGS_OPT_AFFINE_LAMBDA);
+    /* The l1 loss of a row of length 1 grows with the root of its features. */
+    const double lambda =
+        rgs_option_or(context->config, RGS_OPT_AFFINE_LAMBDA, sqrt((double)m / 200));
     const rgs_programs programs = {
         .shared = {.by_atom = y, .by_row = transposed, .penalty = lambda}};
     return rgs_solve_programs(context, &programs, arena, w);
