@@ -4,6 +4,8 @@
  * compared too: samples of one subspace are alike only up to sign. */
 #include "prepare/noise.h"
 
+#include <float.h>
+
 #include "core/numbers.h"
 #include "linalg/blas.h"
 
@@ -15,7 +17,7 @@ static const double LARGEST_SCORE = 3;
 /* A Gram matrix and its square, each without diagonal, row means or column means. */
 typedef struct likeness {
     float *power[2];
-    int64_t features;
+    double features; /* how many of equal spread they are worth */
 } likeness;
 
 typedef struct tester {
@@ -23,9 +25,16 @@ typedef struct tester {
     const rogsure_data *data;
     const rgs_survey *survey;
     int64_t n;
+    bool keeps_spreads; /* which shows structure in a few strong features among many faint ones */
 } tester;
 
-/* Clipped standard scores, with even features first; rows of missing samples are zero. */
+/* Even features come first. */
+static int64_t place_of(int64_t feature, int64_t features)
+{
+    return feature % 2 * ((features + 1) / 2) + feature / 2;
+}
+
+/* Clipped standard scores; rows of missing samples are zero. */
 static rogsure_status standardise(const tester *test, int64_t t, float *scores, bool *present)
 {
     const rgs_view_survey *view = &test->survey->view[t];
@@ -40,11 +49,29 @@ static rogsure_status standardise(const tester *test, int64_t t, float *scores, 
         for (int64_t j = 0; j < m && present[i]; j++) {
             const double deviation = view->moments.deviation[j];
             const double score = deviation > 0 ? (row[j] - view->moments.mean[j]) / deviation : 0;
-            scores[i * m + j % 2 * ((m + 1) / 2) + j / 2] =
+            scores[i * m + place_of(j, m)] =
                 (float)RGS_MAX(-LARGEST_SCORE, RGS_MIN(score, LARGEST_SCORE));
         }
     }
     return ROGSURE_OK;
+}
+
+/* Gives the scores their features' spreads back, and returns how many features that is worth. */
+static double restore_spreads(const tester *test, int64_t t, float *scores)
+{
+    const rgs_view_survey *view = &test->survey->view[t];
+    const int64_t m = view->rows.columns;
+    double largest = DBL_MIN, squares = 0, fourths = DBL_MIN;
+    for (int64_t j = 0; j < m; j++)
+        largest = RGS_MAX(largest, view->moments.deviation[j]);
+    for (int64_t j = 0; j < m; j++) {
+        const double spread = view->moments.deviation[j] / largest;
+        for (int64_t i = 0; i < test->n; i++)
+            scores[i * m + place_of(j, m)] *= (float)spread;
+        squares += spread * spread;
+        fourths += spread * spread * spread * spread;
+    }
+    return squares * squares / fourths;
 }
 
 /* The U-centring of Szekely and Rizzo, which leaves no bias, over the samples that are present. */
@@ -75,6 +102,7 @@ static rogsure_status find_likeness(const tester *test, int64_t t, int parts, rg
     bool present[MANY_SAMPLES];
     RGS_TRY(scratch.status);
     RGS_TRY(standardise(test, t, scores, present));
+    const double worth = test->keeps_spreads ? restore_spreads(test, t, scores) : (double)m;
     for (int64_t part = 0, first = 0; part < parts; part++) {
         const int64_t width = (m - first + parts - part - 1) / (parts - part);
         float *gram = RGS_ALLOC_RAW(arena, float, 2 * n * n), *squared = gram + n * n;
@@ -84,7 +112,7 @@ static rogsure_status find_likeness(const tester *test, int64_t t, int parts, rg
             squared[e] = gram[e] * gram[e];
         centre(gram, n, present);
         centre(squared, n, present);
-        found[part] = (likeness){{gram, squared}, width};
+        found[part] = (likeness){{gram, squared}, RGS_MAX(worth / parts, 1)};
         first += width;
     }
     return ROGSURE_OK;
@@ -93,7 +121,7 @@ static rogsure_status find_likeness(const tester *test, int64_t t, int parts, rg
 static bool are_dependent(const likeness *a, const likeness *b, int64_t n)
 {
     /* In standard deviations. The fewer the features, the longer the tail under independence. */
-    const double significant = 4 + 5 / sqrt((double)RGS_MIN(a->features, b->features));
+    const double significant = 4 + 5 / sqrt(RGS_MIN(a->features, b->features));
     for (int p = 0; p < 2; p++) {
         double sum = 0, variance = 0;
         for (int64_t i = 0; i < n; i++) {
@@ -145,8 +173,9 @@ rogsure_status rgs_switch_off_noise(rgs_context *context, const rogsure_data *da
         return ROGSURE_OK;
 
     bool keep[ROGSURE_MAX_VIEWS];
-    const tester quick = {context, data, survey, RGS_MIN(data->samples, FEW_SAMPLES)};
-    const tester thorough = {context, data, survey, RGS_MIN(data->samples, MANY_SAMPLES)};
+    const tester quick = {context, data, survey, RGS_MIN(data->samples, FEW_SAMPLES), false};
+    const tester thorough = {context, data, survey, RGS_MIN(data->samples, MANY_SAMPLES), false};
+    const tester unscaled = {context, data, survey, thorough.n, true};
     for (int64_t t = 0; t < survey->views; t++) {
         const rgs_view_survey *view = &survey->view[t];
         keep[t] = view->weight_is_set || view->weight == 0;
@@ -154,6 +183,8 @@ rogsure_status rgs_switch_off_noise(rgs_context *context, const rogsure_data *da
             RGS_TRY(has_structure(&quick, t, &keep[t]));
         if (!keep[t] && thorough.n > quick.n)
             RGS_TRY(has_structure(&thorough, t, &keep[t]));
+        if (!keep[t])
+            RGS_TRY(has_structure(&unscaled, t, &keep[t]));
         structured_views += keep[t] && view->weight > 0;
     }
     /* If nothing shows structure, the test is at fault as likely as the views. */
