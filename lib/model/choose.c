@@ -9,7 +9,7 @@
 /* Cones are tried on this many samples, or this many a cluster, when there are far more. */
 enum { TRIAL_SAMPLES = 2500, TRIAL_PER_CLUSTER = 50 };
 
-/* Without a clear gap, or such evidence, subspaces win unless this much worse than their rival. */
+/* Without such evidence, an estimate by subspaces wins unless this much worse than its rival. */
 static const double CLEAR_EVIDENCE = 3, SUBSPACE_ALLOWANCE = 0.85;
 
 /* Centred clouds are two-sided too. Without a clear gap, subspaces yield to distant blobs or
@@ -21,6 +21,9 @@ static const double CLEAN_CUT = 0.002, FAIR_CUT = 0.03;
 
 /* A cloud's cut above this is worth a rival, which wins by cutting this share of it at most. */
 static const double LOOSE_CUT = 0.07, CONE_ADVANTAGE = 0.75;
+
+/* A cut of the cones' graph finds this little noise (see rgs_graph_noise) only in real clusters. */
+static const double CONE_NOISE = 0.25;
 
 typedef struct contest {
     rgs_context *context;
@@ -126,7 +129,7 @@ static rogsure_status subspaces_win(contest *c, rgs_geometry rival, bool *wins)
     const rgs_cut_settings settings =
         rgs_read_cut(c->context->config, rgs_recipes[RGS_SUBSPACES].cut, c->clusters);
     RGS_TRY(rgs_embed(c->context, &graph, settings, &scratch, &cloud));
-    *wins = SUBSPACE_ALLOWANCE * gap < cloud.gap;
+    *wins = rgs_mean_gap(&subspaces->spectrum) < rgs_mean_gap(&cloud);
     return ROGSURE_OK;
 }
 
@@ -145,7 +148,9 @@ static rogsure_status cones_win(contest *c, bool *wins)
         return ROGSURE_OK;
     RGS_TRY(label(c, RGS_CONES));
     RGS_TRY(rgs_normalised_cut(&cones->affinity, cones->labels, c->clusters, &cone_cut));
-    *wins = cone_cut < CONE_ADVANTAGE * cloud_cut;
+    double noise;
+    RGS_TRY(rgs_graph_noise(&cones->affinity, cones->labels, c->clusters, &noise));
+    *wins = cone_cut < CONE_ADVANTAGE * cloud_cut && noise <= CONE_NOISE;
     return ROGSURE_OK;
 }
 

@@ -2,6 +2,7 @@
 #include "baselines/baselines.h"
 #include "classify/uos.h"
 #include "core/report.h"
+#include "model/centres.h"
 #include "model/choose.h"
 #include "model/direct.h"
 #include "model/repair.h"
@@ -141,6 +142,10 @@ static rogsure_status cluster_by_graph(fit *f)
     rgs_candidate winner;
     RGS_TRY(rgs_choose_and_cluster(context, &f->survey, &f->data, clusters, f->scratch, &winner));
     adopt(f, &winner);
+    if (winner.recipe == &rgs_recipes[RGS_CLOUD] &&
+        rgs_option_is(context->config, RGS_OPT_CUT, "auto"))
+        RGS_TRY(rgs_label_by_centres(context, &f->samples, &winner.affinity, f->model->clusters,
+                                     f->labels));
     bool damaged = false;
     if (f->find_gross)
         RGS_TRY(rgs_repair_is_due(&f->data, &f->survey, f->model->clusters, f->labels, &damaged));

@@ -2,6 +2,7 @@ sources += files('recover.c', 'recover_clusters.c', 'repair.c', 'repair_recluste
 sources += files(
   'blobs.c',
   'candidate.c',
+  'centres.c',
   'choose.c',
   'cloud.c',
   'coefficients.c',

@@ -68,6 +68,10 @@ rogsure_status rgs_widen(rgs_context *context, const rogsure_sparse *graph, int6
 /* What `gap` would be for so many clusters, at most those of the spectrum. */
 double rgs_gap_after(const rgs_spectrum *spectrum, int64_t clusters);
 
+/* The like for eigenvalues 2 to k on average. It still tells graphs apart where neither has a gap.
+ */
+double rgs_mean_gap(const rgs_spectrum *spectrum);
+
 /* Labels 0..k-1, numbered by first appearance; every cluster has a sample. */
 rogsure_status rgs_label(rgs_context *context, const rogsure_sparse *graph,
                          const rgs_spectrum *spectrum, int32_t *labels);
@@ -80,6 +84,10 @@ int64_t *rgs_cluster_sizes(const int32_t *labels, int64_t samples, int64_t clust
  * components may have label -1, and are then left out. */
 rogsure_status rgs_normalised_cut(const rogsure_sparse *graph, const int32_t *labels,
                                   int64_t clusters, double *value);
+
+/* The share of the edges that would have to fall at random to explain that cut: 0 to 1. */
+rogsure_status rgs_graph_noise(const rogsure_sparse *graph, const int32_t *labels, int64_t clusters,
+                               double *noise);
 
 /* Enters the cut that was kept into the report, and warns if it is not to be trusted. */
 rogsure_status rgs_report_cut(rgs_context *context, const rogsure_sparse *graph,

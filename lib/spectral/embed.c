@@ -71,6 +71,18 @@ double rgs_gap_after(const rgs_spectrum *spectrum, int64_t clusters)
     return clusters < spectrum->pairs.count ? 1 / rise(&spectrum->pairs, clusters, GAP_FLOOR) : 0;
 }
 
+double rgs_mean_gap(const rgs_spectrum *spectrum)
+{
+    const int64_t k = spectrum->clusters;
+    const double *values = spectrum->pairs.values;
+    if (k < 2 || k >= spectrum->pairs.count)
+        return spectrum->gap;
+    double mean = 0;
+    for (int64_t j = 1; j < k; j++)
+        mean += values[j] / (double)(k - 1);
+    return (1 - mean + GAP_FLOOR) / (1 - values[k] + GAP_FLOOR);
+}
+
 /* Compact groups show as a rise above a coarse floor. Rings and chains have many eigenvalues near 1
  * and show only above the fine one. Within a ring the fine rise is at most 4, while the coarse one
  * can exceed that of the true k by a third, so only a fine rise beyond 4 earns a bonus. */

@@ -49,6 +49,7 @@ int64_t *rgs_cluster_sizes(const int32_t *labels, int64_t samples, int64_t clust
 typedef struct search {
     const rogsure_sparse *graph;
     int64_t clusters;
+    double noise; /* as the first cut shows it */
     int32_t *best;
     double best_score;
     int64_t smallest; /* the size of its smallest cluster */
@@ -61,7 +62,7 @@ typedef struct search {
 static rogsure_status consider(rgs_context *context, search *s, int32_t *labels, int64_t groups)
 {
     double score = 0;
-    RGS_TRY(rgs_refine(context, s->graph, groups, s->clusters, labels, &score));
+    RGS_TRY(rgs_refine(context, s->graph, s->noise, groups, s->clusters, labels, &score));
     RGS_TRY(renumber(labels, s->graph->rows, groups, &groups));
     if (score <= s->best_score)
         return ROGSURE_OK;
@@ -97,6 +98,8 @@ static rogsure_status try_cut(rgs_context *context, const rgs_spectrum *spectrum
     const int64_t least = RGS_MAX(s->clusters, spectrum->kept);
     const int64_t groups = least + (int64_t)ceil(share * (double)(spectrum->pairs.count - least));
     RGS_TRY(rgs_assign(context, spectrum, groups, s->trial));
+    if (share == 0)
+        RGS_TRY(rgs_graph_noise(s->graph, s->trial, groups, &s->noise));
     RGS_TRY(consider(context, s, s->trial, groups));
     return few_fragments(s) ? intersect(s, s->trial) : ROGSURE_OK;
 }
@@ -139,7 +142,8 @@ static rogsure_status search_cuts(rgs_context *context, const rogsure_sparse *gr
 {
     const int64_t n = graph->rows;
     RGS_SCRATCH(scratch);
-    search s = {graph, spectrum.clusters, labels, .best_score = -INFINITY, .fragment_count = 1};
+    search s = {graph, spectrum.clusters, .best = labels, .best_score = -INFINITY,
+                .fragment_count = 1};
     s.trial = RGS_CLONE(&scratch, int32_t, labels, n);
     s.fragments = RGS_ALLOC(&scratch, int32_t, n);
     RGS_TRY(scratch.status);

@@ -31,6 +31,15 @@ rogsure_status rgs_normalised_cut(const rogsure_sparse *graph, const int32_t *la
     return ROGSURE_OK;
 }
 
+rogsure_status rgs_graph_noise(const rogsure_sparse *graph, const int32_t *labels, int64_t clusters,
+                               double *noise)
+{
+    double cut = 0;
+    RGS_TRY(rgs_normalised_cut(graph, labels, clusters, &cut));
+    *noise = clusters > 1 ? RGS_MIN(cut * (double)clusters / (double)(clusters - 1), 1) : 0;
+    return ROGSURE_OK;
+}
+
 static rogsure_status report_embedding(rgs_context *context, const rgs_spectrum *spectrum,
                                        int64_t n)
 {

@@ -6,6 +6,10 @@
 
 enum { MOST_SWEEPS = 8 };
 
+/* The score bears this much noise unaided, and then leans less to equal sizes. The allowance for
+ * noise sets in from here, and is whole at twice as much. */
+static const double HARMLESS_NOISE = 0.25;
+
 typedef struct group {
     double within, volume, worth;
     int64_t size;
@@ -18,28 +22,30 @@ typedef struct partition {
     const rogsure_sparse *graph;
     int32_t *labels;
     int32_t count;
+    double chance; /* times volume^2: the weight that stays within a group by chance */
     group *groups;
     rgs_matrix between; /* the weight between each two groups, during the merges */
     double *pull;       /* zeros, but for the weight from the current sample to each group */
     bool *unsettled;    /* whether a sample is worth a look */
 } partition;
 
-static double worth(double within, double volume)
+static double worth(const partition *p, double within, double volume)
 {
-    return volume > 0 ? within / sqrt(sqrt(volume)) : 0;
+    return volume > 0 ? (within - p->chance * volume * volume) / sqrt(sqrt(volume)) : 0;
 }
 
-static double gain(const group *g, double more_within, double more_volume)
+static double gain(const partition *p, const group *g, double more_within, double more_volume)
 {
-    return worth(g->within + more_within, g->volume + more_volume) - g->worth;
+    return worth(p, g->within + more_within, g->volume + more_volume) - g->worth;
 }
 
-static void grow(group *g, double more_within, double more_volume, int64_t more_samples)
+static void grow(const partition *p, group *g, double more_within, double more_volume,
+                 int64_t more_samples)
 {
     g->within += more_within;
     g->volume += more_volume;
     g->size += more_samples;
-    g->worth = worth(g->within, g->volume);
+    g->worth = worth(p, g->within, g->volume);
 }
 
 static void tally(const partition *p)
@@ -59,7 +65,7 @@ static void tally(const partition *p)
             }
         }
         p->unsettled[i] = outside > 0;
-        grow(&p->groups[own], degree - outside, degree, 1);
+        grow(p, &p->groups[own], degree - outside, degree, 1);
     }
 }
 
@@ -72,7 +78,7 @@ static void find_partner(const partition *p, int32_t a)
         if (b == a || other->size == 0)
             continue;
         const double joined = g->within + 2 * rgs_row(&p->between, a)[b];
-        const double change = gain(other, joined, g->volume) - g->worth;
+        const double change = gain(p, other, joined, g->volume) - g->worth;
         if (change > g->gain) {
             g->gain = change;
             g->partner = b;
@@ -83,7 +89,7 @@ static void find_partner(const partition *p, int32_t a)
 static void merge_pair(const partition *p, int32_t a, int32_t b)
 {
     group *from = &p->groups[b];
-    grow(&p->groups[a], from->within + 2 * rgs_row(&p->between, a)[b], from->volume, from->size);
+    grow(p, &p->groups[a], from->within + 2 * rgs_row(&p->between, a)[b], from->volume, from->size);
     *from = (group){.merged_into = a};
     for (int32_t c = 0; c < p->count; c++) {
         rgs_row(&p->between, a)[c] += rgs_row(&p->between, b)[c];
@@ -129,7 +135,7 @@ static bool move_sample(const partition *p, int64_t i)
         p->pull[p->labels[graph->indices[e]]] += graph->values[e];
     }
     const double own_pull = p->pull[own];
-    double best_gain = -gain(&p->groups[own], -2 * own_pull, -degree), best_pull = 0;
+    double best_gain = -gain(p, &p->groups[own], -2 * own_pull, -degree), best_pull = 0;
     int32_t best = own;
     p->pull[own] = 0;
     for (int64_t e = graph->offsets[i]; e < graph->offsets[i + 1]; e++) {
@@ -138,7 +144,7 @@ static bool move_sample(const partition *p, int64_t i)
         if (pull == 0)
             continue;
         p->pull[other] = 0;
-        const double change = gain(&p->groups[other], 2 * pull, degree);
+        const double change = gain(p, &p->groups[other], 2 * pull, degree);
         if (change > best_gain) {
             best_gain = change;
             best_pull = pull;
@@ -147,8 +153,8 @@ static bool move_sample(const partition *p, int64_t i)
     }
     if (best == own)
         return false;
-    grow(&p->groups[own], -2 * own_pull, -degree, -1);
-    grow(&p->groups[best], 2 * best_pull, degree, 1);
+    grow(p, &p->groups[own], -2 * own_pull, -degree, -1);
+    grow(p, &p->groups[best], 2 * best_pull, degree, 1);
     p->labels[i] = best;
     return true;
 }
@@ -169,11 +175,15 @@ static bool sweep(const partition *p)
     return moved;
 }
 
-rogsure_status rgs_refine(rgs_context *context, const rogsure_sparse *graph, int64_t groups,
-                          int64_t clusters, int32_t *labels, double *score)
+rogsure_status rgs_refine(rgs_context *context, const rogsure_sparse *graph, double noise,
+                          int64_t groups, int64_t clusters, int32_t *labels, double *score)
 {
     RGS_SCRATCH(scratch);
-    partition p = {graph, labels, .count = (int32_t)groups};
+    double total = 0;
+    for (int64_t e = 0; e < rgs_sparse_entries(graph); e++)
+        total += graph->values[e];
+    partition p = {graph, labels, .count = (int32_t)groups,
+                   .chance = fmin(noise, 2 * fmax(noise - HARMLESS_NOISE, 0)) / total};
     p.groups = RGS_ALLOC(&scratch, group, groups);
     p.between = rgs_matrix_alloc(&scratch, groups, groups);
     p.pull = RGS_ALLOC(&scratch, double, groups);

@@ -2,7 +2,10 @@
  *
  * The score is the sum over clusters of within / volume^(1/4), where `volume` is the weight of the
  * cluster's edges and `within` the part that stays inside. The normalised cut, with the power 1,
- * pays as much for a detached handful of samples as for a whole class; this score does not. */
+ * pays as much for a detached handful of samples as for a whole class; this score does not.
+ *
+ * A share `noise` of the weight is taken to fall at random, and what it adds to `within` does not
+ * count. Otherwise one cluster of nearly all samples would win in any noisy graph. */
 #ifndef RGS_SPECTRAL_REFINE_H
 #define RGS_SPECTRAL_REFINE_H
 
@@ -11,7 +14,7 @@
 
 /* Merges the `groups` of `labels` greedily down to `clusters`, then moves single samples while that
  * raises the score. Labels stay below `groups`. Whole components may have label -1 and keep it. */
-rogsure_status rgs_refine(rgs_context *context, const rogsure_sparse *graph, int64_t groups,
-                          int64_t clusters, int32_t *labels, double *score);
+rogsure_status rgs_refine(rgs_context *context, const rogsure_sparse *graph, double noise,
+                          int64_t groups, int64_t clusters, int32_t *labels, double *score);
 
 #endif

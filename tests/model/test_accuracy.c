@@ -86,6 +86,64 @@ static void does_not_halve_a_large_blob_that_touches_small_ones(void **state)
     check_and_free(blobs_in_line((int64_t[]){200, 1000, 100, 0}, 2, 5.5), "", 0.98);
 }
 
+/* Unit Gaussians whose centres are about `distance` apart in random directions. */
+static dataset *scattered_blobs(int64_t n, int64_t features, int64_t k, double distance,
+                                uint64_t seed)
+{
+    dataset *set = dataset_create(n, k);
+    const rgs_matrix *view = dataset_add_view(set, features);
+    rgs_random random = rgs_random_stream(seed, 0);
+    for (int64_t j = 0; j < features; j++)
+        for (int32_t c = 0; c < k; c++) {
+            const double centre =
+                distance * rgs_random_normal(&random) / sqrt(2.0 * (double)features);
+            for (int64_t i = c; i < n; i += k) {
+                set->truth[i] = c;
+                rgs_row(view, i)[j] = centre + rgs_random_normal(&random);
+            }
+        }
+    return set;
+}
+
+/* Neighbours hardly show these groups, and k-means is the method made for them. */
+static void keeps_up_with_kmeans_on_overlapping_blobs(void **state)
+{
+    const struct {
+        int64_t samples, features, clusters;
+        double distance;
+    } cases[] = {{300, 100, 3, 4.5},
+                 {900, 100, 3, 3.5},
+                 {800, 40, 8, 4.5},
+                 {500, 400, 5, 6},
+                 {500, 20, 3, 3}};
+    for (int64_t c = 0; c < RGS_LENGTH(cases); c++)
+        for (uint64_t seed = 0; seed < 3; seed++) {
+            dataset *set = scattered_blobs(cases[c].samples, cases[c].features, cases[c].clusters,
+                                           cases[c].distance, seed);
+            check_and_free(set, "", fit_accuracy(set, "method=kmeans") - 0.05);
+        }
+}
+
+static void the_refined_cut_does_not_collapse_in_a_noisy_graph(void **state)
+{
+    check_and_free(scattered_blobs(500, 400, 5, 6, 0), "geometry=cloud cut=refined", 0.7);
+}
+
+static void keeps_a_view_whose_classes_show_in_a_few_strong_features(void **state)
+{
+    dataset *set = scattered_blobs(90, 10, 3, 8, 0);
+    const rgs_matrix *view = dataset_add_view(set, 300);
+    rgs_random random = rgs_random_stream(1, 0);
+    for (int64_t i = 0; i < view->rows; i++)
+        for (int64_t j = 0; j < view->columns; j++)
+            rgs_row(view, i)[j] = j < 2 ? 20 * (set->truth[i] == j) + 4 * rgs_random_normal(&random)
+                                        : rgs_random_normal(&random);
+    rogsure_model *model = fit_set(set, "");
+    assert_near(reported(model, "view_weights", 1), 1, 0);
+    rogsure_model_free(model);
+    dataset_free(set);
+}
+
 static void separates_concentric_rings(void **state)
 {
     dataset *set = dataset_create(1000, 2);
@@ -193,6 +251,9 @@ int main(void)
         cmocka_unit_test(separates_thinly_sampled_subspaces),
         cmocka_unit_test(separates_blobs_in_a_line),
         cmocka_unit_test(does_not_halve_a_large_blob_that_touches_small_ones),
+        cmocka_unit_test(keeps_up_with_kmeans_on_overlapping_blobs),
+        cmocka_unit_test(the_refined_cut_does_not_collapse_in_a_noisy_graph),
+        cmocka_unit_test(keeps_a_view_whose_classes_show_in_a_few_strong_features),
         cmocka_unit_test(separates_concentric_rings),
         cmocka_unit_test(keeps_a_subspace_with_one_percent_of_the_samples),
         cmocka_unit_test(separates_subspaces_of_high_dimension),

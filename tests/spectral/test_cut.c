@@ -185,7 +185,7 @@ static void merges_and_moves_repair_a_partition(void **state)
     for (int32_t i = 0; i < 300; i++)
         labels[i] = (graph.truth[i] + (i % 10 == 0)) % 5 * 2 + i % 2;
     double score = 0;
-    assert_ok(rgs_refine(&context, &graph.matrix, 10, 5, labels, &score));
+    assert_ok(rgs_refine(&context, &graph.matrix, 0, 10, 5, labels, &score));
     assert_near(accuracy(&graph, labels), 1, 0);
 }
 
