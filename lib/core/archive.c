@@ -146,8 +146,10 @@ rogsure_status rgs_save_memory(rgs_archive_kind kind, rgs_transfer transfer, con
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_archive_check_header(rgs_archive_kind kind, const uint8_t *header, int64_t size)
+static rogsure_status check_frame(const uint8_t *header, int64_t size)
 {
+    if (size < 0)
+        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "the buffer's size is negative");
     const int64_t payload = size - RGS_ARCHIVE_HEADER_SIZE - CHECKSUM_SIZE;
     if (payload < 0 || memcmp(header, magic, sizeof magic) != 0)
         return RGS_FAIL(ROGSURE_ERROR_FORMAT, "this is not a saved model, or only its first bytes");
@@ -156,8 +158,6 @@ rogsure_status rgs_archive_check_header(rgs_archive_kind kind, const uint8_t *he
         return RGS_FAIL(ROGSURE_ERROR_FORMAT,
                         "the saved model has format %" PRIu64 ", and this release reads format %d",
                         version, FORMAT_VERSION);
-    if (decode(header + KIND_AT, 4) != kind)
-        return RGS_FAIL(ROGSURE_ERROR_FORMAT, "the saved model is of another kind");
     const uint64_t declared = decode(header + PAYLOAD_SIZE_AT, 8);
     if (declared != (uint64_t)payload)
         return RGS_FAIL(ROGSURE_ERROR_FORMAT,
@@ -167,15 +167,46 @@ rogsure_status rgs_archive_check_header(rgs_archive_kind kind, const uint8_t *he
     return ROGSURE_OK;
 }
 
+static rgs_archive_kind kind_of(const uint8_t *header)
+{
+    return decode(header + KIND_AT, 4) & ~(uint64_t)RGS_ARCHIVE_NAMED;
+}
+
+rogsure_status rgs_archive_check_header(rgs_archive_kind kind, const uint8_t *header, int64_t size)
+{
+    RGS_TRY(check_frame(header, size));
+    if (kind_of(header) != kind)
+        return RGS_FAIL(ROGSURE_ERROR_FORMAT, "the saved model is of another kind");
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_archive_split(const uint8_t *bytes, int64_t size, bool verify,
+                                 rgs_archive_parts *parts)
+{
+    RGS_TRY(check_frame(bytes, size));
+    const uint8_t *start = bytes + RGS_ARCHIVE_HEADER_SIZE, *end = bytes + size - CHECKSUM_SIZE;
+    if (verify && decode(end, CHECKSUM_SIZE) != checksum(bytes, end - bytes))
+        return RGS_FAIL(ROGSURE_ERROR_FORMAT, "the saved model is damaged: its checksum is wrong");
+    *parts = (rgs_archive_parts){kind_of(bytes), "", start, 0, end - start};
+    if (!(decode(bytes + KIND_AT, 4) & RGS_ARCHIVE_NAMED))
+        return ROGSURE_OK;
+    const int64_t room = end - start - (int64_t)sizeof(int64_t);
+    const int64_t length = room > 0 ? (int64_t)decode(start, sizeof(int64_t)) : 0;
+    if (length < 1 || length > room || end[length - room - 1] != '\0')
+        return RGS_FAIL(ROGSURE_ERROR_FORMAT, "the saved model's class names are damaged");
+    *parts = (rgs_archive_parts){parts->kind, (const char *)end - room, end - room + length, length,
+                                 room - length};
+    return ROGSURE_OK;
+}
+
 rogsure_status rgs_load_memory(rgs_archive_kind kind, rgs_transfer transfer, void *object,
                                rgs_arena *arena, const void *buffer, int64_t size)
 {
-    if (size < 0)
-        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "the buffer's size is negative");
     RGS_TRY(rgs_archive_check_header(kind, buffer, size));
-    rgs_archive archive = {arena, (uint8_t *)buffer, size - CHECKSUM_SIZE, RGS_ARCHIVE_HEADER_SIZE};
-    if (decode(archive.bytes + archive.size, CHECKSUM_SIZE) != checksum(buffer, archive.size))
-        return RGS_FAIL(ROGSURE_ERROR_FORMAT, "the saved model is damaged: its checksum is wrong");
+    rgs_archive_parts parts;
+    RGS_TRY(rgs_archive_split(buffer, size, true, &parts));
+    rgs_archive archive = {arena, (uint8_t *)buffer, size - CHECKSUM_SIZE,
+                           parts.model - (const uint8_t *)buffer};
     RGS_TRY(transfer(&archive, object));
     if (archive.position != archive.size)
         return rgs_archive_damaged(&archive, "more follows its contents");

@@ -40,6 +40,21 @@ rogsure_status rgs_archive_damaged(const rgs_archive *archive, const char *probl
 /* Checks the header of an archive whose whole length is `size`. */
 rogsure_status rgs_archive_check_header(rgs_archive_kind kind, const uint8_t *header, int64_t size);
 
+/* Added to the kind if the names of classes come before the model. */
+enum { RGS_ARCHIVE_NAMED = 1 << 16 };
+
+/* These point into the archive. */
+typedef struct rgs_archive_parts {
+    rgs_archive_kind kind;
+    const char *names;
+    const uint8_t *model;
+    int64_t names_size, model_size;
+} rgs_archive_parts;
+
+/* Checks the header, the names and, if `verify` is set, the checksum. */
+rogsure_status rgs_archive_split(const uint8_t *bytes, int64_t size, bool verify,
+                                 rgs_archive_parts *parts);
+
 /* Sets *size, and fills `buffer` unless it is NULL. */
 rogsure_status rgs_save_memory(rgs_archive_kind kind, rgs_transfer transfer, const void *object,
                                void *buffer, int64_t capacity, int64_t *size);

@@ -9,6 +9,7 @@ sources += files(
   'numbers.c',
   'options.c',
   'report.c',
+  'saved.c',
   'team.c',
   'version.c',
 )

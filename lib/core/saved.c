@@ -1,0 +1,58 @@
+/* Saved models of any kind, and the names of their classes. */
+#include <rogsure/saved.h>
+
+#include <string.h>
+
+#include "core/archive.h"
+
+rogsure_status rogsure_saved_describe(const void *saved, int64_t size, rogsure_saved_kind *kind,
+                                      const char **names, int64_t *names_size)
+{
+    RGS_REQUIRE(saved);
+    RGS_REQUIRE(kind);
+    RGS_REQUIRE(names);
+    RGS_REQUIRE(names_size);
+    rgs_archive_parts parts;
+    RGS_TRY(rgs_archive_split(saved, size, false, &parts));
+    *kind = (rogsure_saved_kind)parts.kind;
+    *names = parts.names;
+    *names_size = parts.names_size;
+    return ROGSURE_OK;
+}
+
+static void append(rgs_archive *archive, const void *bytes, int64_t count)
+{
+    if (archive->bytes)
+        memcpy(archive->bytes + archive->position, bytes, (size_t)count);
+    archive->position += count;
+}
+
+static rogsure_status join_parts(rgs_archive *archive, void *object)
+{
+    rgs_archive_parts *parts = object;
+    if (parts->names_size > 0) {
+        RGS_TRY(rgs_transfer_integer(archive, &parts->names_size, 1, INT64_MAX));
+        append(archive, parts->names, parts->names_size);
+    }
+    append(archive, parts->model, parts->model_size);
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_saved_write(const void *saved, int64_t size, const char *names,
+                                   int64_t names_size, const char *path)
+{
+    RGS_REQUIRE(saved);
+    RGS_REQUIRE(path);
+    if (names_size != 0) {
+        RGS_REQUIRE(names);
+        RGS_TRY(rgs_check_count("bytes of names", names_size, INT32_MAX));
+        if (names[names_size - 1] != '\0')
+            return RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "the last name does not end with a NUL");
+    }
+    rgs_archive_parts parts;
+    RGS_TRY(rgs_archive_split(saved, size, true, &parts));
+    parts.names = names;
+    parts.names_size = names_size;
+    return rgs_save_file(parts.kind | (names_size > 0 ? RGS_ARCHIVE_NAMED : 0), join_parts, &parts,
+                         path);
+}
