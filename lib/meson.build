@@ -35,6 +35,7 @@ subdir('comparison')
 subdir('robust_ssc')
 subdir('classify')
 subdir('model')
+subdir('m2cc')
 
 private_includes = [public_includes, include_directories('.')]
 

@@ -18,6 +18,7 @@ subdir('spectral')
 subdir('comparison')
 subdir('classify')
 subdir('model')
+subdir('m2cc')
 
 foreach name : unit_tests
   program = executable(name.underscorify(), name.replace('/', '/test_') + '.c', dependencies: check_dep)

@@ -14,8 +14,10 @@
 #include <rogsure/pca.h>
 #include <rogsure/recovery.h>
 #include <rogsure/report.h>
+#include <rogsure/saved.h>
 #include <rogsure/sparse.h>
 #include <rogsure/spectral.h>
 #include <rogsure/uos.h>
+#include <rogsure/wavelet.h>
 
 #endif

@@ -1,0 +1,2 @@
+sources += files('wavelet.c')
+kernel_sources += files('wavelet_kernel.c')
