@@ -144,8 +144,7 @@ static rogsure_status cluster_by_graph(fit *f)
     adopt(f, &winner);
     if (winner.recipe == &rgs_recipes[RGS_CLOUD] &&
         rgs_option_is(context->config, RGS_OPT_CUT, "auto"))
-        RGS_TRY(rgs_label_by_centres(context, &f->samples, &winner.affinity, f->model->clusters,
-                                     f->labels));
+        RGS_TRY(rgs_label_by_centres(context, &winner));
     bool damaged = false;
     if (f->find_gross)
         RGS_TRY(rgs_repair_is_due(&f->data, &f->survey, f->model->clusters, f->labels, &damaged));

@@ -111,11 +111,8 @@ static void keeps_up_with_kmeans_on_overlapping_blobs(void **state)
     const struct {
         int64_t samples, features, clusters;
         double distance;
-    } cases[] = {{300, 100, 3, 4.5},
-                 {900, 100, 3, 3.5},
-                 {800, 40, 8, 4.5},
-                 {500, 400, 5, 6},
-                 {500, 20, 3, 3}};
+    } cases[] = {{300, 100, 3, 4.5}, {900, 100, 3, 3.5}, {800, 40, 8, 4.5},
+                 {500, 400, 5, 6},   {500, 20, 3, 3},    {3000, 50, 4, 4.5}};
     for (int64_t c = 0; c < RGS_LENGTH(cases); c++)
         for (uint64_t seed = 0; seed < 3; seed++) {
             dataset *set = scattered_blobs(cases[c].samples, cases[c].features, cases[c].clusters,
