@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 import rogsure
 
-SHAPES = ((100, 50), (400, 50), (400, 200))  # samples and features
+SHAPES = ((400, 8), (100, 50), (400, 50), (400, 200))  # samples and features
 NOISE, TRIED = 0.25, 5
 
 Program = dict[str, Any]

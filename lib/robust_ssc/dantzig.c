@@ -132,7 +132,8 @@ rogsure_status rgs_dantzig(rgs_context *context, const rgs_robust_problem *probl
                            rgs_arena *arena, rogsure_sparse *w)
 {
     const int64_t n = problem->y.count, m = problem->y.width, entries = n * m;
-    const double held = (double)n * (double)(n + m + m / 8), variance = pow(problem->noise, 2);
+    const double held = (double)n * ((double)n + 1.125 * (double)m),
+                 variance = pow(problem->noise, 2);
     RGS_TRY(rgs_check_programs(context, n, n, 0, held));
     RGS_SCRATCH(scratch);
     gaps given = {.y = rgs_widen_rows(problem->y.values, n, m, m, &scratch),

@@ -23,7 +23,7 @@ rogsure_status rgs_check_programs(const rgs_context *context, int64_t samples, i
                                   int64_t space, double doubles)
 {
     const double n = (double)samples, capacity = (double)rgs_simplex_capacity(samples, rows);
-    const double worker = capacity * (capacity + 7) + 2 * n + 5 * (double)rows + (double)space;
+    const double worker = capacity * (capacity + 7) + 3 * n + 5 * (double)rows + (double)space;
     return rgs_check_memory(context, "this form of robust-ssc",
                             sizeof(double) * (doubles + n * n + context->threads * worker));
 }
@@ -40,6 +40,7 @@ static rgs_simplex allocate_simplex(rgs_arena *arena, int64_t atoms, int64_t row
                          .edges = RGS_ALLOC_RAW(arena, double, block),
                          .work = RGS_ALLOC_RAW(arena, double, capacity),
                          .base = RGS_ALLOC_RAW(arena, double, atoms),
+                         .cost = RGS_ALLOC_RAW(arena, double, atoms),
                          .slope = RGS_ALLOC_RAW(arena, double, atoms),
                          .residual = RGS_ALLOC_RAW(arena, double, rows),
                          .rate = RGS_ALLOC_RAW(arena, double, rows),

@@ -40,6 +40,7 @@ typedef struct rgs_simplex {
     double *base, *slope;    /* per atom: the loss's gradient without and with the tight rows */
     double *residual, *rate; /* per row: r, and its change along the edge */
     double *side;            /* per row: the sign of r where that is a corner's side; 0 if tight */
+    double *cost;            /* per atom: its penalty */
     rgs_bend *bends;
     int64_t steps; /* taken by the last program */
 } rgs_simplex;

@@ -8,7 +8,12 @@
 
 /* Slopes below FLAT count as 0, and rates below LEAST_RATE are rounding. The target is moved by up
  * to JITTER, as little as its single precision did, so that no two bends coincide. */
-static const double FLAT = 1e-7, LEAST_RATE = 1e-11, JITTER = 1e-8;
+static const double FLAT = 1e-9, LEAST_RATE = 1e-11, JITTER = 1e-8;
+
+/* All convex combinations have the same penalty, so a sample inside the others' hull has many
+ * optima, most of them across clusters. An atom's cost rises by this share of its squared distance,
+ * which picks the most local one. */
+static const double TIE_BREAK = 1e-4;
 
 /* The most by which the updated inverse may miss the conditions of a vertex. */
 static const double DRIFT = 1e-5;
@@ -51,7 +56,8 @@ static void set_side(const rgs_program *program, rgs_simplex *s, int64_t row, do
     s->side[row] = side;
 }
 
-static int64_t nearest_atom(const rgs_program *program)
+/* Raises the costs by distance, and returns the nearest atom. */
+static int64_t favour_near_atoms(const rgs_program *program, double *cost)
 {
     const rgs_matrix *atoms = &program->by_atom;
     const double *target = rgs_row(atoms, program->self);
@@ -62,7 +68,8 @@ static int64_t nearest_atom(const rgs_program *program)
         double distance = 0;
 #pragma omp simd reduction(+ : distance)
         for (int64_t j = 0; j < atoms->columns; j++)
-            distance += fabs(atom[j] - target[j]);
+            distance += (atom[j] - target[j]) * (atom[j] - target[j]);
+        cost[k] *= 1 + TIE_BREAK * distance;
         if (k != program->self && distance < least) {
             least = distance;
             nearest = k;
@@ -80,12 +87,14 @@ static void start(const rgs_program *program, rgs_simplex *s)
         s->residual[j] = JITTER * (2 * rgs_random_uniform(&random) - 1);
         s->side[j] = program->gain && j != program->self;
     }
-    for (int64_t k = 0; k < atoms; k++)
+    for (int64_t k = 0; k < atoms; k++) {
         s->base[k] = program->gain ? -program->gain[k] : 0;
+        s->cost[k] = program->penalty;
+    }
     s->size = s->steps = 0;
     if (program->gain)
         return;
-    s->used[0] = (int32_t)nearest_atom(program);
+    s->used[0] = (int32_t)favour_near_atoms(program, s->cost);
     s->tight[0] = (int32_t)rows - 1;
     s->x[0] = s->sign[0] = s->edges[0] = 1;
     s->size = 1;
@@ -99,13 +108,13 @@ static void start(const rgs_program *program, rgs_simplex *s)
 static void price(const rgs_program *program, rgs_simplex *s)
 {
     for (int64_t p = 0; p < s->size; p++)
-        s->work[p] = s->base[s->used[p]] + program->penalty * s->sign[p];
+        s->work[p] = s->base[s->used[p]] + s->cost[s->used[p]] * s->sign[p];
     for (int64_t q = 0; q < s->size; q++)
         s->dual[q] = -rgs_ddot(edge(s, q), s->work, s->size);
     memcpy(s->slope, s->base, (size_t)program->by_atom.rows * sizeof *s->slope);
     add_rows(&program->by_row, s->tight, s->dual, s->size, s->slope);
     for (int64_t p = 0; p < s->size; p++)
-        s->slope[s->used[p]] += program->penalty * s->sign[p];
+        s->slope[s->used[p]] += s->cost[s->used[p]] * s->sign[p];
     s->slope[program->self] = 0;
 }
 
@@ -145,14 +154,13 @@ static move choose(const rgs_program *program, rgs_simplex *s)
         }
     }
     int64_t atom = 0;
-    double largest = 0;
+    double fall = 0;
     for (int64_t k = 0; k < program->by_atom.rows; k++)
-        if (fabs(s->slope[k]) > largest) {
-            largest = fabs(s->slope[k]);
+        if (fabs(s->slope[k]) - s->cost[k] > fall) {
+            fall = fabs(s->slope[k]) - s->cost[k];
             atom = k;
         }
-    const double fall = largest - program->penalty;
-    if (fall <= FLAT || fall * fall <= steepest || s->size + 1 == s->capacity)
+    if (fall <= FLAT || fall * fall <= steepest || s->size == program->by_atom.rows)
         return best;
     border(program, s, atom);
     const double *fresh = edge(s, s->size);
@@ -206,7 +214,7 @@ static bool descend(const rgs_program *program, rgs_simplex *s, double fall, rgs
         *stop = s->bends[0];
         const int64_t place = stop->place;
         if (place < 0)
-            fall -= 2 * program->penalty * fabs(s->work[~place]);
+            fall -= 2 * s->cost[s->used[~place]] * fabs(s->work[~place]);
         else
             fall = program->gain ? 0 : fall - 2 * fabs(s->rate[place]);
         if (fall <= FLAT / 2)
@@ -288,7 +296,10 @@ bool RGS_KERNEL(rgs_simplex_solve)(const rgs_program *program, rgs_simplex *s, d
         if (!step(program, s, chosen))
             return false;
     }
-    for (int64_t p = 0; p < s->size; p++)
-        b[program->gain ? s->tight[p] : s->used[p]] = program->gain ? s->dual[p] : s->x[p];
+    for (int64_t p = 0; p < s->size; p++) {
+        const double value = program->gain ? s->dual[p] : s->x[p];
+        if (fabs(value) > 100 * JITTER) /* smaller ones only fit the jitter */
+            b[program->gain ? s->tight[p] : s->used[p]] = value;
+    }
     return chosen.fall == 0 && is_vertex(program, s);
 }

@@ -82,7 +82,7 @@ static double affine_loss(const dataset *set, const rogsure_sparse *w)
 {
     double loss = 0, residual[FEATURES];
     for (int64_t i = 0; i < SAMPLES; i++) {
-        assert_near(explain(&set->view[0], w, i, residual), 1, 1e-7);
+        assert_near(explain(&set->view[0], w, i, residual), 1, 1e-5);
         loss += magnitude(residual, FEATURES);
     }
     return loss;
@@ -114,6 +114,17 @@ static void affine_subspaces_are_not_bent(void **state)
         coefficients(set, "method=robust-ssc robust_form=affine affine_lambda=0.01");
     assert_at_most(affine_loss(set, w), 1e-3);
     rogsure_sparse_free(w);
+    dataset_free(set);
+}
+
+/* Each sample is a convex combination of other planes' samples too, at the same objective. */
+static void affine_ties_go_to_near_samples(void **state)
+{
+    dataset *set = dataset_union((union_shape){4, 2, 100, {5}, 0, 0, 0, 1});
+    rgs_random random = rgs_random_stream(1, 0);
+    for (int64_t i = 0; i < set->samples; i++)
+        rgs_dscale(1 + rgs_random_uniform(&random), rgs_row(&set->view[0], i), 5);
+    assert_at_least(fit_accuracy(set, forms[0]), 0.95);
     dataset_free(set);
 }
 
@@ -231,6 +242,7 @@ int main(void)
         cmocka_unit_test(the_dantzig_selector_is_optimal),
         cmocka_unit_test(the_affine_variant_is_optimal),
         cmocka_unit_test(affine_subspaces_are_not_bent),
+        cmocka_unit_test(affine_ties_go_to_near_samples),
         cmocka_unit_test(missing_entries_are_corrected_for),
         cmocka_unit_test(ties_and_tiny_problems_are_solved),
         cmocka_unit_test(threads_change_nothing),
