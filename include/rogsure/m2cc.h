@@ -32,7 +32,8 @@ typedef enum rogsure_m2cc_distance {
  * samples x samples kernels side by side. For new samples it holds their kernel values against the
  * training samples, in the same order.
  *
- * The exact route takes time n^3 and memory n^2 per view; the low-rank route n r^2 and n r. */
+ * A view whose kernel has rank r takes time n r^2 and memory n r. The low-rank route limits r, and
+ * warns if that matters. */
 ROGSURE_API rogsure_status rogsure_m2cc_fit(const rogsure_data *data, const int32_t *labels,
                                             int64_t samples, const rogsure_config *config,
                                             rogsure_m2cc **m2cc, rogsure_report **report);

@@ -9,7 +9,11 @@
 
 #include "core/memory.h"
 
-typedef enum rgs_archive_kind { RGS_ARCHIVE_UOS = 1, RGS_ARCHIVE_DICTIONARY = 2 } rgs_archive_kind;
+typedef enum rgs_archive_kind {
+    RGS_ARCHIVE_UOS = 1,
+    RGS_ARCHIVE_DICTIONARY = 2,
+    RGS_ARCHIVE_M2CC = 3
+} rgs_archive_kind;
 
 enum { RGS_ARCHIVE_HEADER_SIZE = 24 };
 

@@ -141,6 +141,12 @@ rogsure_status rgs_data_read(const rogsure_data *data, int64_t view, int64_t sam
     return read_row(data, view, sample, false, row);
 }
 
+rogsure_status rgs_data_read_complete(const rogsure_data *data, int64_t view, int64_t sample,
+                                      double *row)
+{
+    return read_row(data, view, sample, true, row);
+}
+
 bool rgs_data_borrow(const rogsure_data *data, int64_t first, rgs_view *rows)
 {
     *rows = data->view[0];

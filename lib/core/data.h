@@ -62,6 +62,10 @@ rogsure_status rgs_data_check(const rogsure_data *data);
 /* Copies one sample of one view. Refuses an infinity, naming its place; NaN passes. */
 rogsure_status rgs_data_read(const rogsure_data *data, int64_t view, int64_t sample, double *row);
 
+/* The same, refusing NaN as well. */
+rogsure_status rgs_data_read_complete(const rogsure_data *data, int64_t view, int64_t sample,
+                                      double *row);
+
 /* The samples from `first` on, in place and unchecked, if they are the contiguous rows of one dense
  * view. Otherwise returns false. */
 bool rgs_data_borrow(const rogsure_data *data, int64_t first, rgs_view *rows);

@@ -1,2 +1,5 @@
 sources += files('wavelet.c')
 kernel_sources += files('wavelet_kernel.c')
+sources += files('calibrate.c', 'factor.c', 'kernels.c', 'krylov.c', 'precomputed.c', 'solve.c')
+sources += files('classify.c', 'findings.c', 'fit.c', 'model.c', 'plan.c', 'prepare.c')
+sources += files('storage.c', 'transform.c')

@@ -1,1 +1,2 @@
 unit_tests += ['m2cc/wavelet']
+unit_tests += ['m2cc/reference']

@@ -1,0 +1,134 @@
+/* Saving and loading an M2CC model: see docs/format.md. */
+#include "m2cc/model.h"
+
+#include "core/archive.h"
+
+/* The caller gives the shape, which saving leaves alone. */
+static rogsure_status transfer_matrix(rgs_archive *archive, rgs_matrix *matrix, int64_t rows,
+                                      int64_t columns)
+{
+    if (archive->arena)
+        *matrix = (rgs_matrix){rows, columns, NULL};
+    return rgs_transfer_doubles(archive, &matrix->values, rows * columns);
+}
+
+static rogsure_status transfer_view(rgs_archive *archive, rgs_m2cc_view *view)
+{
+    RGS_TRY(rgs_transfer_integer(archive, &view->features, 1, ROGSURE_MAX_FEATURES));
+    RGS_TRY(rgs_transfer_doubles(archive, &view->origin, view->features));
+    RGS_TRY(rgs_transfer_double(archive, &view->gain));
+    RGS_TRY(rgs_transfer_integer(archive, &view->axes.rows, 0, view->features));
+    return transfer_matrix(archive, &view->axes, view->axes.rows, view->features);
+}
+
+static rogsure_status transfer_landmarks(rgs_archive *archive, rgs_m2cc_projection *projection,
+                                         int64_t width)
+{
+    rgs_kernel_sum *sum = &projection->sum;
+    const int64_t count = projection->coefficients.rows;
+    RGS_TRY(rgs_transfer_double(archive, &sum->width));
+    RGS_TRY(rgs_transfer_integer(archive, &sum->degree, 1, RGS_MAX_DEGREE));
+    RGS_TRY(rgs_transfer_doubles(archive, &sum->anchor, width));
+    if (archive->arena && width > archive->size / count) /* or their product overflows */
+        return rgs_archive_damaged(archive, "its contents end too early");
+    RGS_TRY(transfer_matrix(archive, &projection->landmarks.x, count, width));
+    if (!archive->arena)
+        return ROGSURE_OK;
+    if (sum->width <= 0)
+        return rgs_archive_damaged(archive, "a kernel's width is not positive");
+    projection->landmarks = rgs_points_around(archive->arena, projection->landmarks.x);
+    RGS_TRY(archive->arena->status);
+    rgs_points_measure(sum, &projection->landmarks);
+    return ROGSURE_OK;
+}
+
+static rogsure_status transfer_projection(rgs_archive *archive, const rogsure_m2cc *m2cc, int64_t p)
+{
+    rgs_m2cc_projection *projection = &m2cc->projection[p];
+    rgs_kernel_sum *sum = &projection->sum;
+    rgs_matrix *coefficients = &projection->coefficients;
+    const int64_t width = rgs_m2cc_width(m2cc, p);
+    RGS_TRY(rgs_transfer_integer(archive, &sum->kinds, 0, (1 << RGS_KERNEL_KINDS) - 1));
+    RGS_TRY(rgs_transfer_integer(archive, &sum->terms, 1, ROGSURE_MAX_FEATURES));
+    RGS_TRY(rgs_transfer_doubles(archive, &sum->weights, sum->terms));
+    RGS_TRY(rgs_transfer_integer(archive, &coefficients->rows, 1, ROGSURE_MAX_SAMPLES));
+    if (sum->kinds ? sum->terms != RGS_KERNEL_KINDS : sum->terms * coefficients->rows != width)
+        return rgs_archive_damaged(archive, "the weights do not match the kernels");
+    RGS_TRY(transfer_matrix(archive, coefficients, coefficients->rows, m2cc->components));
+    RGS_TRY(rgs_transfer_doubles(archive, &projection->offset, m2cc->components));
+    return sum->kinds ? transfer_landmarks(archive, projection, width) : ROGSURE_OK;
+}
+
+static rogsure_status transfer_labelled(rgs_archive *archive, rogsure_m2cc *m2cc)
+{
+    rgs_matrix *known = &m2cc->known;
+    RGS_TRY(rgs_transfer_integer(archive, &known->rows, 0, ROGSURE_MAX_SAMPLES));
+    RGS_TRY(transfer_matrix(archive, known, known->rows, m2cc->projections * m2cc->components));
+    if (archive->arena) {
+        m2cc->labels = RGS_ALLOC(archive->arena, int64_t, known->rows);
+        RGS_TRY(archive->arena->status);
+    }
+    for (int64_t i = 0; i < known->rows; i++)
+        RGS_TRY(rgs_transfer_integer(archive, &m2cc->labels[i], 0, INT32_MAX));
+    return ROGSURE_OK;
+}
+
+static rogsure_status transfer_m2cc(rgs_archive *archive, void *object)
+{
+    rogsure_m2cc *m2cc = object;
+    RGS_TRY(rgs_transfer_integer(archive, &m2cc->views, 1, ROGSURE_MAX_VIEWS));
+    RGS_TRY(rgs_transfer_integer(archive, &m2cc->projections, 1, m2cc->views));
+    RGS_TRY(rgs_transfer_integer(archive, &m2cc->components, 1, RGS_MAX_COMPONENTS));
+    const int64_t m = m2cc->projections, d = m2cc->components;
+    if (m != 1 && m != m2cc->views)
+        return rgs_archive_damaged(archive, "the projections do not match the views");
+    if (archive->arena) {
+        m2cc->view = RGS_ALLOC(archive->arena, rgs_m2cc_view, m2cc->views);
+        m2cc->projection = RGS_ALLOC(archive->arena, rgs_m2cc_projection, m);
+        RGS_TRY(archive->arena->status);
+    }
+    RGS_TRY(rgs_transfer_doubles(archive, &m2cc->eigenvalues, d));
+    RGS_TRY(rgs_transfer_doubles(archive, &m2cc->correlations, d * m * m));
+    for (int64_t v = 0; v < m2cc->views; v++)
+        RGS_TRY(transfer_view(archive, &m2cc->view[v]));
+    for (int64_t p = 0; p < m; p++)
+        RGS_TRY(transfer_projection(archive, m2cc, p));
+    return transfer_labelled(archive, m2cc);
+}
+
+rogsure_status rogsure_m2cc_save(const rogsure_m2cc *m2cc, const char *path)
+{
+    RGS_REQUIRE(m2cc);
+    RGS_REQUIRE(path);
+    return rgs_save_file(RGS_ARCHIVE_M2CC, transfer_m2cc, m2cc, path);
+}
+
+rogsure_status rogsure_m2cc_save_memory(const rogsure_m2cc *m2cc, void *buffer, int64_t capacity,
+                                        int64_t *size)
+{
+    RGS_REQUIRE(m2cc);
+    RGS_REQUIRE(size);
+    return rgs_save_memory(RGS_ARCHIVE_M2CC, transfer_m2cc, m2cc, buffer, capacity, size);
+}
+
+rogsure_status rogsure_m2cc_load(const char *path, rogsure_m2cc **m2cc)
+{
+    RGS_REQUIRE_OUTPUT(m2cc);
+    RGS_REQUIRE(path);
+    RGS_WITHOUT_TRAPS();
+    RGS_SCRATCH(memory);
+    rogsure_m2cc loaded = {0};
+    RGS_TRY(rgs_load_file(RGS_ARCHIVE_M2CC, transfer_m2cc, &loaded, &memory, path));
+    return rgs_m2cc_publish(&loaded, &memory, m2cc);
+}
+
+rogsure_status rogsure_m2cc_load_memory(const void *buffer, int64_t size, rogsure_m2cc **m2cc)
+{
+    RGS_REQUIRE_OUTPUT(m2cc);
+    RGS_REQUIRE(buffer);
+    RGS_WITHOUT_TRAPS();
+    RGS_SCRATCH(memory);
+    rogsure_m2cc loaded = {0};
+    RGS_TRY(rgs_load_memory(RGS_ARCHIVE_M2CC, transfer_m2cc, &loaded, &memory, buffer, size));
+    return rgs_m2cc_publish(&loaded, &memory, m2cc);
+}
