@@ -17,14 +17,17 @@ shared_module(
 
 interpreter.install_sources(
   'rogsure/__init__.py',
+  'rogsure/_base.py',
   'rogsure/_config.py',
   'rogsure/_data.py',
   'rogsure/_estimators.py',
   'rogsure/_library.py',
+  'rogsure/_m2cc.py',
   'rogsure/_mfcc.py',
   'rogsure/_model.py',
   'rogsure/_recordings.py',
   'rogsure/_report.py',
+  'rogsure/_saved.py',
   'rogsure/_steps.py',
   'rogsure/_stream.py',
   'rogsure/_uos.py',

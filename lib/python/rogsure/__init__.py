@@ -20,6 +20,7 @@ from ._estimators import (
     RoSuRe,
     SubspaceClassifier,
 )
+from ._m2cc import KCCA, KMCCA, KPCA, M2CC, wavelet_views
 from ._mfcc import mfcc
 from ._model import Recovery
 from ._report import FitWarning, Report
@@ -41,9 +42,13 @@ __version__: str = _library.c.version()
 __all__ = [
     "HCA",
     "JSSC",
+    "KCCA",
+    "KMCCA",
     "KMLRR",
     "KMSSC",
+    "KPCA",
     "LTMSC",
+    "M2CC",
     "MLRR",
     "MSSC",
     "Clustering",
@@ -68,4 +73,5 @@ __all__ = [
     "mfcc",
     "pca",
     "spectral_cluster",
+    "wavelet_views",
 ]

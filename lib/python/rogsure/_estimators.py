@@ -1,58 +1,36 @@
 """The scikit-learn estimators. Their parameters come from the library's table of options."""
 
-import inspect
 import warnings
 from collections.abc import Callable
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import (
-    BaseEstimator,
     ClassifierMixin,
     ClassNamePrefixFeaturesOutMixin,
     ClusterMixin,
     TransformerMixin,
 )
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
+from ._base import Constructor, ViewsEstimator, number_classes, with_keywords
 from ._config import OPTIONS, Config, check_option_name
-from ._data import Data, Views, as_view, list_of_tables
+from ._data import Data, Views
 from ._library import Floats, Labels
 from ._model import Model, Recovery
 from ._report import FitWarning
 from ._uos import UoS
 
-Constructor = TypeVar("Constructor", bound=Callable[..., None])
-
 
 def _with_options(*excluded: str) -> Callable[[Constructor], Constructor]:
-    """Spells out a constructor's **options in its signature, where get_params and help look."""
-
-    def decorate(constructor: Constructor) -> Constructor:
-        signature = inspect.signature(constructor)
-        *named, _ = signature.parameters.values()
-        options = [
-            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None)
-            for name in OPTIONS
-            if name not in excluded and name not in signature.parameters
-        ]
-        vars(constructor)["__signature__"] = signature.replace(parameters=named + options)
-        return constructor
-
-    return decorate
+    return with_keywords(name for name in OPTIONS if name not in excluded)
 
 
-def _column_names(table: object) -> list[object] | None:
-    columns = getattr(table, "columns", None)
-    return None if columns is None else list(columns)
-
-
-class _Estimator(BaseEstimator):
-    """What the estimators share: options as parameters, views as input, and a fitted `uos_`."""
+class _Estimator(ViewsEstimator):
+    """An estimator with options as parameters, and a fitted `uos_`."""
 
     uos_: UoS
+    _fitted = "uos_"
     _fixed: tuple[str, ...] = ()  # options that are not the user's to set
 
     def _store(self, **parameters: Any) -> None:
@@ -70,28 +48,6 @@ class _Estimator(BaseEstimator):
 
     def _options(self) -> dict[str, Any]:
         return {name: self.__dict__.get(name) for name in (*OPTIONS, "verbose")}
-
-    def _check(self, X: Views, *, reset: bool) -> Views:
-        """Notes the columns of X in a fit, and compares them afterwards."""
-        if not reset:
-            check_is_fitted(self, "uos_")
-        tables = list_of_tables(X)
-        if tables is None:
-            view = as_view(X)
-            if reset:
-                self._columns = [_column_names(X)]
-            elif len(self._columns) > 1:
-                raise ValueError(f"expected a list of {len(self._columns)} views, as in the fit")
-            validate_data(self, X, reset=reset, skip_check_array=True)
-            return view
-        columns = [_column_names(table) for table in tables]
-        if reset:
-            self._columns = columns
-            self.__dict__.pop("feature_names_in_", None)
-        for view, (fitted, given) in enumerate(zip(self._columns, columns, strict=False)):
-            if fitted and given and fitted != given:
-                raise ValueError(f"view {view}: the columns differ from those of the fit")
-        return tables
 
     def _keep(self, uos: UoS) -> None:
         self.uos_ = uos
@@ -280,13 +236,11 @@ class SubspaceClassifier(ClassifierMixin, _Estimator):
         self._store(verbose=verbose, **options)
 
     def fit(self, X: Views, y: ArrayLike) -> Self:
-        y = column_or_1d(y, warn=True)
-        check_classification_targets(y)
         self.__dict__.pop("uos_", None)
-        self.classes_, numbers, counts = np.unique(y, return_inverse=True, return_counts=True)
-        if len(counts) == 1:
+        self.classes_, numbers = number_classes(y)
+        if len(self.classes_) == 1:
             raise ValueError("y has only one class")
-        self._commonest = counts.argmax()
+        self._commonest = np.bincount(numbers).argmax()
         self._keep(UoS.from_labels(self._check(X, reset=True), numbers, **self._options()))
         return self
 

@@ -1,8 +1,5 @@
 """The fitted union of subspaces."""
 
-import ctypes
-import os
-from collections.abc import Callable
 from ctypes import byref, c_void_p
 from typing import Any, Self
 
@@ -12,24 +9,20 @@ from numpy.typing import ArrayLike, NDArray
 from ._config import Config
 from ._data import Data, Views, as_labels
 from ._library import Floats, Handle, Labels, c, copy_array, sizes
+from ._saved import Saved
 from ._stream import Settings, Stream, few_samples
 
 
-def _c_path(path: str | os.PathLike[str]) -> bytes:
-    encoded = os.fsencode(path)
-    if b"\0" in encoded:
-        raise ValueError("the path has a null character")
-    return encoded
-
-
-class UoS:
+class UoS(Saved):
     """Classifies new samples. It is small and immutable, and holds no training data.
 
     Get one from an estimator's `uos_`, from `from_labels` or from `load`.
     """
 
+    _kind = "uos"
+
     def __init__(self, handle: Handle) -> None:
-        self._handle = handle
+        super().__init__(handle)
         views, self.n_clusters = sizes(c.uos_shape, handle, count=2)
         self.view_features = [sizes(c.uos_features, handle, t, count=1)[0] for t in range(views)]
         self._idle: list[Stream] = []
@@ -41,33 +34,6 @@ class UoS:
         classes = as_labels(labels, data.samples)
         config.run(c.uos_create, data, classes.ctypes, data.samples, config, byref(handle))
         return cls(handle)
-
-    @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Reads a file of `save`, of `rogsure fit --model` or of rogsure_uos_save."""
-        handle = Handle("uos")
-        c.uos_load(_c_path(path), byref(handle))
-        return cls(handle)
-
-    @classmethod
-    def from_bytes(cls, content: bytes) -> Self:
-        handle = Handle("uos")
-        buffer = np.frombuffer(content, np.uint8)
-        c.uos_load_memory(buffer.ctypes, len(buffer), byref(handle))
-        return cls(handle)
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        c.uos_save(self._handle, _c_path(path))
-
-    def to_bytes(self) -> bytes:
-        """The content of the file that `save` writes."""
-        (size,) = sizes(c.uos_save_memory, self._handle, None, 0, count=1)
-        buffer = ctypes.create_string_buffer(size)
-        sizes(c.uos_save_memory, self._handle, buffer, size, count=1)
-        return buffer.raw
-
-    def __reduce__(self) -> tuple[Callable[[bytes], Self], tuple[bytes]]:
-        return self.from_bytes, (self.to_bytes(),)
 
     def __repr__(self) -> str:
         return f"UoS(n_clusters={self.n_clusters}, view_features={self.view_features})"

@@ -1,0 +1,225 @@
+"""Multi-kernel multi-view canonical correlations, its special cases, and wavelet views."""
+
+import operator
+from ctypes import byref, c_void_p
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import ClassifierMixin, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from ._base import ViewsEstimator, number_classes, with_keywords
+from ._config import OPTIONS, Config
+from ._data import Data, Views, as_labels
+from ._library import Floats, Handle, c, copy_array, sizes
+from ._report import read_report
+from ._saved import FilePath, Saved, read_classes, write_with_classes
+
+# The option behind each parameter. Here the library's prefix would only be noise.
+PARAMETERS = (
+    {
+        name.removeprefix("m2cc_"): name
+        for name in OPTIONS
+        if name.startswith("m2cc_") and name not in ("m2cc_method", "m2cc_components")
+    }
+    | {"n_components": "m2cc_components"}
+    | {name: name for name in ("random_state", "n_jobs", "memory_limit", "instructions", "verbose")}
+)
+CHOICES = {"fusion": ("sum", "stack"), "distance": ("euclidean", "cosine")}  # as C numbers them
+WAVELET_VIEWS = 3
+
+
+class _Projections(Saved):
+    """A rogsure_m2cc."""
+
+    _kind = "m2cc"
+
+    def __init__(self, handle: Handle) -> None:
+        super().__init__(handle)
+        views, self.count, self.components, self.labelled = sizes(c.m2cc_shape, handle, count=4)
+        self.view_features = [sizes(c.m2cc_features, handle, t, count=1)[0] for t in range(views)]
+
+
+class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, ViewsEstimator):
+    """Features on which a list of complete views agree, from several kernels per view.
+
+    Classes given to `fit` do not change the features. They let `predict` name the class of the
+    nearest training sample.
+
+    Parameters
+    ----------
+    n_components : int or None
+        Features per view, as far as the kernels' rank allows. None is 100.
+    fusion : "sum" or "stack"
+        Whether the views' features are added, or put side by side.
+    distance : "cosine" or "euclidean"
+        Which training sample is the nearest.
+    verbose : bool
+        Prints progress to standard error.
+    **options
+        The library's m2cc_ options without that prefix, such as `kappa`, `kernels="rbf"` or
+        `pca=150`; also `n_jobs` and `memory_limit`. None is the default.
+
+    Attributes
+    ----------
+    n_components_ : the number of features per view
+    eigenvalues_ : one for each component, descending
+    correlations_ : components x views x views, between the features of the training samples
+    classes_ : if `fit` was given y
+    report_ : Report
+    """
+
+    _method = "m2cc"
+    _fitted = "_model"
+
+    @with_keywords(PARAMETERS)
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        fusion: str = "sum",
+        distance: str = "cosine",
+        verbose: bool = False,
+        **options: Any,
+    ) -> None:
+        for name in options.keys() - PARAMETERS.keys():
+            raise TypeError(f"{type(self).__name__} does not take {name!r}")
+        self.__dict__.update(dict.fromkeys(PARAMETERS) | options)
+        self.n_components, self.fusion, self.distance = n_components, fusion, distance
+        self.verbose = verbose
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.target_tags.required = False
+        return tags
+
+    def _config(self) -> Config:
+        options = {option: getattr(self, name) for name, option in PARAMETERS.items()}
+        return Config(options | {"m2cc_method": self._method})
+
+    def _choice(self, name: str) -> int:
+        value, choices = getattr(self, name), CHOICES[name]
+        if value not in choices:
+            raise ValueError(f"{name} must be {choices[0]!r} or {choices[1]!r}, not {value!r}")
+        return choices.index(value)
+
+    def _keep(self, model: _Projections) -> None:
+        self._model = model
+        self.n_components_, self.n_features_in_ = model.components, sum(model.view_features)
+        values, correlations = c_void_p(), c_void_p()
+        c.m2cc_arrays(model._handle, byref(values), byref(correlations))
+        self.eigenvalues_ = copy_array(values, np.float64, model.components)
+        shape = model.components, model.count, model.count
+        self.correlations_ = copy_array(correlations, np.float64, *shape)
+
+    @property
+    def _n_features_out(self) -> int:
+        return self._model.components * (self._model.count if self.fusion == "stack" else 1)
+
+    def fit(self, X: Views, y: ArrayLike | None = None) -> Self:
+        """Learns the features from X alone. y, numbers or texts, is needed only for `predict`."""
+        for name in ("_model", "classes_"):  # a fit that fails leaves the estimator unfitted
+            self.__dict__.pop(name, None)
+        for name in CHOICES:
+            self._choice(name)
+        data, config, labels = Data(self._check(X, reset=True)), self._config(), None
+        if data.samples == 1:
+            raise ValueError("X has one sample, and centred kernels need two or more")
+        if y is not None:
+            self.classes_, numbers = number_classes(y)
+            labels = as_labels(numbers, data.samples).ctypes
+        handle, report = Handle("m2cc"), Handle("report")
+        config.run(c.m2cc_fit, data, labels, data.samples, config, byref(handle), byref(report))
+        self._keep(_Projections(handle))
+        self.report_ = read_report(report, stacklevel=2)
+        return self
+
+    def transform(self, X: Views) -> Floats:
+        """The fused features of any samples, a row for each."""
+        data, config = Data(self._check(X, reset=False)), self._config()
+        features = np.empty((data.samples, self._n_features_out))
+        arguments = self._choice("fusion"), features.ctypes, features.size
+        config.run(c.m2cc_transform, self._model._handle, data, config, *arguments)
+        return features
+
+    def transform_view(self, X: Views, view: int) -> Floats:
+        """The features, samples x components, of a table that is the fit's view number `view`."""
+        check_is_fitted(self, self._fitted)
+        data, config = Data(X), self._config()
+        features = np.empty((data.samples, self.n_components_))
+        arguments = operator.index(view), features.ctypes, features.size
+        config.run(c.m2cc_transform_view, self._model._handle, data, config, *arguments)
+        return features
+
+    def predict(self, X: Views) -> NDArray[Any]:
+        """The class of each sample's nearest training sample."""
+        data, config = Data(self._check(X, reset=False)), self._config()
+        if not self._model.labelled:
+            raise ValueError("predict needs classes: give y to fit")
+        numbers = np.empty(data.samples, np.int32)
+        arguments = *map(self._choice, CHOICES), numbers.ctypes, data.samples
+        config.run(c.m2cc_classify, self._model._handle, data, config, *arguments)
+        # A model that C saved may have no names for its classes.
+        return self.classes_[numbers] if hasattr(self, "classes_") else numbers
+
+    def save(self, path: FilePath) -> None:
+        """Writes the model and its classes in a portable file, which the command and C read too."""
+        check_is_fitted(self, self._fitted)
+        write_with_classes(self._model.to_bytes(), getattr(self, "classes_", ()), path)
+
+    @classmethod
+    def load(cls, path: FilePath, **parameters: Any) -> Self:
+        """A fitted estimator. The file holds no parameters: give `fusion` or `distance` again."""
+        content, estimator = Path(path).read_bytes(), cls(**parameters)
+        estimator._keep(_Projections.from_bytes(content))
+        estimator._columns = [None for _ in estimator._model.view_features]
+        if classes := read_classes(content):
+            estimator.classes_ = np.array(classes)
+        return estimator
+
+
+class KMCCA(M2CC):
+    """Kernel multi-view CCA: one kernel per view. See M2CC."""
+
+    _method = "kmcca"
+
+
+class KCCA(M2CC):
+    """Kernel CCA: two views, with one kernel each. See M2CC."""
+
+    _method = "kcca"
+
+
+class KPCA(M2CC):
+    """Kernel PCA of the views side by side. See M2CC."""
+
+    _method = "kpca"
+
+
+def wavelet_views(
+    images: Any, shape: tuple[int, int] | None = None, **options: Any
+) -> list[Floats]:
+    """Three views of grey images: their Coiflet, Daubechies and Symlet low-pass quarters.
+
+    `images` is samples x height x width, or samples x pixels with `shape=(height, width)`. Each
+    view has a row of ceil(height / 2) * ceil(width / 2) values per image.
+    """
+    if shape is None:
+        images = np.asanyarray(images)
+        if images.ndim != 3:
+            raise ValueError(
+                f"images of shape {images.shape} are not samples x height x width; "
+                "for rows of pixels, give shape=(height, width)"
+            )
+        shape = images.shape[1:]
+        images = images.reshape(len(images), shape[0] * shape[1])
+    height, width = map(operator.index, shape)
+    data, config = Data(images), Config(options)
+    if min(height, width) < 1 or [height * width] != data.features:
+        raise ValueError(f"shape {shape} does not suit rows of {sum(data.features)} pixels")
+    views = np.empty((WAVELET_VIEWS, data.samples, (height + 1) // 2 * ((width + 1) // 2)))
+    config.run(c.wavelet_views, data, config, height, width, views.ctypes, views.size)
+    return list(views)
