@@ -41,7 +41,7 @@ typedef struct flag_spec {
     void (*take)(arguments *given, const char *name, char *value);
 } flag_spec;
 
-enum { MOST_GROUPS = 8, MOST_FLAGS_IN_GROUP = 12 };
+enum { MOST_GROUPS = 10, MOST_FLAGS_IN_GROUP = 12 };
 
 typedef struct flag_group {
     const char *remark; /* for its heading in the help; may be NULL */

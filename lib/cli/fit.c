@@ -1,7 +1,4 @@
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
 #include <rogsure/recovery.h>
 #include <rogsure/uos.h>
@@ -14,21 +11,11 @@
 
 static const char *model_path, *clean_folder, *report_path;
 
-static char *clean_path(int64_t view)
-{
-    return format_text("%s/view%" PRId64 ".npy", clean_folder, view);
-}
-
 /* Runs before the fit, so that a mistyped path does not waste it. */
 static void prepare_outputs(const input *in)
 {
-    if (clean_folder && mkdir(clean_folder, 0777) != 0 && errno != EEXIST)
-        fail("cannot create %s: %s", clean_folder, strerror(errno));
-    for (int64_t t = 0; clean_folder && t < in->views; t++) {
-        char *path = clean_path(t);
-        output_check(path, in->paths, in->files);
-        free(path);
-    }
+    if (clean_folder)
+        output_check_views(clean_folder, in->views, in->paths, in->files);
     if (model_path)
         output_check(model_path, in->paths, in->files);
     if (report_path)
@@ -51,7 +38,7 @@ static void save_clean_views(const rogsure_model *model, const input *in, const 
         const int64_t length = in->samples * in->view[t].columns;
         double *clean = resize(NULL, (size_t)length, sizeof *clean);
         check(rogsure_recovery_clean(recovery, t, clean, length));
-        char *path = clean_path(t);
+        char *path = output_view_path(clean_folder, t);
         npy_write(path, clean, in->samples, in->view[t].columns);
         free(path);
         free(clean);
@@ -119,6 +106,6 @@ const command fit_command = {
     .least_paths = 1,
     .most_paths = ANY_NUMBER,
     .needs = "at least one view",
-    .groups = {&fit_flags, &option_flags, &sample_flags, &reading_flags, &json_flags},
+    .groups = {&fit_flags, &option_flags, &truth_flags, &column_flags, &reading_flags, &json_flags},
     .run = run,
 };

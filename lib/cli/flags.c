@@ -5,7 +5,7 @@
 
 #include "fail.h"
 
-static bool is_first_of(const char *flag, const char *value, const char *first, const char *second)
+bool is_first_of(const char *flag, const char *value, const char *first, const char *second)
 {
     if (strcmp(value, first) != 0 && strcmp(value, second) != 0)
         fail_usage("--%s takes %s or %s, not '%s'", flag, first, second, value);
@@ -81,15 +81,25 @@ const flag_group option_flags = {
 const flag_group json_flags = {
     .flags = {{"json", NULL, "print the result as one JSON object", .take = take_json}}};
 
-const flag_group sample_flags = {
+const flag_group truth_flags = {
     .flags = {
-        {"truth", "FILE", "compare with known classes: accuracy, NMI and ARI", .take = take_truth},
+        {"truth", "FILE", "score the labels against known classes", .take = take_truth},
+        {"ids", NULL, "print each sample's ID or file name, a tab, then its label",
+         .take = take_ids},
+    }};
+
+const flag_group training_flags = {
+    .flags = {
+        {"labels", "FILE", "the class of each sample, a number or a name", .take = take_truth},
+        {"truth", "FILE", "the same as --labels", .take = take_truth},
+    }};
+
+const flag_group column_flags = {
+    .flags = {
         {"label-column", "COLUMN", "holds known classes; used like --truth, never as a feature",
          .take = take_label_column},
         {"id-column", "COLUMN", "names the samples; 'none' if a running number is a feature",
          .take = take_id_column},
-        {"ids", NULL, "print each sample's ID or file name, a tab, then its label",
-         .take = take_ids},
     }};
 
 const flag_group reading_flags = {

@@ -4,10 +4,15 @@
 
 #include "arguments.h"
 
-extern const flag_group option_flags;  /* --set, --threads */
-extern const flag_group json_flags;    /* --json */
-extern const flag_group sample_flags;  /* --truth, --label-column, --id-column, --ids */
-extern const flag_group reading_flags; /* --drop, --header, --delimiter and the like */
+extern const flag_group option_flags;   /* --set, --threads */
+extern const flag_group json_flags;     /* --json */
+extern const flag_group truth_flags;    /* --truth, --ids: for commands that print labels */
+extern const flag_group training_flags; /* --labels: for commands that learn classes */
+extern const flag_group column_flags;   /* --label-column, --id-column */
+extern const flag_group reading_flags;  /* --drop, --header, --delimiter and the like */
+
+/* Whether a flag's value is `first`. Anything else but `second` is wrong usage. */
+bool is_first_of(const char *flag, const char *value, const char *first, const char *second);
 
 /* A flag's value as a number from 0. */
 int64_t parse_count(const char *flag, const char *value);

@@ -1,21 +1,10 @@
 /* Describes a saved model: the views that predict needs, and each cluster's subspaces. */
-#include "info.h"
-
 #include <stdio.h>
 
 #include "fail.h"
 #include "flags.h"
 #include "result.h"
-
-rogsure_uos *load_model(const char *path)
-{
-    rogsure_uos *uos;
-    const rogsure_status loaded = rogsure_uos_load(path, &uos);
-    if (loaded == ROGSURE_ERROR_FORMAT) /* these messages do not name the file */
-        fail("%s: %s", path, rogsure_last_error());
-    check(loaded);
-    return uos;
-}
+#include "saved.h"
 
 static int64_t dimension_of(const rogsure_uos *uos, int64_t cluster, int64_t view)
 {
@@ -40,17 +29,26 @@ static void print_view(const rogsure_uos *uos, int64_t view, int64_t clusters, b
     printf("%s", json ? "]}" : "\n");
 }
 
-static void run(arguments *given)
+static void describe_uos(const saved_model *saved, bool json)
 {
-    rogsure_uos *uos = load_model(arguments_take_model(given));
+    rogsure_uos *uos = load_uos(saved);
     int64_t views, clusters;
     check(rogsure_uos_shape(uos, &views, &clusters));
-    printf(given->json ? "{\"clusters\": %" PRId64 ", \"views\": [" : "clusters: %" PRId64 "\n",
-           clusters);
+    printf(json ? "{\"clusters\": %" PRId64 ", \"views\": [" : "clusters: %" PRId64 "\n", clusters);
     for (int64_t t = 0; t < views; t++)
-        print_view(uos, t, clusters, given->json);
-    printf("%s", given->json ? "]}\n" : "");
+        print_view(uos, t, clusters, json);
+    printf("%s", json ? "]}\n" : "");
     rogsure_uos_free(uos);
+}
+
+static void run(arguments *given)
+{
+    saved_model saved = saved_read(arguments_take_model(given));
+    if (saved.kind == ROGSURE_SAVED_M2CC)
+        describe_m2cc(&saved, given->json);
+    else
+        describe_uos(&saved, given->json);
+    saved_free(&saved);
 }
 
 const command info_command = {

@@ -195,7 +195,7 @@ input input_read(const arguments *given)
 {
     input in = {0};
     read_views(given, &in);
-    const texts *ids = align_views(in.view, in.views);
+    const texts *ids = in.ids = align_views(in.view, in.views);
     check(rogsure_data_create(in.samples = in.view->rows, &in.data));
     for (int64_t t = 0; t < in.views; t++) {
         describe_view(&in.view[t], t);
@@ -210,6 +210,15 @@ input input_read(const arguments *given)
     if (given->truth_path)
         read_truth(given->truth_path, ids, &in);
     return in;
+}
+
+void input_write_view(const input *in, const char *path, const double *values, int64_t columns)
+{
+    if (in->ids->count > 0)
+        npy_write_named(path, values, columns, in->ids);
+    else
+        npy_write(path, values, in->samples, columns);
+    note(path, "wrote %" PRId64 " samples x %" PRId64 " features", in->samples, columns);
 }
 
 void input_free(input *in)

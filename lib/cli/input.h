@@ -14,6 +14,7 @@ typedef struct input {
     int32_t *truth;     /* an index into `class_names` per sample; NULL if no classes are known */
     char **class_names; /* as the file spells them */
     int64_t classes;
+    const texts *ids;       /* empty if no view has any */
     const texts *shown_ids; /* to print beside the labels, or NULL */
     char **paths;           /* of the files that were read */
     int64_t files;
@@ -22,5 +23,8 @@ typedef struct input {
 /* Says on standard error what it read. */
 input input_read(const arguments *given);
 void input_free(input *in);
+
+/* Writes a new view of the same samples as .npy, with their IDs, and says so on standard error. */
+void input_write_view(const input *in, const char *path, const double *values, int64_t columns);
 
 #endif

@@ -33,6 +33,22 @@ void output_check(const char *path, char *const *inputs, int64_t input_count)
         fail("cannot write %s: it exists and is not a regular file", path);
 }
 
+char *output_view_path(const char *folder, int64_t view)
+{
+    return format_text("%s/view%" PRId64 ".npy", folder, view);
+}
+
+void output_check_views(const char *folder, int64_t views, char *const *inputs, int64_t input_count)
+{
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        fail("cannot create %s: %s", folder, strerror(errno));
+    for (int64_t t = 0; t < views; t++) {
+        char *path = output_view_path(folder, t);
+        output_check(path, inputs, input_count);
+        free(path);
+    }
+}
+
 FILE *output_open(const char *path)
 {
     char *temporary = format_text(TEMPORARY, path);

@@ -8,6 +8,11 @@
 /* Fails if `path` cannot be written, or is one of the inputs. Call it before the long work. */
 void output_check(const char *path, char *const *inputs, int64_t input_count);
 
+/* The same for FOLDER/view0.npy and so on. It creates the folder. */
+void output_check_views(const char *folder, int64_t views, char *const *inputs,
+                        int64_t input_count);
+char *output_view_path(const char *folder, int64_t view); /* the caller frees it */
+
 /* The stream goes to a temporary name; closing checks all its writes, and renames. */
 FILE *output_open(const char *path);
 void output_close(FILE *stream, const char *path);

@@ -1,12 +1,14 @@
 #include "fail.h"
 #include "flags.h"
-#include "info.h"
 #include "progress.h"
 #include "result.h"
+#include "saved.h"
 
 static void run(arguments *given)
 {
-    rogsure_uos *uos = load_model(arguments_take_model(given));
+    saved_model saved = saved_read(arguments_take_model(given));
+    rogsure_uos *uos = load_uos(&saved);
+    saved_free(&saved);
     progress_attach(given->config);
     rogsure_predictor *predictor;
     check(rogsure_predictor_create(uos, given->config, &predictor));
@@ -33,6 +35,6 @@ const command predict_command = {
     .least_paths = 2,
     .most_paths = ANY_NUMBER,
     .needs = "a model and at least one view",
-    .groups = {&option_flags, &sample_flags, &reading_flags, &json_flags},
+    .groups = {&option_flags, &truth_flags, &column_flags, &reading_flags, &json_flags},
     .run = run,
 };

@@ -115,21 +115,22 @@ static void print_json_numbers(const entry *item)
     printf("%s", has_rows ? "]" : "");
 }
 
-static void print_json(const result *found, const input *in)
+void print_json_ids(const input *in)
 {
-    printf("{\"labels\": [");
-    for (int64_t i = 0; i < in->samples; i++)
-        printf("%s%" PRId32, comma(i), found->labels[i]);
-    for (int64_t i = 0; in->shown_ids && i < in->samples; i++) {
-        printf("%s", i == 0 ? "], \"ids\": [" : ", ");
+    if (!in->shown_ids)
+        return;
+    for (int64_t i = 0; i < in->samples; i++) {
+        printf("%s", i == 0 ? ", \"ids\": [" : ", ");
         print_json_text(in->shown_ids->item[i]);
     }
-    printf("], \"clusters\": %" PRId64, found->clusters);
-    for (int m = 0; in->truth && m < SCORE_COUNT; m++)
-        printf(", \"%s\": %.17g", found->scores[m].name, found->scores[m].value);
+    putchar(']');
+}
+
+void print_json_report(const rogsure_report *report)
+{
     printf(", \"report\": {");
     entry item;
-    for (int64_t i = 0; entry_at(found->report, i, &item); i++) {
+    for (int64_t i = 0; entry_at(report, i, &item); i++) {
         printf("%s\"%s\": ", comma(i), item.name);
         if (item.text)
             print_json_text(item.text);
@@ -138,21 +139,43 @@ static void print_json(const result *found, const input *in)
     }
     printf("}, \"warnings\": [");
     const char *warning;
-    for (int64_t i = 0; (warning = rogsure_report_warning(found->report, i)); i++) {
+    for (int64_t i = 0; (warning = rogsure_report_warning(report, i)); i++) {
         printf("%s", comma(i));
         print_json_text(warning);
     }
-    printf("]}\n");
+    putchar(']');
+}
+
+void print_label(const input *in, int64_t sample, const char *label)
+{
+    if (in->shown_ids)
+        printf("%s\t", in->shown_ids->item[sample]);
+    puts(label);
+}
+
+static void print_json(const result *found, const input *in)
+{
+    printf("{\"labels\": [");
+    for (int64_t i = 0; i < in->samples; i++)
+        printf("%s%" PRId32, comma(i), found->labels[i]);
+    putchar(']');
+    print_json_ids(in);
+    printf(", \"clusters\": %" PRId64, found->clusters);
+    for (int m = 0; in->truth && m < SCORE_COUNT; m++)
+        printf(", \"%s\": %.17g", found->scores[m].name, found->scores[m].value);
+    print_json_report(found->report);
+    printf("}\n");
 }
 
 void result_print(const result *found, const input *in, bool json)
 {
     if (json)
         print_json(found, in);
-    else
-        for (int64_t i = 0; i < in->samples; i++)
-            printf("%s%s%" PRId32 "\n", in->shown_ids ? in->shown_ids->item[i] : "",
-                   in->shown_ids ? "\t" : "", found->labels[i]);
+    for (int64_t i = 0; !json && i < in->samples; i++) {
+        char number[LABEL_SIZE];
+        (void)snprintf(number, sizeof number, "%" PRId32, found->labels[i]);
+        print_label(in, i, number);
+    }
     (void)fflush(stdout); /* on a terminal the summary comes last, where it is seen */
     summarise(found, in);
 }

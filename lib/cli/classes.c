@@ -1,0 +1,95 @@
+#include "classes.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "fail.h"
+#include "result.h"
+
+/* A double, as which JSON is read, holds every integer of this many digits. */
+enum { MOST_DIGITS = 15 };
+
+static bool spells_integer(const char *name)
+{
+    const char *digits = name + (*name == '-');
+    const size_t count = strspn(digits, "0123456789");
+    return strcmp(name, "0") == 0 ||
+           (count > 0 && count <= MOST_DIGITS && !digits[count] && *digits != '0');
+}
+
+static bool are_integers(const texts *classes)
+{
+    for (int64_t c = 0; c < classes->count; c++)
+        if (!spells_integer(classes->item[c]))
+            return false;
+    return true;
+}
+
+static const char *name_of(int32_t label, const texts *classes, char number[LABEL_SIZE])
+{
+    if (label >= 0 && label < classes->count)
+        return classes->item[label];
+    (void)snprintf(number, LABEL_SIZE, "%" PRId32, label);
+    return number;
+}
+
+static void print_item(int64_t index, const char *name, bool is_quoted)
+{
+    printf("%s%s", comma(index), is_quoted ? "" : name);
+    if (is_quoted)
+        print_json_text(name);
+}
+
+/* Names count as they are spelt, so another spelling would otherwise only lower the accuracy. */
+static void warn_of_strangers(const texts *classes, const input *in)
+{
+    texts known = texts_distinct(classes);
+    int64_t strangers = 0;
+    const char *first = NULL;
+    for (int64_t c = 0; known.count > 0 && c < in->classes; c++)
+        if (texts_find(&known, in->class_names[c]) < 0 && strangers++ == 0)
+            first = in->class_names[c];
+    if (first)
+        (void)fprintf(
+            stderr, "warning: the model lacks %" PRId64 " of the known classes, such as '%.40s'\n",
+            strangers, first);
+    texts_free(&known);
+}
+
+void print_predictions(const int32_t *labels, const texts *classes, const input *in, bool json)
+{
+    const bool is_quoted = !are_integers(classes);
+    int64_t right = 0;
+    printf("%s", json ? "{\"labels\": [" : "");
+    for (int64_t i = 0; i < in->samples; i++) {
+        char number[LABEL_SIZE];
+        const char *name = name_of(labels[i], classes, number);
+        right += in->truth && strcmp(name, in->class_names[in->truth[i]]) == 0;
+        if (json)
+            print_item(i, name, is_quoted);
+        else
+            print_label(in, i, name);
+    }
+    const double accuracy = (double)right / (double)in->samples;
+    if (json) {
+        putchar(']');
+        print_json_ids(in);
+        if (in->truth)
+            printf(", \"accuracy\": %.17g", accuracy);
+    }
+    (void)fflush(stdout);
+    warn_of_strangers(classes, in);
+    if (in->truth)
+        (void)fprintf(stderr, "accuracy: %.4f\n", accuracy);
+}
+
+void print_classes(const texts *classes, bool json)
+{
+    if (classes->count == 0)
+        return;
+    const bool is_quoted = json && !are_integers(classes);
+    printf(json ? ", \"classes\": [" : "classes: ");
+    for (int64_t c = 0; c < classes->count; c++)
+        print_item(c, classes->item[c], is_quoted);
+    putchar(json ? ']' : '\n');
+}

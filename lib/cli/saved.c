@@ -1,0 +1,69 @@
+#include "saved.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "fail.h"
+
+static const char *use_of(rogsure_saved_kind kind)
+{
+    switch (kind) {
+    case ROGSURE_SAVED_UOS: return "a model of 'rogsure fit': give it to 'rogsure predict'";
+    case ROGSURE_SAVED_DICTIONARY:
+        return "the dictionary of a distributed fit, which only the library takes";
+    case ROGSURE_SAVED_M2CC:
+        return "an M2CC model: give it to 'rogsure m2cc transform' or 'rogsure m2cc predict'";
+    }
+    return "of a kind that this release does not know";
+}
+
+saved_model saved_read(const char *path)
+{
+    saved_model saved = {.source = file_load(path)};
+    const char *names;
+    int64_t size;
+    saved_check(&saved, rogsure_saved_describe(saved.source.bytes, (int64_t)saved.source.size,
+                                               &saved.kind, &names, &size));
+    for (const char *name = names; name < names + size; name += strlen(name) + 1)
+        texts_add(&saved.classes, format_text("%s", name));
+    return saved;
+}
+
+void saved_free(saved_model *saved)
+{
+    free(saved->source.bytes);
+    texts_free(&saved->classes);
+}
+
+void saved_require(const saved_model *saved, rogsure_saved_kind wanted)
+{
+    if (saved->kind != wanted)
+        fail("%s is %s", saved->source.path, use_of(saved->kind));
+}
+
+void saved_check(const saved_model *saved, rogsure_status status)
+{
+    if (status != ROGSURE_OK)
+        fail("%s: %s", saved->source.path, rogsure_last_error());
+}
+
+rogsure_uos *load_uos(const saved_model *saved)
+{
+    saved_require(saved, ROGSURE_SAVED_UOS);
+    rogsure_uos *uos;
+    saved_check(saved,
+                rogsure_uos_load_memory(saved->source.bytes, (int64_t)saved->source.size, &uos));
+    return uos;
+}
+
+void saved_write(const char *path, const void *bytes, int64_t size, const input *in)
+{
+    size_t length = 0;
+    for (int64_t c = 0; c < in->classes; c++)
+        length += strlen(in->class_names[c]) + 1;
+    char *names = resize(NULL, length + 1, 1), *end = names;
+    for (int64_t c = 0; c < in->classes; c++)
+        end = stpcpy(end, in->class_names[c]) + 1;
+    check(rogsure_saved_write(bytes, size, names, (int64_t)length, path));
+    free(names);
+}

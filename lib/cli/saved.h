@@ -1,0 +1,35 @@
+/* Model files of any kind, with the names of their classes. */
+#ifndef CLI_SAVED_H
+#define CLI_SAVED_H
+
+#include <rogsure/saved.h>
+#include <rogsure/uos.h>
+
+#include "formats.h"
+#include "input.h"
+
+typedef struct saved_model {
+    file source;
+    rogsure_saved_kind kind;
+    texts classes; /* empty if the file names none */
+} saved_model;
+
+saved_model saved_read(const char *path);
+void saved_free(saved_model *saved);
+
+/* Fails unless the model is of the `wanted` kind, and says which command takes it. */
+void saved_require(const saved_model *saved, rogsure_saved_kind wanted);
+
+/* `check` for a call that loads the bytes: the message names the file. */
+void saved_check(const saved_model *saved, rogsure_status status);
+
+/* The caller frees it. */
+rogsure_uos *load_uos(const saved_model *saved);
+
+/* Writes a model that was saved to memory, with the classes of its input. */
+void saved_write(const char *path, const void *bytes, int64_t size, const input *in);
+
+/* For `rogsure info`, and defined by the command that makes each kind. */
+void describe_m2cc(const saved_model *saved, bool json);
+
+#endif
