@@ -28,6 +28,7 @@ from measure import (
 )
 from problems import DATA_DIR, SUITE, blobs, real, subspaces
 from programs import highs
+from robust import robust
 from threadpoolctl import threadpool_info
 
 EIGENSOLVERS = ("lobpcg", "amg", "arpack")  # the last can take minutes, so it gets a limit
@@ -206,7 +207,7 @@ SECTIONS = {
     section.__name__: section
     for section in (
         *(suite, large, mvlearn, coefficients, threads, baselines),
-        *(predict, scale, interfaces, kernels, recovery, mfcc, highs),
+        *(predict, scale, interfaces, kernels, recovery, mfcc, highs, robust),
     )
 }
 

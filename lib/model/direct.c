@@ -11,6 +11,7 @@ static const struct {
 } methods[] = {
     {"mssc", rgs_mssc},   {"mlrr", rgs_mlrr},   {"kmssc", rgs_kmssc},
     {"kmlrr", rgs_kmlrr}, {"ltmsc", rgs_ltmsc}, {"robust-ssc", rgs_robust_ssc},
+    {"knn", rgs_knn},
 };
 
 rgs_representer *rgs_direct_method(const rogsure_config *config)

@@ -5,6 +5,7 @@
 #include "model/centres.h"
 #include "model/choose.h"
 #include "model/direct.h"
+#include "model/outliers.h"
 #include "model/repair.h"
 #include "model/restore.h"
 #include "prepare/noise.h"
@@ -18,6 +19,7 @@ typedef struct fit {
     rogsure_data data; /* the working samples */
     rgs_survey survey;
     bool find_gross;
+    int64_t removed; /* of the caller's rows, as outliers */
     /* A method fills these, for the working samples. */
     rgs_preparation preparation;
     rgs_samples samples;
@@ -134,6 +136,19 @@ static rogsure_status cluster_directly(fit *f)
     return finish_graph(f, &candidate);
 }
 
+static rogsure_status cluster_robustly(fit *f)
+{
+    rgs_outliers outliers = {0};
+    if (rgs_option_is(f->context->config, RGS_OPT_ROBUST_OUTLIERS, "remove")) {
+        RGS_TRY(rgs_remove_outliers(f->context, &f->survey, &f->data, f->scratch, &f->order,
+                                    &outliers));
+        f->data.samples = f->order.count;
+        f->removed = outliers.removed;
+    }
+    RGS_TRY(cluster_directly(f));
+    return rgs_restore_outliers(f->context, &f->order, &outliers);
+}
+
 static rogsure_status cluster_by_graph(fit *f)
 {
     rgs_context *context = f->context;
@@ -192,7 +207,8 @@ static const method methods[] = {
     {cluster_directly, RGS_UOS_LANDMARKS, false},    /* kmssc */
     {cluster_directly, RGS_UOS_LANDMARKS, false},    /* kmlrr */
     {cluster_directly, RGS_UOS_SUBSPACES, false},    /* ltmsc */
-    {cluster_directly, RGS_UOS_SUBSPACES, false},    /* robust-ssc */
+    {cluster_robustly, RGS_UOS_SUBSPACES, false},    /* robust-ssc */
+    {cluster_directly, RGS_UOS_LANDMARKS, false},    /* knn */
 };
 
 static rogsure_status report_samples(const fit *f)
@@ -207,7 +223,7 @@ static rogsure_status report_samples(const fit *f)
         weights[t] = f->preparation.view[t].weight;
         gross[t] = f->survey.view[t].gross_share;
     }
-    int64_t unlabelled = 0;
+    int64_t unlabelled = -f->removed;
     for (int64_t i = 0; i < f->model->samples; i++)
         unlabelled += f->model->labels[i] < 0;
     RGS_TRY(rgs_report_number(context, "clusters", (double)f->model->clusters));

@@ -13,5 +13,6 @@ sources += files(
   'fit.c',
   'geometry.c',
   'model.c',
+  'outliers.c',
   'restore.c',
 )

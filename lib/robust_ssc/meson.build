@@ -1,3 +1,5 @@
 sources += files('robust_ssc.c')
 sources += files('affine.c', 'dantzig.c', 'programs.c')
 kernel_sources += files('simplex_kernel.c')
+sources += files('knn.c', 'lassos.c', 'two_step.c')
+kernel_sources += files('active_set_kernel.c')

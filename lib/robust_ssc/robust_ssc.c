@@ -13,7 +13,7 @@ static const struct {
     const char *name;
     rgs_robust_form *solve;
 } forms[] = {
-    [TWO_STEP] = {"two-step", NULL},
+    [TWO_STEP] = {"two-step", rgs_two_step},
     /* With gaps, its form for missing entries. */
     [DANTZIG] = {"dantzig", rgs_dantzig},
     [AFFINE] = {"affine", rgs_affine},
@@ -40,8 +40,8 @@ static rogsure_status find_gaps(const rgs_prepared *prepared, bool *found)
     return ROGSURE_OK;
 }
 
-static rogsure_status join_views(const rgs_context *context, const rgs_samples *samples,
-                                 rgs_arena *arena, rgs_samples *y)
+rogsure_status rgs_join_views(const rgs_context *context, const rgs_samples *samples,
+                              rgs_arena *arena, rgs_samples *y, rgs_products *products)
 {
     const int64_t n = samples->count, m = samples->width, entries = n * m;
     const int64_t offset[] = {0, m};
@@ -49,7 +49,27 @@ static rogsure_status join_views(const rgs_context *context, const rgs_samples *
                        RGS_CLONE(arena, float, samples->values, entries)};
     RGS_TRY(arena->status);
     RGS_DISPATCH(context->isa, rgs_set_lengths)(y->values, n, m, m, 1);
-    return ROGSURE_OK;
+    return rgs_products_create(y, NULL, arena, products);
+}
+
+/* Stores the products that the lassos will read, and sets the noise. */
+static rogsure_status measure(rgs_context *context, rgs_arena *arena, rgs_robust_problem *problem)
+{
+    RGS_TRY(rgs_products_store(context, &problem->products, arena));
+    problem->noise = rgs_option_number(context->config, RGS_OPT_ROBUST_NOISE);
+    if (isnan(problem->noise))
+        RGS_TRY(rgs_estimate_noise(context, &problem->products, &problem->noise));
+    return rgs_report_number(context, "robust_noise", problem->noise);
+}
+
+rogsure_status rgs_report_outliers(rgs_context *context, const rgs_prepared *prepared)
+{
+    RGS_SCRATCH(scratch);
+    rgs_robust_problem problem = {.prepared = prepared};
+    rogsure_sparse w;
+    RGS_TRY(rgs_join_views(context, prepared->samples, &scratch, &problem.y, &problem.products));
+    RGS_TRY(measure(context, &scratch, &problem));
+    return rgs_two_step(context, &problem, &scratch, &w);
 }
 
 rogsure_status rgs_robust_ssc(rgs_context *context, const rgs_prepared *prepared, rgs_arena *arena,
@@ -58,13 +78,12 @@ rogsure_status rgs_robust_ssc(rgs_context *context, const rgs_prepared *prepared
     const rogsure_config *config = context->config;
     RGS_SCRATCH(scratch);
     rgs_robust_problem problem = {.prepared = prepared};
-    RGS_TRY(join_views(context, prepared->samples, &scratch, &problem.y));
+    RGS_TRY(rgs_join_views(context, prepared->samples, &scratch, &problem.y, &problem.products));
     RGS_TRY(find_gaps(prepared, &problem.has_gaps));
-    problem.noise = rgs_option_or(config, RGS_OPT_ROBUST_NOISE, 0.1);
     const int form =
         (int)rgs_option_or(config, RGS_OPT_ROBUST_FORM, problem.has_gaps ? DANTZIG : TWO_STEP);
-    if (!forms[form].solve)
-        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "the form %s is not available", forms[form].name);
+    if (form == TWO_STEP || (form == DANTZIG && !problem.has_gaps))
+        RGS_TRY(measure(context, &scratch, &problem));
     RGS_TRY(rgs_report_text(context, "robust_form", forms[form].name));
     RGS_TRY(forms[form].solve(context, &problem, arena, &result->edges));
     return rgs_share_edges(prepared, "lower option 'robust_noise'", result);

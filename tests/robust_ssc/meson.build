@@ -1,1 +1,1 @@
-unit_tests += ['robust_ssc/programs']
+unit_tests += ['robust_ssc/programs', 'robust_ssc/two_step']

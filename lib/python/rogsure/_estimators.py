@@ -208,6 +208,22 @@ class LTMSC(_Method):
     _method = "ltmsc"
 
 
+class RobustSSC(_Method):
+    """Robust sparse subspace clustering, for noisy data; option `robust_form`. See Clustering.
+
+    The two-step form puts `l1_norms` and `outliers` in `report_`. With `robust_outliers="remove"`
+    the flagged samples are left out of the fit and labelled -1.
+    """
+
+    _method = "robust-ssc"
+
+
+class KNNSpectral(_Method):
+    """Spectral clustering of a Gaussian kernel on `knn_neighbours` neighbours. See Clustering."""
+
+    _method = "knn"
+
+
 class KMeans(_Baseline):
     """k-means on the views side by side. See Clustering."""
 

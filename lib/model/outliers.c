@@ -1,0 +1,88 @@
+#include "model/outliers.h"
+
+#include <string.h>
+
+#include "core/report.h"
+#include "model/candidate.h"
+#include "model/restore.h"
+#include "robust_ssc/robust_ssc.h"
+
+static bool has_findings(const rogsure_report *report)
+{
+    for (int64_t i = 0; rogsure_report_name(report, i); i++)
+        if (strcmp(rogsure_report_name(report, i), "outliers") == 0)
+            return true;
+    return false;
+}
+
+/* Copies, since later entries of the same names replace these. */
+static rogsure_status read_findings(const rgs_context *context, const rgs_order *order,
+                                    rgs_arena *arena, rgs_outliers *outliers)
+{
+    const double *norms, *flags;
+    int64_t n, columns;
+    RGS_TRY(rogsure_report_matrix(context->report, "l1_norms", &norms, &n, &columns));
+    RGS_TRY(rogsure_report_matrix(context->report, "outliers", &flags, &n, &columns));
+    *outliers = (rgs_outliers){.order = *order,
+                               .norms = RGS_CLONE(arena, double, norms, n),
+                               .flags = RGS_CLONE(arena, double, flags, n)};
+    RGS_TRY(arena->status);
+    return rogsure_report_number(context->report, "outlier_threshold", &outliers->threshold);
+}
+
+static rogsure_status apply_rule(rgs_context *context, const rgs_survey *survey,
+                                 const rogsure_data *data)
+{
+    const int geometry = (int)rgs_option_or(context->config, RGS_OPT_GEOMETRY, RGS_PLAIN);
+    rgs_candidate trial = {0};
+    rogsure_status status =
+        rgs_candidate_prepare(context, survey, data, (rgs_geometry)geometry, &trial);
+    if (status == ROGSURE_OK)
+        status = rgs_report_outliers(
+            context, &(rgs_prepared){&trial.preparation, &trial.samples, &trial.products, data});
+    rgs_arena_free(&trial.memory);
+    return status;
+}
+
+rogsure_status rgs_remove_outliers(rgs_context *context, const rgs_survey *survey,
+                                   const rogsure_data *data, rgs_arena *arena, rgs_order *order,
+                                   rgs_outliers *outliers)
+{
+    const int64_t n = order->count, given = n + order->unusable + order->duplicates;
+    RGS_TRY(apply_rule(context, survey, data));
+    RGS_TRY(read_findings(context, order, arena, outliers));
+    int32_t *moved = RGS_ALLOC_RAW(arena, int32_t, n);
+    order->place = RGS_CLONE(arena, int32_t, order->place, given);
+    RGS_TRY(arena->status);
+    order->count = 0;
+    for (int64_t i = 0; i < n; i++) {
+        moved[i] = outliers->flags[i] > 0 ? -1 : (int32_t)order->count++;
+        if (moved[i] >= 0)
+            order->row[moved[i]] = order->row[i];
+    }
+    if (order->count == 0)
+        return RGS_FAIL(ROGSURE_ERROR_DATA, "the outlier rule flags every sample: raise option "
+                                            "'robust_noise', or keep the outliers");
+    for (int64_t i = 0; i < given; i++)
+        if (order->place[i] >= 0) {
+            order->place[i] = moved[order->place[i]];
+            outliers->removed += order->place[i] < 0;
+        }
+    order->unusable += outliers->removed;
+    order->duplicates = given - order->count - order->unusable;
+    return rgs_report_number(context, "outliers_removed", (double)outliers->removed);
+}
+
+rogsure_status rgs_restore_outliers(rgs_context *context, const rgs_order *order,
+                                    const rgs_outliers *before)
+{
+    RGS_SCRATCH(scratch);
+    rgs_outliers found = *before;
+    if (!found.flags && !has_findings(context->report))
+        return ROGSURE_OK;
+    if (!found.flags)
+        RGS_TRY(read_findings(context, order, &scratch, &found));
+    RGS_TRY(rgs_report_number(context, "outlier_threshold", found.threshold));
+    RGS_TRY(rgs_report_per_sample(context, "l1_norms", found.norms, 1, &found.order));
+    return rgs_report_per_sample(context, "outliers", found.flags, 1, &found.order);
+}
