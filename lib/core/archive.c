@@ -22,18 +22,30 @@ static uint64_t decode(const uint8_t *bytes, int size)
     return bits;
 }
 
-/* CRC-32 as in ISO 3309. */
+/* CRC-32 as in ISO 3309. table[k] is the effect of a byte that k more follow, so that the bytes of
+ * a slice do not wait for each other. */
 static uint32_t checksum(const uint8_t *bytes, int64_t size)
 {
-    uint32_t table[256];
+    enum { SLICE = 16 };
+    uint32_t table[SLICE][256];
     for (uint32_t i = 0; i < 256; i++) {
-        table[i] = i;
+        table[0][i] = i;
         for (int bit = 0; bit < 8; bit++)
-            table[i] = (table[i] >> 1) ^ (table[i] & 1 ? 0xedb88320U : 0);
+            table[0][i] = (table[0][i] >> 1) ^ (table[0][i] & 1 ? 0xedb88320U : 0);
     }
+    for (int k = 1; k < SLICE; k++)
+        for (int i = 0; i < 256; i++)
+            table[k][i] = (table[k - 1][i] >> 8) ^ table[0][table[k - 1][i] & 0xff];
     uint32_t crc = UINT32_MAX;
+    for (; size >= SLICE; bytes += SLICE, size -= SLICE) {
+        uint32_t next = 0;
+#pragma GCC unroll SLICE
+        for (int k = SLICE - 1; k >= 0; k--)
+            next ^= table[SLICE - 1 - k][bytes[k] ^ (k < 4 ? (crc >> 8 * k) & 0xff : 0)];
+        crc = next;
+    }
     for (int64_t i = 0; i < size; i++)
-        crc = (crc >> 8) ^ table[(crc ^ bytes[i]) & 0xff];
+        crc = (crc >> 8) ^ table[0][(crc ^ bytes[i]) & 0xff];
     return ~crc;
 }
 
@@ -58,8 +70,8 @@ static void transfer_words(rgs_archive *archive, void *words, int64_t count, int
     uint8_t *memory = words;
     if (archive->bytes) {
         uint8_t *file = archive->bytes + archive->position;
-        const uint8_t *from = archive->arena ? file : memory;
-        uint8_t *to = archive->arena ? memory : file;
+        const uint8_t *restrict from = archive->arena ? file : memory;
+        uint8_t *restrict to = archive->arena ? memory : file;
         for (int64_t i = 0; i < count * size; i++)
             to[i] = from[i ^ swap];
     }
