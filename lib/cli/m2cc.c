@@ -97,6 +97,8 @@ void describe_m2cc(const saved_model *saved, bool json)
 static void fit(arguments *given)
 {
     input in = input_read(given);
+    if (given->reading.label_column && !in.truth)
+        fail("--label-column: m2cc fit needs a class for every sample");
     if (model_path)
         output_check(model_path, in.paths, in.files);
     if (features_path)

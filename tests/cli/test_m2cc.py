@@ -54,6 +54,12 @@ def test_classes_and_ids_in_a_table(rogsure):
     assert rogsure("fit -k 3 f.npy --ids").stdout.startswith("pass0\t")
 
 
+def test_a_gap_in_the_classes_stops_the_fit(rogsure):
+    Path("a.csv").write_text("a,b,kind\n1,2,x\n2,1,\n3,5,y\n4,1,x\n9,2,y\n")
+    done = rogsure("m2cc fit a.csv --method kpca --label-column kind --model m", 1)
+    assert "a class for every sample" in done.stderr
+
+
 def test_the_features_are_a_view_for_fit(rogsure):
     rogsure("m2cc fit a.npy b.npy --kernels linear --model m -o f.npy")
     rogsure("m2cc transform m new_a.npy new_b.npy -o new_f.npy")
