@@ -6,17 +6,10 @@
 
 #include <rogsure/rogsure.h>
 
+#include "check.h"
 #include "sensors.h"
 
 enum { SAMPLES = 200 };
-
-static void check(rogsure_status status)
-{
-    if (status != ROGSURE_OK) {
-        (void)fprintf(stderr, "%s\n", rogsure_last_error());
-        exit(EXIT_FAILURE);
-    }
-}
 
 int main(void)
 {

@@ -1,4 +1,5 @@
 test('cluster', executable('cluster', 'cluster.c', dependencies: rogsure_dep), suite: 'examples')
+test('correlate', executable('correlate', 'correlate.c', dependencies: rogsure_dep), suite: 'examples')
 if add_languages('cpp', native: false, required: false)
   test('classify', executable('classify', 'classify.cpp', dependencies: rogsure_dep), suite: 'examples')
 endif

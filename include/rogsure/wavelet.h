@@ -1,4 +1,4 @@
-/* Three views of each image, for M2CC or any other multi-view method: see docs/faces.md. */
+/* Three views of each image, for M2CC or any multi-view method: see docs/m2cc-usage.md. */
 #ifndef ROGSURE_WAVELET_H
 #define ROGSURE_WAVELET_H
 
