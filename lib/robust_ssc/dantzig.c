@@ -146,7 +146,7 @@ rogsure_status rgs_dantzig(rgs_context *context, const rgs_robust_problem *probl
     rgs_programs programs = {.shared = {.by_atom = given.gram, .by_row = given.gram},
                              .pose = pose_shared,
                              .source = &given};
-    if (given.share > 0) {
+    if (problem->has_gaps) {
         RGS_TRY(plan_for_gaps(context, &given, &programs));
         RGS_TRY(rgs_check_programs(context, n, n, programs.space, held));
     } else {

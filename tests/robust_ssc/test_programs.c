@@ -146,6 +146,16 @@ static void missing_entries_are_corrected_for(void **state)
     }
 }
 
+static void a_view_reduced_by_pca_stays_filled(void **state)
+{
+    dataset *set = with_gaps(0.1);
+    rogsure_model *model = fit_set(set, "method=robust-ssc pca=20");
+    assert_true(reported(model, "missing_share", 0) == 0 && reported(model, "converged", 0) == 1);
+    assert_at_least(agreement(set->truth, labels_of(model), SAMPLES), 0.95);
+    rogsure_model_free(model);
+    dataset_free(set);
+}
+
 /* Entries of 0 and 1 make many bends coincide, and in few features many samples repeat. */
 static void ties_and_tiny_problems_are_solved(void **state)
 {
@@ -244,6 +254,7 @@ int main(void)
         cmocka_unit_test(affine_subspaces_are_not_bent),
         cmocka_unit_test(affine_ties_go_to_near_samples),
         cmocka_unit_test(missing_entries_are_corrected_for),
+        cmocka_unit_test(a_view_reduced_by_pca_stays_filled),
         cmocka_unit_test(ties_and_tiny_problems_are_solved),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(every_failure_is_reported),
