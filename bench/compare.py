@@ -12,6 +12,7 @@ from statistics import mean
 
 import contenders as run
 from cepstra import mfcc
+from correlations import kmcca
 from measure import (
     Contender,
     Result,
@@ -207,7 +208,7 @@ SECTIONS = {
     section.__name__: section
     for section in (
         *(suite, large, mvlearn, coefficients, threads, baselines),
-        *(predict, scale, interfaces, kernels, recovery, mfcc, highs, robust),
+        *(predict, scale, interfaces, kernels, recovery, mfcc, kmcca, highs, robust),
     )
 }
 

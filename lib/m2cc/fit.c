@@ -6,7 +6,7 @@
 #include "m2cc/findings.h"
 
 /* The low-rank route takes means over pairs within groups of this size. */
-enum { GROUP = 512 };
+enum { GROUP = 2048 };
 
 /* It stops short of its rank once a view can move no eigenvalue by more than this. */
 static const double eigenvalue_tolerance = 1e-5;

@@ -1,2 +1,2 @@
 unit_tests += ['m2cc/wavelet']
-unit_tests += ['m2cc/reference']
+unit_tests += ['m2cc/calls', 'm2cc/reference', 'm2cc/routes']

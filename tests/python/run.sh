@@ -23,7 +23,7 @@ for source in "$root" "git+file://$root"; do
 done
 
 echo "A repaired wheel"
-pip install --no-compile auditwheel matplotlib patchelf pytest python_speech_features
+pip install --no-compile auditwheel matplotlib patchelf pytest python_speech_features cca-zoo
 pip wheel --no-deps --wheel-dir built "$root"
 auditwheel repair --wheel-dir repaired built/*.whl 2>repair.log || { cat repair.log >&2 && exit 1; }
 pip install repaired/*.whl

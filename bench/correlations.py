@@ -1,0 +1,107 @@
+"""The section `kmcca`. All three packages solve the same problem."""
+
+import time
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from cca_zoo.nonparametric import KCCA
+from measure import duration, header, row, target
+from mvlearn.compose import split
+from mvlearn.embed import KMCCA
+from problems import Array
+from threadpoolctl import threadpool_limits
+
+import rogsure
+
+SAMPLES, COMPONENTS, KAPPA, AGREEMENT = 2000, 10, 0.01, 1e-3
+RIDGE = SAMPLES * KAPPA
+MIXED = ["linear", "rbf", "polynomial"]
+# Features per view, and the kernels.
+CASES = ((4, ["rbf"] * 3), (50, MIXED), (50, ["rbf"] * 3))
+SIGNAL_RANKS = (16, 32, 64, 128, 256, 512, 1024)
+
+# mvlearn's splitter lacks the tags that scikit-learn's check now reads.
+split.check_is_fitted = lambda _: None
+
+
+def shared_signals(samples: int, features: int) -> list[Array]:
+    """Three centred, noisy views of the same signals, with rows of about unit length."""
+    random = np.random.default_rng(0)
+    count = min(features, 12)
+    signals = random.standard_normal((samples, count)) * np.linspace(1, 0.4, count)
+    views = []
+    for _ in range(3):
+        x = np.tanh(signals @ random.standard_normal((count, features)) / np.sqrt(count))
+        x += 0.2 * random.standard_normal(x.shape)
+        x -= x.mean(0)
+        views.append(x / np.sqrt(features * x.var()))
+    return views
+
+
+def timed(model: Any, views: list[Array]) -> float:
+    start = time.process_time()
+    model.fit(views)
+    return time.process_time() - start
+
+
+def disagreement(scores: list[Array], ours: Array) -> float:
+    return max(
+        float(abs(np.corrcoef(scores[i][:, c], scores[j][:, c])[0, 1] - ours[c, i, j]))
+        for i, j in combinations(range(len(scores)), 2)
+        for c in range(COMPONENTS)
+    )
+
+
+def peers(kernels: list[str], features: int) -> Iterator[tuple[str, Any]]:
+    """cca-zoo, which has no setting for speed, then mvlearn with ever more of each spectrum."""
+    gammas = [0.5 if kernel == "rbf" else 1.0 for kernel in kernels]
+    shrinkage = RIDGE / (RIDGE + SAMPLES - 1)
+    yield "cca-zoo", KCCA(COMPONENTS, shrinkage=shrinkage, kernel=kernels, gamma=gammas, degree=2)
+    for rank in SIGNAL_RANKS:
+        model = KMCCA(
+            COMPONENTS,
+            kernel=kernels,
+            kernel_params=[{"gamma": gamma, "degree": 2} for gamma in gammas],
+            filter_params=True,
+            regs=RIDGE / (1 + RIDGE),
+            signal_ranks=[min(rank, features) if k == "linear" else rank for k in kernels],
+            sval_thresh=1e-12,
+        )
+        yield f"mvlearn, signal_ranks={rank}", model
+
+
+def fastest_peer(views: list[Array], kernels: list[str], ours: Array) -> tuple[float, str, float]:
+    """The time, name and disagreement of the fastest that agrees."""
+    best = (np.inf, "none agrees", np.nan)
+    for name, model in peers(kernels, views[0].shape[1]):
+        seconds = timed(model, views)
+        difference = disagreement(list(model.transform(views)), ours)
+        if difference <= AGREEMENT:
+            best = min(best, (seconds, name, difference))
+        if name != "cca-zoo" and seconds >= best[0]:
+            break
+    return best
+
+
+def kmcca(_: object) -> None:
+    """KMCCA on one thread: 10 components of 2,000 samples in 3 views"""
+    header(["Views", "Ranks", "Fastest peer", "Ours", "Peer's", "Ratio", "Target", "Difference"])
+    for features, kernels in CASES:
+        views = shared_signals(SAMPLES, features)
+        same = {"kappa": KAPPA, "pairs": "distinct", "scaling": "literal", "width": 1}
+        model = rogsure.KMCCA(COMPONENTS, kernels=",".join(kernels), n_jobs=1, **same)
+        with threadpool_limits(1):
+            ours = min(timed(model, views) for _ in range(3))
+            theirs, name, difference = fastest_peer(views, kernels, model.correlations_)
+        row(
+            f"{features} features; {', '.join(kernels)}",
+            ", ".join(f"{rank:.0f}" for rank in np.ravel(model.report_["m2cc_rank"])),
+            name,
+            duration(ours),
+            duration(theirs),
+            f"{theirs / ours:.1f}x",
+            target("5x", theirs >= 5 * ours),
+            f"{difference:.0e}",
+        )
