@@ -62,7 +62,8 @@ def recognise(
         [model.set_params(distance=name).score(new, people[testing]) for name in DISTANCES]
         for model in models
     ]
-    return 100 * np.array(scores)
+    percentages: NDArray[np.float64] = 100 * np.array(scores)
+    return percentages
 
 
 def run(root: Path, protocol: Protocol) -> NDArray[np.float64]:
