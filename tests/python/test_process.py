@@ -18,8 +18,9 @@ HEADERS = Path(__file__).parents[2] / "include" / "rogsure"
 def test_the_declarations_match_the_headers():
     def letter(parameter):
         if "*" in parameter or "callback" in parameter:
-            return "s" if "char" in parameter else "p"
-        return {"void": "", "int64_t": "n", "rogsure_option_field": "e"}[parameter.split()[0]]
+            return "s" if "char" in parameter and "**" not in parameter else "p"
+        kind = parameter.split()[0]
+        return "e" if kind.startswith("rogsure_") else {"void": "", "int64_t": "n"}[kind]
 
     headers = "".join(path.read_text() for path in HEADERS.glob("*.h"))
     for result, functions in [

@@ -68,7 +68,7 @@ RETURNING_STATUS = {
     "recovery_report": "pp",
     "report_matrix": "psppp",
     "saved_describe": "pnppp",
-    "saved_write": "pnpns",
+    "saved_write": "pnsns",
     "sparse_arrays": "pppp",
     "sparse_create": "nnpppp",
     "sparse_shape": "pppp",
