@@ -29,7 +29,7 @@ from measure import (
 )
 from problems import DATA_DIR, SUITE, blobs, real, subspaces
 from programs import highs
-from robust import robust
+from robust import noise, robust
 from threadpoolctl import threadpool_info
 
 EIGENSOLVERS = ("lobpcg", "amg", "arpack")  # the last can take minutes, so it gets a limit
@@ -208,7 +208,7 @@ SECTIONS = {
     section.__name__: section
     for section in (
         *(suite, large, mvlearn, coefficients, threads, baselines),
-        *(predict, scale, interfaces, kernels, recovery, mfcc, kmcca, highs, robust),
+        *(predict, scale, interfaces, kernels, recovery, mfcc, kmcca, highs, robust, noise),
     )
 }
 

@@ -1,12 +1,13 @@
-"""The section `robust`: the two-step lasso against SPAMS, and the neighbour baseline."""
+"""The sections `robust` and `noise`: the speed of robust-ssc and knn, and their accuracy."""
 
+import warnings
 from functools import partial
 from typing import Any
 
 import numpy as np
 import spams
-from measure import Contender, Task, versus_header
-from problems import Array, Problem, subspaces
+from measure import Contender, Task, header, row, versus_header
+from problems import DATA_DIR, Array, Problem, real, subspaces
 from scipy import sparse
 from sklearn import cluster, neighbors, preprocessing
 
@@ -14,6 +15,11 @@ import rogsure
 
 NOISE, SCALE, NEIGHBOURS, WIDTH = 0.25, 0.25, 6, 0.5
 CONSTRAINED, PENALISED = 1, 2  # SPAMS's modes
+SETS = (
+    *("3sources", "cancer_leukemia", "cancer_novartis", "cancer_stjude", "hopkins_1R2RC"),
+    *("hopkins_cars10", "msrc_v1", "orl_4view", "prokaryotic", "sensit300", "utd_mhad"),
+    "yale_3view_derived",
+)
 
 
 def _rows(problem: Problem) -> Array:
@@ -85,3 +91,32 @@ def robust(bench: Any) -> None:
     }
     for n in (200, 20_000):
         bench.compare(f"knn, n = {n:,}", partial(subspaces, n), our_knn, peers, 2)
+
+
+def _noisy(level: float) -> Problem:
+    """400 samples of 8 subspaces of dimension 12 in 50 features."""
+    random = np.random.default_rng(0)
+    truth = random.permutation(400) % 8
+    bases = np.linalg.qr(random.normal(size=(8, 50, 12))).Q[truth]
+    rows = np.einsum("nmd,nd->nm", bases, preprocessing.normalize(random.normal(size=(400, 12))))
+    return Problem([rows + random.normal(scale=level / 50**0.5, size=rows.shape)], truth)
+
+
+def _score(name: str, problem: Problem) -> list[float]:
+    k = problem.clusters
+    models = rogsure.RobustSSC(k), rogsure.RobustSSC(k, robust_noise=0.1), rogsure.KNNSpectral(k)
+    with warnings.catch_warnings(action="ignore", category=rogsure.FitWarning):
+        found = [model.fit_predict(problem.views) for model in models]
+    scores = [rogsure.metrics.accuracy(problem.truth, labels) for labels in found]
+    row(name, *(f"{value:.3f}" for value in (models[0].report_["robust_noise"], *scores)))
+    return scores
+
+
+def noise(_: object) -> None:
+    """The two-step lasso's accuracy with the noise estimated and fixed, and that of knn"""
+    header(["Data", "Estimate", "Accuracy with it", "With 0.1", "knn"])
+    for level in (0.05, 0.2, 0.4, 0.7):
+        _score(f"Generated, noise {level}", _noisy(level))
+    if DATA_DIR:
+        means = np.mean([_score(name, real(name)) for name in SETS], axis=0)
+        row("Mean of the real sets", "", *(f"{mean:.3f}" for mean in means))

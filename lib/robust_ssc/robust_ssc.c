@@ -7,6 +7,10 @@
 #include "robust_ssc/forms.h"
 #include "robust_ssc/programs.h"
 
+/* A lower estimate hardly changes the two steps' lambda, but would make an outlier of any sample
+ * that is a few times noisier than most. */
+static const double LEAST_TWO_STEP_NOISE = 0.1;
+
 /* In the order of the option's choices. */
 enum { TWO_STEP, DANTZIG, AFFINE };
 static const struct {
@@ -53,12 +57,16 @@ rogsure_status rgs_join_views(const rgs_context *context, const rgs_samples *sam
 }
 
 /* Stores the products that the lassos will read, and sets the noise. */
-static rogsure_status measure(rgs_context *context, rgs_arena *arena, rgs_robust_problem *problem)
+static rogsure_status measure(rgs_context *context, int form, rgs_arena *arena,
+                              rgs_robust_problem *problem)
 {
     RGS_TRY(rgs_products_store(context, &problem->products, arena));
     problem->noise = rgs_option_number(context->config, RGS_OPT_ROBUST_NOISE);
-    if (isnan(problem->noise))
+    if (isnan(problem->noise)) {
         RGS_TRY(rgs_estimate_noise(context, &problem->products, &problem->noise));
+        if (form == TWO_STEP)
+            problem->noise = fmax(problem->noise, LEAST_TWO_STEP_NOISE);
+    }
     return rgs_report_number(context, "robust_noise", problem->noise);
 }
 
@@ -68,7 +76,7 @@ rogsure_status rgs_report_outliers(rgs_context *context, const rgs_prepared *pre
     rgs_robust_problem problem = {.prepared = prepared};
     rogsure_sparse w;
     RGS_TRY(rgs_join_views(context, prepared->samples, &scratch, &problem.y, &problem.products));
-    RGS_TRY(measure(context, &scratch, &problem));
+    RGS_TRY(measure(context, TWO_STEP, &scratch, &problem));
     return rgs_two_step(context, &problem, &scratch, &w);
 }
 
@@ -83,7 +91,7 @@ rogsure_status rgs_robust_ssc(rgs_context *context, const rgs_prepared *prepared
     const int form =
         (int)rgs_option_or(config, RGS_OPT_ROBUST_FORM, problem.has_gaps ? DANTZIG : TWO_STEP);
     if (form == TWO_STEP || (form == DANTZIG && !problem.has_gaps))
-        RGS_TRY(measure(context, &scratch, &problem));
+        RGS_TRY(measure(context, form, &scratch, &problem));
     RGS_TRY(rgs_report_text(context, "robust_form", forms[form].name));
     RGS_TRY(forms[form].solve(context, &problem, arena, &result->edges));
     return rgs_share_edges(prepared, "lower option 'robust_noise'", result);

@@ -63,13 +63,25 @@ def test_every_method_saves_a_model_that_predicts(rogsure, method):
     assert labels(rogsure("predict m.uos apart.npy")) == fitted
 
 
-@pytest.mark.parametrize("method", ["mssc", "mlrr", "kmssc", "kmlrr", "ltmsc"])
+@pytest.mark.parametrize("method", ["mssc", "mlrr", "kmssc", "kmlrr", "ltmsc", "robust-ssc", "knn"])
 def test_a_comparison_method_saves_a_model_and_a_page(rogsure, method):
     rogsure(
         f"fit a.npy b.npy -k 3 --method {method} --set preset=paper --model m.uos --report r.html"
     )
     done = rogsure("predict m.uos new_a.npy new_b.npy --truth new_truth.npy --json")
     assert json.loads(done.stdout)["accuracy"] == 1
+    assert "blocks on the diagonal" in Path("r.html").read_text()
+
+
+def test_robust_ssc_labels_an_outlier_minus_one(rogsure):
+    for name in "ab":
+        view = np.load(f"{name}.npy")
+        view[5] = np.random.default_rng(0).normal(size=view.shape[1])
+        np.save(f"stray_{name}.npy", view)
+    fit = "fit stray_a.npy stray_b.npy --method robust-ssc --set robust_outliers=remove"
+    found = labels(rogsure(f"{fit} --model m.uos --report r.html"))
+    assert [row for row, label in enumerate(found) if int(label) < 0] == [5]
+    assert len(set(found)) == 4
     assert "blocks on the diagonal" in Path("r.html").read_text()
 
 

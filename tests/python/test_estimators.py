@@ -15,6 +15,7 @@ from rogsure.metrics import accuracy, matching
 
 GRAPH_METHODS = [rogsure.RoGSuRe, rogsure.RoSuRe, rogsure.JSSC]
 COMPARISONS = [rogsure.MSSC, rogsure.MLRR, rogsure.KMSSC, rogsure.KMLRR, rogsure.LTMSC]
+COMPARISONS += [rogsure.RobustSSC, rogsure.KNNSpectral]
 BASELINES = [rogsure.KMeans, rogsure.GaussianMixture, rogsure.HCA]
 
 
@@ -42,8 +43,19 @@ def test_a_comparison_method_fits_and_predicts(kind, views, truth, unseen):
     assert accuracy(truth, model.labels_) == 1
     classes = matching(truth, model.labels_)
     assert [classes[label] for label in model.predict(unseen[0])] == list(unseen[1])
-    named = rogsure.Clustering(4, method=kind.__name__.lower()).fit(views)
+    named = rogsure.Clustering(4, method=kind._method).fit(views)
     assert (named.coefficients_[1] != model.coefficients_[1]).nnz == 0
+
+
+def test_robust_ssc_removes_outliers_on_request(views, truth):
+    random = np.random.default_rng(0)
+    mixed = [np.vstack([random.normal(size=(3, view.shape[1])), view]) for view in views]
+    kept = rogsure.RobustSSC(4).fit(mixed)
+    assert list(np.flatnonzero(kept.report_["outliers"])) == [0, 1, 2]
+    assert kept.labels_.min() == 0
+    labels = rogsure.RobustSSC(robust_outliers="remove").fit_predict(mixed)
+    assert list(labels[:3]) == [-1] * 3
+    assert accuracy(truth, labels[3:]) == 1
 
 
 @pytest.mark.parametrize(
