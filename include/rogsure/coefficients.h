@@ -1,4 +1,4 @@
-/* Self-representation on its own: RoSuRe, RoGSuRe, JSSC or a comparison method. */
+/* Self-representation on its own: RoSuRe, RoGSuRe, JSSC, robust SSC or a comparison method. */
 #ifndef ROGSURE_COEFFICIENTS_H
 #define ROGSURE_COEFFICIENTS_H
 
@@ -17,7 +17,8 @@ ROGSURE_BEGIN_DECLS
  * unit length, and the coefficients refer to those rows. docs/methods.md states the problem. The
  * default solver takes time in samples x atoms x features and stores nothing of that size.
  *
- * The methods of docs/comparison.md take no dictionary, and their low-rank matrices are full. */
+ * The methods of docs/comparison.md and docs/robust-ssc.md take no dictionary, and low-rank
+ * matrices are full. */
 ROGSURE_API rogsure_status rogsure_coefficients(const rogsure_data *data,
                                                 const rogsure_data *dictionary,
                                                 const rogsure_config *config,

@@ -42,7 +42,8 @@ typedef struct rgs_active_set {
     int64_t stride; /* of `gram`, whose last row is that of the sample */
     bool known[RGS_MOST_WORKING + 1];
     float gram[(RGS_MOST_WORKING + 1) * (RGS_MOST_WORKING + RGS_PADDING)];
-    int32_t place[RGS_MOST_ACTIVE]; /* of each member among the atoms */
+    float correlations[RGS_MOST_WORKING]; /* with the residual */
+    int32_t place[RGS_MOST_ACTIVE];       /* of each member among the atoms */
     double sign[RGS_MOST_ACTIVE], u[RGS_MOST_ACTIVE], v[RGS_MOST_ACTIVE];
     double reciprocal[RGS_MOST_ACTIVE];                         /* of L's diagonal */
     double factor[RGS_MOST_ACTIVE * (RGS_MOST_ACTIVE + 1) / 2]; /* L, packed by rows */

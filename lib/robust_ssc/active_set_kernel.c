@@ -162,10 +162,10 @@ static int64_t advance(rgs_active_set *set, rgs_lasso_point *point)
 }
 
 /* The atom whose correlation with the residual exceeds lambda most, or -1. */
-static int32_t worst_violator(const rgs_active_set *set, const rgs_lasso_point *point, double *sign)
+static int32_t worst_violator(rgs_active_set *set, const rgs_lasso_point *point, double *sign)
 {
     const int64_t count = set->count;
-    float c[RGS_MOST_WORKING], weights[RGS_MOST_ACTIVE], most = 0;
+    float *c = set->correlations, weights[RGS_MOST_ACTIVE], most = 0;
     double norm = 1;
     for (int64_t a = 0; a < point->size; a++) {
         weights[a] = (float)point->weights[a];
