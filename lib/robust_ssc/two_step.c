@@ -41,11 +41,13 @@ rogsure_status rgs_estimate_noise(rgs_context *context, const rgs_products *prod
     return ROGSURE_OK;
 }
 
-/* About the least |b|_1 that explains a random direction. */
+/* About the least |b|_1 that explains a random direction. In a few features that bound falls below
+ * 1, the norm of a sample that is explained by its twin. */
 static double outlier_threshold(int64_t samples, int64_t features)
 {
     const double density = fmax((double)(samples - 1) / (double)features, 1);
-    return sqrt(2 * (double)features / (PI * (density <= E ? density : E * log(density))));
+    const double crowding = density <= E ? density : E * log(density);
+    return fmax(sqrt(2 * (double)features / (PI * crowding)), 1);
 }
 
 static rogsure_status report_first_steps(rgs_context *context, const rgs_robust_problem *problem,

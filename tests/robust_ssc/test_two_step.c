@@ -166,6 +166,15 @@ static void unreachable_samples_are_outliers_unless_most_are(void **state)
     dataset_free(set);
 }
 
+static void samples_in_a_few_features_are_not_outliers(void **state)
+{
+    dataset *set = dataset_union((union_shape){3, 2, 200, {6}, 0.02, 0, 0, 7});
+    rogsure_model *model = fit_set(set, "method=robust-ssc robust_outliers=remove");
+    assert_near(reported(model, "outliers_removed", 0), 0, 0);
+    rogsure_model_free(model);
+    dataset_free(set);
+}
+
 static void the_neighbour_graph_has_the_reference_weight(void **state)
 {
     uint64_t seed;
@@ -276,6 +285,7 @@ int main(void)
         cmocka_unit_test(the_noise_and_the_clusters_are_estimated),
         cmocka_unit_test(outliers_are_flagged_and_removed_on_request),
         cmocka_unit_test(unreachable_samples_are_outliers_unless_most_are),
+        cmocka_unit_test(samples_in_a_few_features_are_not_outliers),
         cmocka_unit_test(the_neighbour_graph_has_the_reference_weight),
         cmocka_unit_test(threads_do_not_change_the_coefficients),
         cmocka_unit_test(one_or_two_samples_are_clustered),
