@@ -69,7 +69,7 @@ static workspace make_workspace(const rogsure_uos *uos, int64_t block, rgs_arena
         scorer->distances = RGS_ALLOC_RAW(arena, float, scores);
     }
     if (uos->kind == RGS_UOS_LANDMARKS)
-        scorer->whitened = RGS_ALLOC_RAW(arena, float, (RGS_MAX_DIMENSION) * (block));
+        scorer->whitened = RGS_ALLOC_RAW(arena, float, block);
     return space;
 }
 

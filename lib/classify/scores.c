@@ -69,14 +69,17 @@ static void measure_from_landmarks(const rgs_scorer *scorer, const rgs_flats *fl
         for (int64_t i = 0; i < x->count; i++)
             k[r * x->count + i] = expf(
                 rate * (x->lengths[i] + flats->origin[flat->first + r] - 2 * k[r * x->count + i]));
-    rgs_sgemm(RGS_NN, landmarks, x->count, landmarks, 1, flat->whitening, landmarks, k, x->count, 0,
-              scorer->whitened, x->count);
     for (int64_t i = 0; i < x->count; i++)
         distances[i] = 1;
-    for (const float *along = scorer->whitened; along < scorer->whitened + landmarks * x->count;
-         along += x->count)
+    /* Unlike BLAS, these loops round a sample alike wherever it stands in the block. */
+    float *restrict along = scorer->whitened;
+    for (int64_t r = 0; r < landmarks; r++) {
+        memset(along, 0, (size_t)x->count * sizeof *along);
+        for (int64_t s = 0; s <= r; s++)
+            rgs_saxpy(flat->whitening[r * landmarks + s], k + s * x->count, along, x->count);
         for (int64_t i = 0; i < x->count; i++)
             distances[i] -= along[i] * along[i];
+    }
 }
 
 static void measure(const rgs_scorer *scorer, const rgs_flats *flats, const rgs_flat *flat,

@@ -22,7 +22,7 @@ typedef struct rgs_scorer {
     float *lengths, *view_distances;
     int32_t *nearest;
     float *products;           /* a view's axes x samples */
-    float *whitened;           /* a cluster's landmarks x samples */
+    float *whitened;           /* one direction of a cluster's landmarks */
     float *distances;          /* clusters x samples, with the penalties */
     double *exact, *densities; /* for a mixture: the rows with room to work, and the results */
 } rgs_scorer;

@@ -17,16 +17,11 @@ GRAPH_METHODS = [rogsure.RoGSuRe, rogsure.RoSuRe, rogsure.JSSC]
 COMPARISONS = [rogsure.MSSC, rogsure.MLRR, rogsure.KMSSC, rogsure.KMLRR, rogsure.LTMSC]
 COMPARISONS += [rogsure.RobustSSC, rogsure.KNNSpectral]
 BASELINES = [rogsure.KMeans, rogsure.GaussianMixture, rogsure.HCA]
-ROUNDED = dict.fromkeys(
-    ["check_methods_sample_order_invariance", "check_methods_subset_invariance"],
-    "scores by landmarks vary with a sample's place in the batch by more than the 1e-7 allowed",
-)
 
 
 @pytest.mark.filterwarnings("ignore::rogsure.FitWarning")
 @parametrize_with_checks(
     [kind() for kind in [*GRAPH_METHODS, *COMPARISONS, *BASELINES, rogsure.SubspaceClassifier]],
-    expected_failed_checks=lambda model: ROUNDED if isinstance(model, rogsure.KNNSpectral) else {},
 )
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
