@@ -1,13 +1,15 @@
 """The section `kmcca`. All three packages solve the same problem."""
 
+import signal
 import time
-from collections.abc import Iterator
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import suppress
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 from cca_zoo.nonparametric import KCCA
-from measure import duration, header, row, target
+from measure import PROCESSES, duration, header, row, target
 from mvlearn.compose import split
 from mvlearn.embed import KMCCA
 from problems import Array
@@ -19,8 +21,8 @@ SAMPLES, COMPONENTS, KAPPA, AGREEMENT = 2000, 10, 0.01, 1e-3
 RIDGE = SAMPLES * KAPPA
 MIXED = ["linear", "rbf", "polynomial"]
 # Features per view, and the kernels.
-CASES = ((4, ["rbf"] * 3), (50, MIXED), (50, ["rbf"] * 3))
-SIGNAL_RANKS = (16, 32, 64, 128, 256, 512, 1024)
+CASES = ((4, ["rbf"] * 3), (50, MIXED))
+SIGNAL_RANKS = (32, 64, 128, 256, 512, 1024)
 
 # mvlearn's splitter lacks the tags that scikit-learn's check now reads.
 split.check_is_fitted = lambda _: None
@@ -54,13 +56,11 @@ def disagreement(scores: list[Array], ours: Array) -> float:
     )
 
 
-def peers(kernels: list[str], features: int) -> Iterator[tuple[str, Any]]:
-    """cca-zoo, which has no setting for speed, then mvlearn with ever more of each spectrum."""
+def peers(kernels: list[str], features: int) -> tuple[dict[str, Any], Any]:
+    """mvlearn with ever more of each spectrum, and cca-zoo, which has no setting for speed."""
     gammas = [0.5 if kernel == "rbf" else 1.0 for kernel in kernels]
-    shrinkage = RIDGE / (RIDGE + SAMPLES - 1)
-    yield "cca-zoo", KCCA(COMPONENTS, shrinkage=shrinkage, kernel=kernels, gamma=gammas, degree=2)
-    for rank in SIGNAL_RANKS:
-        model = KMCCA(
+    ladder = {
+        f"mvlearn, signal_ranks={rank}": KMCCA(
             COMPONENTS,
             kernel=kernels,
             kernel_params=[{"gamma": gamma, "degree": 2} for gamma in gammas],
@@ -69,19 +69,30 @@ def peers(kernels: list[str], features: int) -> Iterator[tuple[str, Any]]:
             signal_ranks=[min(rank, features) if k == "linear" else rank for k in kernels],
             sval_thresh=1e-12,
         )
-        yield f"mvlearn, signal_ranks={rank}", model
+        for rank in SIGNAL_RANKS
+    }
+    shrinkage = RIDGE / (RIDGE + SAMPLES - 1)
+    return ladder, KCCA(COMPONENTS, shrinkage=shrinkage, kernel=kernels, gamma=gammas, degree=2)
 
 
-def fastest_peer(views: list[Array], kernels: list[str], ours: Array) -> tuple[float, str, float]:
-    """The time, name and disagreement of the fastest that agrees."""
-    best = (np.inf, "none agrees", np.nan)
-    for name, model in peers(kernels, views[0].shape[1]):
+def trial(model: Any, views: list[Array], ours: Array, limit: float = 0) -> tuple[float, float]:
+    """The time and the disagreement. A fit beyond a limit other than 0 ends the process."""
+    with threadpool_limits(1):
+        signal.setitimer(signal.ITIMER_PROF, limit)
         seconds = timed(model, views)
-        difference = disagreement(list(model.transform(views)), ours)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    return seconds, disagreement(list(model.transform(views)), ours)
+
+
+def fastest_peer(views: list[Array], kernels: list[str], ours: Array) -> tuple[str, float, float]:
+    """The name, time and disagreement of the fastest that agrees."""
+    ladder, zoo = peers(kernels, views[0].shape[1])
+    trials = ((name, *trial(model, views, ours)) for name, model in ladder.items())
+    best = next((t for t in trials if t[2] <= AGREEMENT), ("none agrees", 0.0, np.nan))
+    with suppress(BrokenProcessPool), ProcessPoolExecutor(1, PROCESSES) as pool:
+        seconds, difference = pool.submit(trial, zoo, views, ours, best[1]).result()
         if difference <= AGREEMENT:
-            best = min(best, (seconds, name, difference))
-        if name != "cca-zoo" and seconds >= best[0]:
-            break
+            return "cca-zoo", seconds, difference
     return best
 
 
@@ -94,7 +105,7 @@ def kmcca(_: object) -> None:
         model = rogsure.KMCCA(COMPONENTS, kernels=",".join(kernels), n_jobs=1, **same)
         with threadpool_limits(1):
             ours = min(timed(model, views) for _ in range(3))
-            theirs, name, difference = fastest_peer(views, kernels, model.correlations_)
+        name, theirs, difference = fastest_peer(views, kernels, model.correlations_)
         row(
             f"{features} features; {', '.join(kernels)}",
             ", ".join(f"{rank:.0f}" for rank in np.ravel(model.report_["m2cc_rank"])),

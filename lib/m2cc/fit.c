@@ -9,7 +9,7 @@
 enum { GROUP = 2048 };
 
 /* It stops short of its rank once a view can move no eigenvalue by more than this. */
-static const double eigenvalue_tolerance = 1e-5;
+static const double eigenvalue_tolerance = 1e-4;
 
 /* An RBF kernel has lost half its digits when its width is this far from the samples' spread. */
 static const double width_range = 1e4;

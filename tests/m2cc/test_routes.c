@@ -21,7 +21,7 @@ static void low_rank_agrees_with_exact(void **state)
     assert_string_equal(rogsure_report_text(exact.report, "m2cc_route"), "exact");
     assert_string_equal(rogsure_report_text(low.report, "m2cc_route"), "low_rank");
     assert_null(rogsure_report_warning(low.report, 0));
-    assert_at_most(number(low, "eigenvalue_error"), 1e-4);
+    assert_at_most(number(low, "eigenvalue_error"), 2e-4);
     assert_all_near(low.eigenvalues, exact.eigenvalues, 4, number(low, "eigenvalue_error"));
     assert_all_near(summed(low, all).values, summed(exact, all).values, 4 * all->samples, 1e-4);
     release(exact);

@@ -27,7 +27,7 @@ def test_correlations_and_new_features_agree(kernels, route):
 
     scores = np.array(theirs.transform(train))
     expected = [np.corrcoef(scores[:, :, c]) for c in range(count)]
-    assert_allclose(ours.correlations_, expected, atol=1e-7 if route == "exact" else 1e-5)
+    assert_allclose(ours.correlations_, expected, atol=1e-7 if route == "exact" else 1e-4)
     for view, features in enumerate(theirs.transform(new)):
         mine = ours.transform_view(new[view], view)
         assert_allclose(abs(np.corrcoef(mine.T, features.T).diagonal(count)), 1, atol=1e-6)
