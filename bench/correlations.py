@@ -58,7 +58,7 @@ def disagreement(scores: list[Array], ours: Array) -> float:
 
 def peers(kernels: list[str], features: int) -> tuple[dict[str, Any], Any]:
     """mvlearn with ever more of each spectrum, and cca-zoo, which has no setting for speed."""
-    gammas = [0.5 if kernel == "rbf" else 1.0 for kernel in kernels]
+    gammas: list[float | None] = [0.5 if kernel == "rbf" else 1.0 for kernel in kernels]
     ladder = {
         f"mvlearn, signal_ranks={rank}": KMCCA(
             COMPONENTS,
@@ -101,7 +101,12 @@ def kmcca(_: object) -> None:
     header(["Views", "Ranks", "Fastest peer", "Ours", "Peer's", "Ratio", "Target", "Difference"])
     for features, kernels in CASES:
         views = shared_signals(SAMPLES, features)
-        same = {"kappa": KAPPA, "pairs": "distinct", "scaling": "literal", "width": 1}
+        same: dict[str, Any] = {
+            "kappa": KAPPA,
+            "pairs": "distinct",
+            "scaling": "literal",
+            "width": 1,
+        }
         model = rogsure.KMCCA(COMPONENTS, kernels=",".join(kernels), n_jobs=1, **same)
         with threadpool_limits(1):
             ours = min(timed(model, views) for _ in range(3))
