@@ -36,6 +36,7 @@ subdir('robust_ssc')
 subdir('classify')
 subdir('model')
 subdir('m2cc')
+subdir('events')
 
 private_includes = [public_includes, include_directories('.')]
 
