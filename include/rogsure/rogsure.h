@@ -8,6 +8,7 @@
 #include <rogsure/config.h>
 #include <rogsure/data.h>
 #include <rogsure/dictionary.h>
+#include <rogsure/events.h>
 #include <rogsure/m2cc.h>
 #include <rogsure/metrics.h>
 #include <rogsure/model.h>

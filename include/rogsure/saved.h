@@ -12,7 +12,8 @@ ROGSURE_BEGIN_DECLS
 typedef enum rogsure_saved_kind {
     ROGSURE_SAVED_UOS = 1,
     ROGSURE_SAVED_DICTIONARY = 2,
-    ROGSURE_SAVED_M2CC = 3
+    ROGSURE_SAVED_M2CC = 3,
+    ROGSURE_SAVED_EVENTS = 4
 } rogsure_saved_kind;
 
 /* Reads the start of the `size` bytes of a saved model; only loading checks the rest. `names`
