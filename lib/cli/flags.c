@@ -5,6 +5,8 @@
 
 #include "fail.h"
 
+const char *classes_flag = "truth";
+
 bool is_first_of(const char *flag, const char *value, const char *first, const char *second)
 {
     if (strcmp(value, first) != 0 && strcmp(value, second) != 0)
@@ -52,6 +54,12 @@ static void take_drop(arguments *given, const char *name, char *value)
     given->reading.dropped_columns = value;
 }
 
+static void take_truth(arguments *given, const char *name, char *value)
+{
+    given->truth_path = value;
+    classes_flag = name;
+}
+
 /* Defines take_FLAG, which stores an expression of the flag's `name` and `value`. */
 #define STORE(flag, field, expression)                                       \
     static void take_##flag(arguments *given, const char *name, char *value) \
@@ -61,7 +69,6 @@ static void take_drop(arguments *given, const char *name, char *value)
 
 STORE(json, json, true)
 STORE(ids, shows_ids, true)
-STORE(truth, truth_path, value)
 STORE(label_column, reading.label_column, value)
 STORE(id_column, reading.id_column, value)
 STORE(transpose, reading.transpose, ANSWER_YES)

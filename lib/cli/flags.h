@@ -11,6 +11,9 @@ extern const flag_group training_flags; /* --labels: for commands that learn cla
 extern const flag_group column_flags;   /* --label-column, --id-column */
 extern const flag_group reading_flags;  /* --drop, --header, --delimiter and the like */
 
+/* "truth" or "labels", as it was typed: for messages about its file. */
+extern const char *classes_flag;
+
 /* Whether a flag's value is `first`. Anything else but `second` is wrong usage. */
 bool is_first_of(const char *flag, const char *value, const char *first, const char *second);
 

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "fail.h"
+#include "flags.h"
 
 enum { LONGEST_NOTE = 1024 };
 
@@ -92,8 +93,8 @@ char *class_of_number(const char *path, int64_t index, double value)
 texts classes_of_vector(const matrix *vector)
 {
     if (vector->sparse || (vector->rows > 1 && vector->columns > 1))
-        fail("%s has %" PRId64 " x %" PRId64 " values, but --truth needs a dense vector of classes",
-             vector->name, vector->rows, vector->columns);
+        fail("%s has %" PRId64 " x %" PRId64 " values, but --%s needs a dense vector of classes",
+             vector->name, vector->rows, vector->columns, classes_flag);
     texts classes = {0};
     for (int64_t i = 0; i < vector->rows * vector->columns; i++)
         texts_add(&classes, class_of_number(vector->name, i, matrix_entry(vector, i)));

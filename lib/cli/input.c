@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "fail.h"
+#include "flags.h"
 #include "input_align.h"
 
 /* Contents decide, not the name; the first match wins. */
@@ -160,9 +161,9 @@ static void read_truth(const char *argument, const texts *ids, input *in)
     const file source = open_argument(argument, in);
     annotation known = format_of(&source)->read_classes(source, in->samples);
     if (known.classes.count != in->samples)
-        fail("%s has %" PRId64 " values, but --truth needs one class for each of the %" PRId64
+        fail("%s has %" PRId64 " values, but --%s needs one class for each of the %" PRId64
              " samples%s",
-             argument, known.classes.count, in->samples,
+             argument, known.classes.count, classes_flag, in->samples,
              known.classes.count == in->view->columns
                  ? "; if those are in columns, give --transpose"
                  : "");

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "fail.h"
+#include "flags.h"
 
 enum { LISTED_ARRAYS = 12 };
 
@@ -222,7 +223,8 @@ static annotation read_classes(file source, int64_t samples)
             is_part_of(a, source.variables, strlen(source.variables)))
             classes = a;
     if (!classes)
-        ask_for_name(source.path, &all, "has no such vector of classes as --truth needs");
+        ask_for_name(source.path, &all,
+                     format_text("has no such vector of classes as --%s needs", classes_flag));
     note(source.path, "%s holds the classes", classes->numbers.name);
     const annotation known = {.classes = classes_of(classes)};
     workspace_free(&all);

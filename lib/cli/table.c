@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "fail.h"
+#include "flags.h"
 
 static bool recognises(const file *source)
 {
@@ -109,9 +110,9 @@ static int64_t class_column(const table *t)
         if (names_classes(t->header.cell[j]) && t->header.width == t->width)
             return j;
     if (t->width > 2)
-        fail("%s has %" PRId64 " columns, but --truth needs the classes alone, after a column of "
+        fail("%s has %" PRId64 " columns, but --%s needs the classes alone, after a column of "
              "IDs, or under the name 'label'",
-             t->path, t->width);
+             t->path, t->width, classes_flag);
     return t->width - 1;
 }
 
