@@ -10,7 +10,7 @@ from sklearn.preprocessing import Normalizer
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import rogsure
-from rogsure._config import OPTIONS
+from rogsure._config import CLUSTERING_OPTIONS
 from rogsure.metrics import accuracy, matching
 
 GRAPH_METHODS = [rogsure.RoGSuRe, rogsure.RoSuRe, rogsure.JSSC]
@@ -86,9 +86,16 @@ def test_scores_and_confidence(model, unseen):
 
 
 def test_every_option_survives_clone():
-    parameters = {name: f"value of {name}" for name in OPTIONS} | {"verbose": True}
+    parameters = {name: f"value of {name}" for name in CLUSTERING_OPTIONS} | {"verbose": True}
     assert clone(rogsure.Clustering(**parameters)).get_params() == parameters
     assert rogsure.RoGSuRe().get_params().keys() == parameters.keys() - {"method"}
+
+
+def test_estimators_list_only_their_own_options():
+    assert not [name for name in rogsure.Clustering().get_params() if name.startswith("m2cc_")]
+    assert "rho" not in rogsure.M2CC().get_params()
+    with pytest.raises(TypeError, match="RoGSuRe does not take 'm2cc_kappa'"):
+        rogsure.RoGSuRe(m2cc_kappa=1)
 
 
 def test_options_reach_the_library(views):

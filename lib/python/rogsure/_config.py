@@ -21,9 +21,14 @@ RENAMED = {
     "threads": "n_jobs",
     "lambda": "admm_lambda",
 }
-NAME_FIELD = 0
+NAME_FIELD, GROUP_FIELD = 0, 1
 _names = (c.option_describe(index, NAME_FIELD) for index in itertools.count())
 OPTIONS = {RENAMED.get(name, name): name for name in itertools.takewhile(bool, _names)}
+GROUPS = {name: c.option_describe(index, GROUP_FIELD) for index, name in enumerate(OPTIONS)}
+
+# M2CC and event fusion read their own group of options, and these.
+COMMON_OPTIONS = ("random_state", "n_jobs", "memory_limit", "instructions", "verbose")
+CLUSTERING_OPTIONS = [name for name, group in GROUPS.items() if group not in ("m2cc", "events")]
 
 ProgressCallback = ctypes.CFUNCTYPE(None, c_void_p, c_char_p, c_double)
 LogCallback = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
@@ -37,6 +42,12 @@ class _Watch(ctypes.Structure):
     """The state of the cancel callback, in cancel.c."""
 
     _fields_ = (("visit_python", VisitCallback), ("due", c_double), ("cancelled", c_int32))
+
+
+def parameters_of(group: str) -> dict[str, str]:
+    """The option behind each parameter of a group's estimator, where its prefix would be noise."""
+    own = {name.removeprefix(f"{group}_"): name for name in OPTIONS if GROUPS[name] == group}
+    return own | {name: name for name in COMMON_OPTIONS}
 
 
 def check_option_name(name: str) -> None:

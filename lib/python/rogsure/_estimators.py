@@ -14,7 +14,7 @@ from sklearn.base import (
 )
 
 from ._base import Constructor, ViewsEstimator, number_classes, with_keywords
-from ._config import OPTIONS, Config, check_option_name
+from ._config import CLUSTERING_OPTIONS, Config, check_option_name
 from ._data import Data, Views
 from ._library import Floats, Labels
 from ._model import Model, Recovery
@@ -23,7 +23,7 @@ from ._uos import UoS
 
 
 def _with_options(*excluded: str) -> Callable[[Constructor], Constructor]:
-    return with_keywords(name for name in OPTIONS if name not in excluded)
+    return with_keywords(name for name in CLUSTERING_OPTIONS if name not in excluded)
 
 
 class _Estimator(ViewsEstimator):
@@ -36,7 +36,7 @@ class _Estimator(ViewsEstimator):
     def _store(self, **parameters: Any) -> None:
         names = self._get_param_names()
         # A user's subclass may name fewer parameters, and pass the others on.
-        for name in parameters.keys() - (OPTIONS.keys() - self._fixed) - {"verbose"}:
+        for name in parameters.keys() - ({*CLUSTERING_OPTIONS, "verbose"} - {*self._fixed}):
             check_option_name(name)
             raise TypeError(f"{type(self).__name__} does not take {name!r}")
         self.__dict__.update(dict.fromkeys(names) | parameters)
@@ -47,7 +47,7 @@ class _Estimator(ViewsEstimator):
         return tags
 
     def _options(self) -> dict[str, Any]:
-        return {name: self.__dict__.get(name) for name in (*OPTIONS, "verbose")}
+        return {name: self.__dict__.get(name) for name in (*CLUSTERING_OPTIONS, "verbose")}
 
     def _keep(self, uos: UoS) -> None:
         self.uos_ = uos
@@ -81,7 +81,7 @@ class Clustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
     verbose : bool
         Prints progress and the choices of the fit to standard error.
     **options
-        Any option of the library, such as `method`, `rho` or `pca=[11, 100]`. None is its default.
+        Any clustering option, such as `method`, `rho` or `pca=[11, 100]`. None is its default.
 
     Attributes
     ----------

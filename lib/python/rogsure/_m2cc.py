@@ -11,22 +11,15 @@ from sklearn.base import ClassifierMixin, ClassNamePrefixFeaturesOutMixin, Trans
 from sklearn.utils.validation import check_is_fitted
 
 from ._base import ViewsEstimator, number_classes, with_keywords
-from ._config import OPTIONS, Config
+from ._config import Config, parameters_of
 from ._data import Data, Views, as_labels
 from ._library import Floats, Handle, c, copy_array, sizes
 from ._report import read_report
 from ._saved import FilePath, Saved, read_classes, write_with_classes
 
-# The option behind each parameter. Here the library's prefix would only be noise.
-PARAMETERS = (
-    {
-        name.removeprefix("m2cc_"): name
-        for name in OPTIONS
-        if name.startswith("m2cc_") and name not in ("m2cc_method", "m2cc_components")
-    }
-    | {"n_components": "m2cc_components"}
-    | {name: name for name in ("random_state", "n_jobs", "memory_limit", "instructions", "verbose")}
-)
+PARAMETERS = parameters_of("m2cc")
+PARAMETERS["n_components"] = PARAMETERS.pop("components")
+del PARAMETERS["method"]
 CHOICES = {"fusion": ("sum", "stack"), "distance": ("euclidean", "cosine")}  # as C numbers them
 WAVELET_VIEWS = 3
 
