@@ -1,0 +1,179 @@
+#include "events/hidden.h"
+
+#include <string.h>
+
+#include "events/minimise.h"
+#include "events/simplex.h"
+#include "linalg/blas.h"
+#include "linalg/vector.h"
+
+enum { MAX_STEPS = 150 };
+static const double TOLERANCE = 5e-4;
+
+/* Over the pairs that a sample has, sum |h_r - h_s|^2 = count sum |h_r|^2 - |sum h_r|^2. */
+static rogsure_status measure_distances(rgs_context *context, const rgs_hidden *space)
+{
+    const int64_t n = space->training.rows, d = space->dimension, width = space->training.columns;
+    RGS_SCRATCH(scratch);
+    const rgs_matrix weighted = rgs_matrix_alloc(&scratch, n, width);
+    RGS_TRY(scratch.status);
+    for (int64_t i = 0; i < n; i++) {
+        double count = 0;
+        for (int64_t r = 0; r < space->sensors; r++)
+            count += space->present[space->rows[i] * space->sensors + r];
+        rgs_daxpy(count, rgs_row(&space->training, i), rgs_row(&weighted, i), width);
+    }
+    const double *p = space->training.values;
+    RGS_TRY(rgs_dgram(context, RGS_TN, width, n, p, width, space->distances, width));
+    for (int64_t at = 0; at < width; at += d)
+        RGS_TRY(rgs_dgemm_parallel(context, RGS_TN, d, d, n, -1, p + at, width,
+                                   weighted.values + at, width, 1,
+                                   space->distances + at * width + at, width));
+    rgs_dscale(-1 / (double)n, space->distances, width * width);
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_hidden_prepare(rgs_context *context, rgs_hidden *space, const int32_t *folds,
+                                  int64_t fold, rgs_arena *arena)
+{
+    const int64_t n = space->projected.rows, width = space->projected.columns;
+    const int64_t d = space->dimension, events = space->events;
+    space->rows = RGS_ALLOC_RAW(arena, int32_t, n);
+    space->training = rgs_matrix_alloc(arena, n, width);
+    space->distances = rgs_matrix_alloc(arena, width, width).values;
+    space->scores = rgs_matrix_alloc(arena, n, events).values;
+    space->work = rgs_matrix_alloc(arena, RGS_MAX(d, events), d).values;
+    RGS_TRY(arena->status);
+    space->training.rows = 0;
+    for (int32_t i = 0; i < n; i++) {
+        if (folds && folds[i] == fold)
+            continue;
+        space->rows[space->training.rows] = i;
+        memcpy(rgs_row(&space->training, space->training.rows++), rgs_row(&space->projected, i),
+               (size_t)width * sizeof(double));
+    }
+    return measure_distances(context, space);
+}
+
+/* max over the simplex of b'u - smoothing/2 |b - e_y|^2, with the margins u_t = s_t - s_y + [t is
+ * not y]. Replaces the scores with the gradient b - e_y; `margins` is scratch. */
+static double smoothed_hinge(double *scores, const double *biases, int64_t classes, int32_t label,
+                             double smoothing, double *margins)
+{
+    const double own = scores[label] + biases[label], steepness = 1 / smoothing;
+    for (int64_t t = 0; t < classes; t++)
+        margins[t] = scores[t] + biases[t] - own + 1;
+    margins[label] = 0;
+    if (rgs_largest(margins, classes) <= 0) {
+        memset(scores, 0, (size_t)classes * sizeof *scores);
+        return 0;
+    }
+    for (int64_t t = 0; t < classes; t++)
+        scores[t] = steepness * margins[t];
+    scores[label] = 1;
+    rgs_project_on_simplex(scores, classes, 1);
+    scores[label] -= 1;
+    return rgs_ddot(scores, margins, classes) - 0.5 * smoothing * rgs_ddot(scores, scores, classes);
+}
+
+/* Replaces a sensor's scores with the gradient of their summed hinge, and returns that sum. */
+static double sum_hinges(const rgs_hidden *space, int64_t sensor, const double *biases)
+{
+    double sum = 0, *scores = space->scores;
+    for (int64_t i = 0; i < space->training.rows; i++) {
+        const int64_t sample = space->rows[i];
+        for (int64_t k = 0, first = 0; k < space->features; k++) {
+            const int64_t classes = space->labels[k].classes;
+            const int32_t label = space->labels[k].of[sample];
+            if (label >= 0 && space->present[sample * space->sensors + sensor])
+                sum += smoothed_hinge(scores, biases + first, classes, label, space->smoothing,
+                                      space->work);
+            else
+                memset(scores, 0, (size_t)classes * sizeof *scores);
+            first += classes;
+            scores += classes;
+        }
+    }
+    return sum;
+}
+
+void rgs_hidden_classifier(const rgs_hidden *space, const double *point, int64_t sensor,
+                           double *weights)
+{
+    const int64_t d = space->dimension;
+    rgs_dgemm(RGS_NT, space->events, d, d, 1, point + rgs_hidden_maps_size(space), d,
+              point + sensor * d * d, d, 0, weights, d);
+}
+
+/* H_r is never formed: going through W Z_r' costs N d events in place of N d^2. */
+static double add_hinge(const rgs_hidden *space, int64_t sensor, const double *point,
+                        double *gradient)
+{
+    const int64_t n = space->training.rows, d = space->dimension, events = space->events;
+    const int64_t z = sensor * d * d, w = rgs_hidden_maps_size(space), biases = w + events * d;
+    const int64_t width = space->training.columns;
+    const double *p = space->training.values + sensor * d, weight = space->hinge / (double)n;
+    rgs_hidden_classifier(space, point, sensor, space->work);
+    rgs_dgemm(RGS_NT, n, events, d, 1, p, width, space->work, d, 0, space->scores, events);
+    const double sum = sum_hinges(space, sensor, point + biases);
+    rgs_dgemm(RGS_TN, events, d, n, weight, space->scores, events, p, width, 0, space->work, d);
+    rgs_dgemm(RGS_NN, events, d, d, 1, space->work, d, point + z, d, 1, gradient + w, d);
+    rgs_dgemm(RGS_TN, d, d, events, 1, space->work, d, point + w, d, 1, gradient + z, d);
+    for (int64_t i = 0; i < n; i++)
+        rgs_daxpy(weight, space->scores + i * events, gradient + biases, events);
+    return weight * sum;
+}
+
+static double add_commutator(const rgs_hidden *space, int64_t r, int64_t s, const double *point,
+                             double *gradient)
+{
+    const int64_t d = space->dimension, size = d * d;
+    double *k = space->work;
+    rgs_dgemm(RGS_NN, d, d, d, 1, point + r * size, d, point + s * size, d, 0, k, d);
+    rgs_dgemm(RGS_NN, d, d, d, -1, point + s * size, d, point + r * size, d, 1, k, d);
+    for (int side = 0; side < 2; side++) {
+        const double *other = point + (side ? r : s) * size;
+        const double weight = side ? -space->commutation : space->commutation;
+        double *own = gradient + (side ? s : r) * size;
+        rgs_dgemm(RGS_NT, d, d, d, weight, k, d, other, d, 1, own, d);
+        rgs_dgemm(RGS_TN, d, d, d, -weight, other, d, k, d, 1, own, d);
+    }
+    return 0.5 * space->commutation * rgs_ddot(k, k, size);
+}
+
+double rgs_hidden_objective(const void *problem, const double *point, double *gradient)
+{
+    const rgs_hidden *space = problem;
+    const int64_t d = space->dimension, width = space->training.columns;
+    const int64_t maps = rgs_hidden_maps_size(space), size = rgs_hidden_size(space);
+    /* The alignment term and |W|^2 are quadratic forms: half the point times their gradient. */
+    rgs_dgemm(RGS_NN, width, d, width, space->alignment, space->distances, width, point, d, 0,
+              gradient, d);
+    memcpy(gradient + maps, point + maps, (size_t)(size - maps) * sizeof *point);
+    double value = 0.5 * rgs_ddot(point, gradient, size);
+    for (int64_t r = 0; r < space->sensors; r++) {
+        value += add_hinge(space, r, point, gradient);
+        for (int64_t s = 0; s < r; s++)
+            value += add_commutator(space, r, s, point, gradient);
+    }
+    return value;
+}
+
+void rgs_hidden_start(const rgs_hidden *space, double *point)
+{
+    const int64_t d = space->dimension;
+    memset(point, 0, (size_t)rgs_hidden_size(space) * sizeof *point);
+    for (int64_t row = 0; row < space->sensors * d; row++)
+        point[row * d + row % d] = 1;
+}
+
+rogsure_status rgs_hidden_learn(rgs_context *context, rgs_hidden space, const int32_t *folds,
+                                int64_t fold, double *point)
+{
+    RGS_SCRATCH(scratch);
+    RGS_TRY(rgs_hidden_prepare(context, &space, folds, fold, &scratch));
+    const rgs_minimisation task = {rgs_hidden_objective, &space, rgs_hidden_size(&space), MAX_STEPS,
+                                   TOLERANCE};
+    double value;
+    return rgs_minimise(context, task, point, &value);
+}

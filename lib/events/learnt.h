@@ -1,0 +1,51 @@
+/* What a learner holds. Every step from a sensor to its evidence about an event is linear, through
+ * an SVM or a hidden space alike, so each sensor keeps only their product. */
+#ifndef RGS_EVENTS_LEARNT_H
+#define RGS_EVENTS_LEARNT_H
+
+#include "events/calibrate.h"
+#include "events/learner.h"
+#include "events/readings.h"
+
+typedef struct rgs_learnt_sensor {
+    double *mean;
+    double *weights; /* events x (columns + 1): from a centred row and a 1 to evidence */
+} rgs_learnt_sensor;
+
+typedef struct rgs_learnt {
+    rgs_learnt_sensor sensor[RGS_LEARNER_MAX_SENSORS];
+    double *log_prior; /* events */
+    double *overlap; /* features x sensors x sensors: the covariance of the noise in the evidence */
+    double *tempering; /* features x sensors: a factor for each number of working sensors */
+} rgs_learnt;
+
+/* The rows of a sensor's weights for `count` events from `first` on. */
+static inline rgs_matrix rgs_event_weights(const rgs_learner *learner, int64_t sensor,
+                                           int64_t first, int64_t count)
+{
+    const int64_t width = learner->columns[sensor] + 1;
+    return (rgs_matrix){count, width, learner->learnt->sensor[sensor].weights + first * width};
+}
+
+/* The factor on the summed evidence of the sensors whose bits are set: 1 if their noise is
+ * independent, and 1 / their number if they repeat each other. */
+double rgs_pooling_factor(const rgs_learner *learner, int64_t feature, uint64_t working);
+
+/* Held-out scores of one feature, by each sensor through a hidden space. */
+typedef struct rgs_held_out {
+    int64_t feature, first_event;
+    rgs_labels labels;   /* -1 for a sample that was not held out */
+    const bool *present; /* samples x sensors */
+    double *scores;      /* sensors x samples x events of the feature */
+} rgs_held_out;
+
+/* Calibrates each other sensor's weights for the feature, and their pooling. Overwrites the scores.
+ */
+rogsure_status rgs_calibrate_recovery(rgs_context *context, const rgs_held_out *held_out,
+                                      const rgs_learner *learner);
+
+/* Fills each sensor's weights for the features of the others. */
+rogsure_status rgs_learn_recovery(rgs_context *context, const rgs_readings *readings,
+                                  const rgs_labels *labels, const rgs_learner *learner);
+
+#endif

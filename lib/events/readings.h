@@ -1,0 +1,33 @@
+/* One sensor's training data, and the scaled copies of it that are learnt from. */
+#ifndef RGS_EVENTS_READINGS_H
+#define RGS_EVENTS_READINGS_H
+
+#include <stdbool.h>
+
+#include "core/matrix.h"
+
+/* In the order of the option svm_scaling. */
+typedef enum rgs_scaling { RGS_SCALING_NONE, RGS_SCALING_OVERALL, RGS_SCALING_COLUMNS } rgs_scaling;
+
+typedef struct rgs_readings {
+    rgs_matrix x;  /* centred; a missing entry is 0, the mean */
+    bool *present; /* for each row, whether it has any entry */
+    double *mean, *deviation;
+    double overall; /* the root mean square of the deviations */
+} rgs_readings;
+
+/* Takes over `x`, in which NaN marks a missing entry. */
+rogsure_status rgs_readings_of(rgs_matrix x, rgs_arena *arena, rgs_readings *readings);
+
+/* Subtracts the mean, and puts zeros for NaN. Returns whether the row had any entry. */
+bool rgs_centre_row(double *row, const double *mean, int64_t columns);
+
+/* Each row scaled, then `constant`, then zeros up to a multiple of RGS_SVM_PADDING. */
+rogsure_status rgs_scaled_rows(const rgs_readings *readings, rgs_scaling scaling, double constant,
+                               rgs_arena *arena, rgs_matrix *scaled);
+
+/* Restates weights on such a row as weights on a centred row followed by a 1. */
+void rgs_unscale_weights(const rgs_readings *readings, rgs_scaling scaling, const double *scaled,
+                         double *weights);
+
+#endif

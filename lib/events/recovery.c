@@ -1,0 +1,234 @@
+/* Learning to read each feature from the other sensors: projection, hidden spaces, calibration. */
+#include "core/numbers.h"
+#include "core/random.h"
+#include "core/report.h"
+#include "events/hidden.h"
+#include "events/learnt.h"
+#include "linalg/blas.h"
+#include "linalg/pca.h"
+#include "linalg/vector.h"
+
+enum { PROJECTION_STREAM = 3 };
+
+typedef struct recovery {
+    const rgs_learner *learner;
+    const rgs_readings *readings;
+    rgs_scaling scaling;
+    rgs_matrix basis[RGS_LEARNER_MAX_SENSORS]; /* dimension x the columns of the scaled rows */
+    rgs_hidden space;
+    int64_t first_feature, first_event; /* of the space being learnt */
+} recovery;
+
+static int64_t choose_dimension(const rgs_context *context, const rgs_learner *learner, int64_t n)
+{
+    int64_t widest = 1;
+    for (int64_t r = 0; r < learner->sensors; r++)
+        widest = RGS_MAX(widest, learner->columns[r]);
+    const int64_t affordable = RGS_MIN(96, RGS_MAX(384 / learner->sensors, 16));
+    const int64_t wanted =
+        (int64_t)rgs_option_or(context->config, RGS_OPT_HIDDEN_DIMENSION, (double)affordable);
+    return RGS_MIN(wanted, RGS_MIN(widest, n));
+}
+
+/* Leading axes of `x`, or of random mixtures of its columns, as rows of weights on those columns.
+ */
+static rogsure_status find_axes(rgs_context *context, const rgs_matrix *x, int64_t count,
+                                int64_t sensor, rgs_arena *arena, rgs_matrix *axes,
+                                double **lengths)
+{
+    if (rgs_option_is(context->config, RGS_OPT_HIDDEN_PROJECTION, "principal"))
+        return rgs_principal_axes(context, x, count, arena, axes, lengths);
+    const int64_t m = x->columns;
+    const rgs_matrix mixing = rgs_matrix_alloc(arena, count, m);
+    const rgs_matrix mixed = rgs_matrix_alloc(arena, x->rows, count);
+    *axes = rgs_matrix_alloc(arena, count, m);
+    RGS_TRY(arena->status);
+    rgs_random random = rgs_random_stream(context->seed, PROJECTION_STREAM + (uint64_t)sensor);
+    for (int64_t e = 0; e < count * m; e++)
+        mixing.values[e] = rgs_random_normal(&random);
+    RGS_TRY(rgs_dgemm_parallel(context, RGS_NT, x->rows, count, m, 1, x->values, m, mixing.values,
+                               m, 0, mixed.values, count));
+    rgs_matrix turn;
+    RGS_TRY(rgs_principal_axes(context, &mixed, count, arena, &turn, lengths));
+    axes->rows = turn.rows;
+    for (int64_t a = 0; a < turn.rows; a++)
+        for (int64_t b = 0; b < count; b++)
+            rgs_daxpy(rgs_row(&turn, a)[b], rgs_row(&mixing, b), rgs_row(axes, a), m);
+    return ROGSURE_OK;
+}
+
+/* A sensor of lower rank than the space fills only its first coordinates. */
+static rogsure_status project(rgs_context *context, recovery *job, int64_t sensor, rgs_arena *arena)
+{
+    RGS_SCRATCH(scratch);
+    const rgs_matrix *projected = &job->space.projected;
+    const int64_t d = job->space.dimension;
+    rgs_matrix x, axes, *basis = &job->basis[sensor];
+    double *lengths;
+    RGS_TRY(rgs_scaled_rows(&job->readings[sensor], job->scaling, 0, &scratch, &x));
+    RGS_TRY(find_axes(context, &x, RGS_MIN(d, x.columns), sensor, &scratch, &axes, &lengths));
+    *basis = rgs_matrix_alloc(arena, d, x.columns);
+    RGS_TRY(arena->status);
+    const double mean_square =
+        rgs_ddot(lengths, lengths, axes.rows) / (double)RGS_MAX(axes.rows, 1);
+    for (int64_t a = 0; a < axes.rows; a++) {
+        const double variance = (lengths[a] * lengths[a] + 0.1 * mean_square) / (double)x.rows;
+        rgs_daxpy(1 / sqrt(variance), rgs_row(&axes, a), rgs_row(basis, a), x.columns);
+    }
+    return rgs_dgemm_parallel(context, RGS_NT, x.rows, d, x.columns, 1, x.values, x.columns,
+                              basis->values, x.columns, 0, projected->values + sensor * d,
+                              projected->columns);
+}
+
+/* Scores the samples of one fold by each sensor, into the held-out scores of each feature. */
+static void score_fold(const rgs_hidden *space, const double *point, const rgs_folds *folds,
+                       int64_t fold, double *weights, const rgs_held_out *held)
+{
+    const int64_t n = space->projected.rows, d = space->dimension;
+    const double *biases = point + rgs_hidden_size(space) - space->events;
+    for (int64_t r = 0; r < space->sensors; r++) {
+        rgs_hidden_classifier(space, point, r, weights);
+        for (int64_t i = 0; i < n; i++) {
+            const double *row = rgs_row(&space->projected, i) + r * d;
+            for (int64_t k = 0, e = 0; k < space->features && folds->of[i] == fold; k++) {
+                const int64_t classes = held[k].labels.classes;
+                for (int64_t t = 0; t < classes; t++, e++)
+                    held[k].scores[(r * n + i) * classes + t] =
+                        rgs_ddot(weights + e * d, row, d) + biases[e];
+            }
+        }
+    }
+}
+
+/* Multiplies out projection, map and classifier, for the features that are not the sensor's own. */
+static rogsure_status keep_weights(const recovery *job, const double *point, int64_t sensor,
+                                   double *weights)
+{
+    const rgs_hidden *space = &job->space;
+    const rgs_matrix *basis = &job->basis[sensor];
+    const int64_t d = space->dimension, m = basis->columns;
+    RGS_SCRATCH(scratch);
+    const rgs_matrix scaled = rgs_matrix_alloc(&scratch, space->events, m);
+    RGS_TRY(scratch.status);
+    rgs_hidden_classifier(space, point, sensor, weights);
+    rgs_dgemm(RGS_NN, space->events, m, d, 1, weights, d, basis->values, m, 0, scaled.values, m);
+    const rgs_matrix kept =
+        rgs_event_weights(job->learner, sensor, job->first_event, space->events);
+    const double *biases = point + rgs_hidden_size(space) - space->events;
+    for (int64_t k = 0, e = 0; k < space->features; k++)
+        for (int64_t t = 0; t < space->labels[k].classes; t++, e++) {
+            if (job->learner->feature[job->first_feature + k].sensor == sensor)
+                continue;
+            rgs_row(&scaled, e)[kept.columns - 1] = biases[e];
+            rgs_unscale_weights(&job->readings[sensor], job->scaling, rgs_row(&scaled, e),
+                                rgs_row(&kept, e));
+        }
+    return ROGSURE_OK;
+}
+
+/* The folds follow the labels of the space's first feature, with "unknown" as one more class. */
+static rogsure_status hold_out(const rgs_context *context, const recovery *job, rgs_arena *arena,
+                               rgs_folds *folds, rgs_held_out *held)
+{
+    const rgs_hidden *space = &job->space;
+    const int64_t n = space->projected.rows;
+    int32_t *strata = RGS_ALLOC_RAW(arena, int32_t, n);
+    RGS_TRY(arena->status);
+    for (int64_t i = 0; i < n; i++) {
+        strata[i] = -1;
+        for (int64_t k = 0; k < space->features; k++)
+            strata[i] = space->labels[k].of[i] < 0 ? strata[i] : space->labels[0].of[i] + 1;
+    }
+    RGS_TRY(rgs_make_folds(context, (rgs_labels){n, space->labels[0].classes + 1, strata}, arena,
+                           folds));
+    for (int64_t k = 0, first = job->first_event; k < space->features; k++) {
+        const int64_t classes = space->labels[k].classes;
+        int32_t *labels = RGS_ALLOC_RAW(arena, int32_t, n);
+        held[k] = (rgs_held_out){job->first_feature + k,
+                                 first,
+                                 {n, classes, labels},
+                                 space->present,
+                                 rgs_matrix_alloc(arena, space->sensors * n, classes).values};
+        RGS_TRY(arena->status);
+        for (int64_t i = 0; i < n; i++)
+            labels[i] = folds->of[i] < 0 ? -1 : space->labels[k].of[i];
+        first += classes;
+    }
+    return ROGSURE_OK;
+}
+
+static rogsure_status learn_space(rgs_context *context, const recovery *job)
+{
+    const rgs_hidden *space = &job->space;
+    RGS_SCRATCH(scratch);
+    double *point = RGS_ALLOC(&scratch, double, rgs_hidden_size(space));
+    double *weights = rgs_matrix_alloc(&scratch, space->events, space->dimension).values;
+    rgs_held_out *held = RGS_ALLOC(&scratch, rgs_held_out, space->features);
+    RGS_TRY(scratch.status);
+    rgs_folds folds;
+    RGS_TRY(hold_out(context, job, &scratch, &folds, held));
+    rgs_hidden_start(space, point);
+    for (int64_t f = 0; f < folds.count; f++) {
+        rgs_hidden_start(space, point); /* the last fold's solution has seen this one */
+        RGS_TRY(rgs_hidden_learn(context, *space, folds.of, f, point));
+        score_fold(space, point, &folds, f, weights, held);
+    }
+    RGS_TRY(rgs_hidden_learn(context, *space, NULL, 0, point));
+    for (int64_t r = 0; r < space->sensors; r++)
+        RGS_TRY(keep_weights(job, point, r, weights));
+    for (int64_t k = 0; k < space->features; k++)
+        RGS_TRY(rgs_calibrate_recovery(context, &held[k], job->learner));
+    return ROGSURE_OK;
+}
+
+static rogsure_status project_sensors(rgs_context *context, recovery *job, rgs_arena *arena)
+{
+    const int64_t n = job->readings->x.rows, sensors = job->learner->sensors, cells = n * sensors;
+    const int64_t d = choose_dimension(context, job->learner, n);
+    const double width = (double)(sensors * d), scores = (double)(sensors * job->learner->events);
+    const double doubles = 3 * (double)n * (width + scores) + width * (width + 17 * (double)d);
+    RGS_TRY(rgs_check_memory(context, "the hidden space", doubles * sizeof(double)));
+    bool *present = RGS_ALLOC_RAW(arena, bool, cells);
+    job->space = (rgs_hidden){
+        .sensors = sensors,
+        .dimension = d,
+        .projected = rgs_matrix_alloc(arena, n, sensors * d),
+        .present = present,
+        .commutation = rgs_option_number(context->config, RGS_OPT_HIDDEN_COMMUTATION),
+        .alignment = rgs_option_number(context->config, RGS_OPT_HIDDEN_ALIGNMENT),
+        .smoothing = 0.5,
+    };
+    RGS_TRY(arena->status);
+    for (int64_t r = 0; r < sensors; r++) {
+        for (int64_t i = 0; i < n; i++)
+            present[i * sensors + r] = job->readings[r].present[i];
+        RGS_TRY(project(context, job, r, arena));
+    }
+    return rgs_report_number(context, "hidden_dimension", (double)d);
+}
+
+rogsure_status rgs_learn_recovery(rgs_context *context, const rgs_readings *readings,
+                                  const rgs_labels *labels, const rgs_learner *learner)
+{
+    RGS_SCRATCH(scratch);
+    const double scaling = rgs_option_or(context->config, RGS_OPT_SVM_SCALING, RGS_SCALING_COLUMNS);
+    recovery job = {.learner = learner,
+                    .readings = readings,
+                    .scaling =
+                        scaling == RGS_SCALING_COLUMNS ? RGS_SCALING_COLUMNS : RGS_SCALING_OVERALL};
+    RGS_TRY(project_sensors(context, &job, &scratch));
+    const bool global = rgs_option_is(context->config, RGS_OPT_HIDDEN_SPACE, "global");
+    rgs_hidden *space = &job.space;
+    space->features = global ? learner->features : 1;
+    for (; job.first_feature < learner->features; job.first_feature += space->features) {
+        RGS_TRY(rgs_progress(context, "hidden spaces",
+                             (double)job.first_event / (double)learner->events));
+        space->labels = labels + job.first_feature;
+        space->events = global ? learner->events : space->labels->classes;
+        const double each = (double)space->events / (double)space->features;
+        space->hinge = rgs_option_or(context->config, RGS_OPT_HIDDEN_HINGE, 5 * each);
+        RGS_TRY(learn_space(context, &job));
+        job.first_event += space->events;
+    }
+    return ROGSURE_OK;
+}
