@@ -7,8 +7,8 @@
 #include "linalg/blas.h"
 #include "linalg/vector.h"
 
-enum { MAX_STEPS = 150 };
-static const double TOLERANCE = 5e-4;
+enum { MAX_STEPS = 60 };
+static const double TOLERANCE = 1e-3;
 
 /* Over the pairs that a sample has, sum |h_r - h_s|^2 = count sum |h_r|^2 - |sum h_r|^2. */
 static rogsure_status measure_distances(rgs_context *context, const rgs_hidden *space)
@@ -146,9 +146,10 @@ double rgs_hidden_objective(const void *problem, const double *point, double *gr
     const rgs_hidden *space = problem;
     const int64_t d = space->dimension, width = space->training.columns;
     const int64_t maps = rgs_hidden_maps_size(space), size = rgs_hidden_size(space);
-    /* The alignment term and |W|^2 are quadratic forms: half the point times their gradient. */
+    /* The alignment term and the norms are quadratic forms: half the point times their gradient. */
     rgs_dgemm(RGS_NN, width, d, width, space->alignment, space->distances, width, point, d, 0,
               gradient, d);
+    rgs_daxpy(space->ridge, point, gradient, maps);
     memcpy(gradient + maps, point + maps, (size_t)(size - maps) * sizeof *point);
     double value = 0.5 * rgs_ddot(point, gradient, size);
     for (int64_t r = 0; r < space->sensors; r++) {

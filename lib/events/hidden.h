@@ -17,7 +17,8 @@ typedef struct rgs_hidden {
     const bool *present;      /* samples x sensors */
     const rgs_labels *labels; /* for each feature */
     double hinge, commutation, alignment; /* C1, C2, C3 */
-    double smoothing;                     /* the width over which the hinge's corners are rounded */
+    double ridge;     /* adds ridge/2 |Z_r|^2, or Z would overfit wherever the sensors agree */
+    double smoothing; /* the width over which the hinge's corners are rounded */
 
     /* Set by rgs_hidden_prepare. */
     int32_t *rows;       /* the samples that are learnt from */

@@ -39,6 +39,10 @@ typedef struct rgs_held_out {
     double *scores;      /* sensors x samples x events of the feature */
 } rgs_held_out;
 
+/* Adds the calibrated loss of each other sensor alone to *loss. */
+rogsure_status rgs_add_recovery_loss(const rgs_context *context, const rgs_held_out *held_out,
+                                     const rgs_learner *learner, double *loss);
+
 /* Calibrates each other sensor's weights for the feature, and their pooling. Overwrites the scores.
  */
 rogsure_status rgs_calibrate_recovery(rgs_context *context, const rgs_held_out *held_out,

@@ -39,21 +39,42 @@ static uint64_t stand_ins(const rgs_held_out *held, const rgs_learner *learner, 
     return bits;
 }
 
+static rogsure_status fit_sensor(const rgs_context *context, const rgs_held_out *held,
+                                 const rgs_learner *learner, int64_t sensor, rgs_calibration *fit)
+{
+    const int64_t n = held->labels.samples;
+    RGS_SCRATCH(scratch);
+    int32_t *labels = RGS_ALLOC_RAW(&scratch, int32_t, n);
+    RGS_TRY(scratch.status);
+    for (int64_t i = 0; i < n; i++)
+        labels[i] = stand_ins(held, learner, i) >> sensor & 1 ? held->labels.of[i] : -1;
+    return rgs_calibrate(context, scores_of(held, sensor, 0),
+                         (rgs_labels){n, held->labels.classes, labels},
+                         learner->learnt->log_prior + held->first_event, fit);
+}
+
+rogsure_status rgs_add_recovery_loss(const rgs_context *context, const rgs_held_out *held_out,
+                                     const rgs_learner *learner, double *loss)
+{
+    for (int64_t r = 0; r < learner->sensors; r++) {
+        rgs_calibration fit = {0};
+        RGS_TRY(fit_sensor(context, held_out, learner, r, &fit));
+        *loss += fit.loss;
+    }
+    return ROGSURE_OK;
+}
+
 /* Turns one sensor's weights and held-out scores into evidence. */
 static rogsure_status calibrate_sensor(rgs_context *context, const rgs_held_out *held,
                                        const rgs_learner *learner, int64_t sensor)
 {
     const int64_t n = held->labels.samples, classes = held->labels.classes;
     RGS_SCRATCH(scratch);
-    int32_t *labels = RGS_ALLOC_RAW(&scratch, int32_t, n);
     rgs_calibration fit = {rgs_option_number(context->config, RGS_OPT_SVM_GAIN),
                            RGS_ALLOC(&scratch, double, classes), 0};
     RGS_TRY(scratch.status);
-    for (int64_t i = 0; i < n; i++)
-        labels[i] = held->present[i * learner->sensors + sensor] ? held->labels.of[i] : -1;
     if (isnan(fit.gain))
-        RGS_TRY(rgs_calibrate(context, scores_of(held, sensor, 0), (rgs_labels){n, classes, labels},
-                              learner->learnt->log_prior + held->first_event, &fit));
+        RGS_TRY(fit_sensor(context, held, learner, sensor, &fit));
     const rgs_matrix weights = rgs_event_weights(learner, sensor, held->first_event, classes);
     rgs_apply_calibration(&fit, &weights);
     for (int64_t i = 0; i < n; i++) {

@@ -8,26 +8,49 @@
 #include "linalg/pca.h"
 #include "linalg/vector.h"
 
-enum { PROJECTION_STREAM = 3 };
+/* docs/event-learning.md explains these. C1 starts at FIRST_HINGE for each event of a feature. */
+static const double SMALL_COLUMN = 0.2, WHITENING = 0.03, RIDGE = 10, SMOOTHING = 0.5;
+static const double FIRST_HINGE = 2, HINGE_STEP = 6, CLEARLY_WORSE = 0.02;
+enum { DIMENSION = 64, LEAST_DIMENSION = 16, ALL_DIMENSIONS = 384 };
+enum { HINGE_TRIALS = 4, PROJECTION_STREAM = 3 };
 
 typedef struct recovery {
     const rgs_learner *learner;
     const rgs_readings *readings;
-    rgs_scaling scaling;
+    rgs_scaling scaling[RGS_LEARNER_MAX_SENSORS];
     rgs_matrix basis[RGS_LEARNER_MAX_SENSORS]; /* dimension x the columns of the scaled rows */
     rgs_hidden space;
     int64_t first_feature, first_event; /* of the space being learnt */
 } recovery;
+
+/* The cross-validation of one value of C1. */
+typedef struct trial {
+    rgs_folds folds;
+    rgs_held_out *held; /* for each feature of the space */
+    double hinge, loss;
+} trial;
 
 static int64_t choose_dimension(const rgs_context *context, const rgs_learner *learner, int64_t n)
 {
     int64_t widest = 1;
     for (int64_t r = 0; r < learner->sensors; r++)
         widest = RGS_MAX(widest, learner->columns[r]);
-    const int64_t affordable = RGS_MIN(96, RGS_MAX(384 / learner->sensors, 16));
+    const int64_t affordable =
+        RGS_MIN(DIMENSION, RGS_MAX(ALL_DIMENSIONS / learner->sensors, LEAST_DIMENSION));
     const int64_t wanted =
         (int64_t)rgs_option_or(context->config, RGS_OPT_HIDDEN_DIMENSION, (double)affordable);
     return RGS_MIN(wanted, RGS_MIN(widest, n));
+}
+
+/* Principal axes overlook a column that is far smaller than others, as when units differ. */
+static rgs_scaling choose_scaling(const rgs_context *context, const rgs_readings *readings)
+{
+    bool by_column = rgs_option_is(context->config, RGS_OPT_SVM_SCALING, "columns");
+    if (rgs_option_is(context->config, RGS_OPT_SVM_SCALING, "auto"))
+        for (int64_t j = 0; j < readings->x.columns; j++)
+            by_column |= readings->deviation[j] > 0 &&
+                         readings->deviation[j] < SMALL_COLUMN * readings->overall;
+    return by_column ? RGS_SCALING_COLUMNS : RGS_SCALING_OVERALL;
 }
 
 /* Leading axes of `x`, or of random mixtures of its columns, as rows of weights on those columns.
@@ -57,7 +80,8 @@ static rogsure_status find_axes(rgs_context *context, const rgs_matrix *x, int64
     return ROGSURE_OK;
 }
 
-/* A sensor of lower rank than the space fills only its first coordinates. */
+/* Whitening in full would magnify the weakest axes, which are mostly noise, so only the strongest
+ * are evened out. A sensor of lower rank than the space fills just its first coordinates. */
 static rogsure_status project(rgs_context *context, recovery *job, int64_t sensor, rgs_arena *arena)
 {
     RGS_SCRATCH(scratch);
@@ -65,14 +89,15 @@ static rogsure_status project(rgs_context *context, recovery *job, int64_t senso
     const int64_t d = job->space.dimension;
     rgs_matrix x, axes, *basis = &job->basis[sensor];
     double *lengths;
-    RGS_TRY(rgs_scaled_rows(&job->readings[sensor], job->scaling, 0, &scratch, &x));
+    job->scaling[sensor] = choose_scaling(context, &job->readings[sensor]);
+    RGS_TRY(rgs_scaled_rows(&job->readings[sensor], job->scaling[sensor], 0, &scratch, &x));
     RGS_TRY(find_axes(context, &x, RGS_MIN(d, x.columns), sensor, &scratch, &axes, &lengths));
     *basis = rgs_matrix_alloc(arena, d, x.columns);
     RGS_TRY(arena->status);
-    const double mean_square =
-        rgs_ddot(lengths, lengths, axes.rows) / (double)RGS_MAX(axes.rows, 1);
     for (int64_t a = 0; a < axes.rows; a++) {
-        const double variance = (lengths[a] * lengths[a] + 0.1 * mean_square) / (double)x.rows;
+        const double median = lengths[axes.rows / 2];
+        const double variance =
+            (median * median + WHITENING * lengths[a] * lengths[a]) / (double)x.rows;
         rgs_daxpy(1 / sqrt(variance), rgs_row(&axes, a), rgs_row(basis, a), x.columns);
     }
     return rgs_dgemm_parallel(context, RGS_NT, x.rows, d, x.columns, 1, x.values, x.columns,
@@ -120,7 +145,7 @@ static rogsure_status keep_weights(const recovery *job, const double *point, int
             if (job->learner->feature[job->first_feature + k].sensor == sensor)
                 continue;
             rgs_row(&scaled, e)[kept.columns - 1] = biases[e];
-            rgs_unscale_weights(&job->readings[sensor], job->scaling, rgs_row(&scaled, e),
+            rgs_unscale_weights(&job->readings[sensor], job->scaling[sensor], rgs_row(&scaled, e),
                                 rgs_row(&kept, e));
         }
     return ROGSURE_OK;
@@ -128,11 +153,14 @@ static rogsure_status keep_weights(const recovery *job, const double *point, int
 
 /* The folds follow the labels of the space's first feature, with "unknown" as one more class. */
 static rogsure_status hold_out(const rgs_context *context, const recovery *job, rgs_arena *arena,
-                               rgs_folds *folds, rgs_held_out *held)
+                               trial *attempt)
 {
     const rgs_hidden *space = &job->space;
     const int64_t n = space->projected.rows;
     int32_t *strata = RGS_ALLOC_RAW(arena, int32_t, n);
+    rgs_held_out *held = RGS_ALLOC(arena, rgs_held_out, space->features);
+    *attempt = (trial){.held = held, .loss = INFINITY};
+    rgs_folds *folds = &attempt->folds;
     RGS_TRY(arena->status);
     for (int64_t i = 0; i < n; i++) {
         strata[i] = -1;
@@ -157,27 +185,55 @@ static rogsure_status hold_out(const rgs_context *context, const recovery *job, 
     return ROGSURE_OK;
 }
 
-static rogsure_status learn_space(rgs_context *context, const recovery *job)
+/* Fills the held-out scores and gives their loss. `point` and `weights` are scratch. */
+static rogsure_status cross_validate(rgs_context *context, const recovery *job, trial *attempt,
+                                     double *point, double *weights)
 {
     const rgs_hidden *space = &job->space;
-    RGS_SCRATCH(scratch);
-    double *point = RGS_ALLOC(&scratch, double, rgs_hidden_size(space));
-    double *weights = rgs_matrix_alloc(&scratch, space->events, space->dimension).values;
-    rgs_held_out *held = RGS_ALLOC(&scratch, rgs_held_out, space->features);
-    RGS_TRY(scratch.status);
-    rgs_folds folds;
-    RGS_TRY(hold_out(context, job, &scratch, &folds, held));
-    rgs_hidden_start(space, point);
-    for (int64_t f = 0; f < folds.count; f++) {
+    for (int64_t f = 0; f < attempt->folds.count; f++) {
         rgs_hidden_start(space, point); /* the last fold's solution has seen this one */
-        RGS_TRY(rgs_hidden_learn(context, *space, folds.of, f, point));
-        score_fold(space, point, &folds, f, weights, held);
+        RGS_TRY(rgs_hidden_learn(context, *space, attempt->folds.of, f, point));
+        score_fold(space, point, &attempt->folds, f, weights, attempt->held);
     }
+    attempt->hinge = space->hinge;
+    attempt->loss = 0;
+    for (int64_t k = 0; k < space->features; k++)
+        RGS_TRY(rgs_add_recovery_loss(context, &attempt->held[k], job->learner, &attempt->loss));
+    return ROGSURE_OK;
+}
+
+/* Raises C1 until the held-out loss has stopped falling, then learns from all samples. */
+static rogsure_status learn_space(rgs_context *context, recovery *job)
+{
+    rgs_hidden *space = &job->space;
+    RGS_SCRATCH(scratch);
+    double *weights = rgs_matrix_alloc(&scratch, space->events, space->dimension).values;
+    double *point = RGS_ALLOC(&scratch, double, rgs_hidden_size(space));
+    RGS_TRY(scratch.status);
+    trial trials[2], *best = trials, *next = trials + 1;
+    RGS_TRY(hold_out(context, job, &scratch, best));
+    RGS_TRY(hold_out(context, job, &scratch, next));
+    const double given = rgs_option_number(context->config, RGS_OPT_HIDDEN_HINGE);
+    space->hinge =
+        isnan(given) ? FIRST_HINGE * (double)space->events / (double)space->features : given;
+    for (int64_t left = isnan(given) ? HINGE_TRIALS : 1; left > 0; left--) {
+        RGS_TRY(cross_validate(context, job, next, point, weights));
+        if (next->loss > best->loss * (1 + CLEARLY_WORSE))
+            break;
+        if (next->loss <= best->loss) {
+            trial *beaten = best;
+            best = next;
+            next = beaten;
+        }
+        space->hinge *= HINGE_STEP;
+    }
+    space->hinge = best->hinge;
+    rgs_hidden_start(space, point);
     RGS_TRY(rgs_hidden_learn(context, *space, NULL, 0, point));
     for (int64_t r = 0; r < space->sensors; r++)
         RGS_TRY(keep_weights(job, point, r, weights));
     for (int64_t k = 0; k < space->features; k++)
-        RGS_TRY(rgs_calibrate_recovery(context, &held[k], job->learner));
+        RGS_TRY(rgs_calibrate_recovery(context, &best->held[k], job->learner));
     return ROGSURE_OK;
 }
 
@@ -196,7 +252,8 @@ static rogsure_status project_sensors(rgs_context *context, recovery *job, rgs_a
         .present = present,
         .commutation = rgs_option_number(context->config, RGS_OPT_HIDDEN_COMMUTATION),
         .alignment = rgs_option_number(context->config, RGS_OPT_HIDDEN_ALIGNMENT),
-        .smoothing = 0.5,
+        .ridge = RIDGE,
+        .smoothing = SMOOTHING,
     };
     RGS_TRY(arena->status);
     for (int64_t r = 0; r < sensors; r++) {
@@ -211,11 +268,7 @@ rogsure_status rgs_learn_recovery(rgs_context *context, const rgs_readings *read
                                   const rgs_labels *labels, const rgs_learner *learner)
 {
     RGS_SCRATCH(scratch);
-    const double scaling = rgs_option_or(context->config, RGS_OPT_SVM_SCALING, RGS_SCALING_COLUMNS);
-    recovery job = {.learner = learner,
-                    .readings = readings,
-                    .scaling =
-                        scaling == RGS_SCALING_COLUMNS ? RGS_SCALING_COLUMNS : RGS_SCALING_OVERALL};
+    recovery job = {.learner = learner, .readings = readings};
     RGS_TRY(project_sensors(context, &job, &scratch));
     const bool global = rgs_option_is(context->config, RGS_OPT_HIDDEN_SPACE, "global");
     rgs_hidden *space = &job.space;
@@ -225,8 +278,6 @@ rogsure_status rgs_learn_recovery(rgs_context *context, const rgs_readings *read
                              (double)job.first_event / (double)learner->events));
         space->labels = labels + job.first_feature;
         space->events = global ? learner->events : space->labels->classes;
-        const double each = (double)space->events / (double)space->features;
-        space->hinge = rgs_option_or(context->config, RGS_OPT_HIDDEN_HINGE, 5 * each);
         RGS_TRY(learn_space(context, &job));
         job.first_event += space->events;
     }
