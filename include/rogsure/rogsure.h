@@ -18,6 +18,7 @@
 #include <rogsure/saved.h>
 #include <rogsure/sparse.h>
 #include <rogsure/spectral.h>
+#include <rogsure/svm.h>
 #include <rogsure/uos.h>
 #include <rogsure/wavelet.h>
 

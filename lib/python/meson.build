@@ -30,6 +30,7 @@ interpreter.install_sources(
   'rogsure/_saved.py',
   'rogsure/_steps.py',
   'rogsure/_stream.py',
+  'rogsure/_svm.py',
   'rogsure/_uos.py',
   'rogsure/features.py',
   'rogsure/metrics.py',

@@ -37,6 +37,7 @@ from ._steps import (
     pca,
     spectral_cluster,
 )
+from ._svm import CrammerSingerSVM
 from ._uos import UoS
 
 __version__: str = _library.c.version()
@@ -54,6 +55,7 @@ __all__ = [
     "MLRR",
     "MSSC",
     "Clustering",
+    "CrammerSingerSVM",
     "FitWarning",
     "GaussianMixture",
     "KMeans",

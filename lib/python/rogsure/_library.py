@@ -73,6 +73,8 @@ RETURNING_STATUS = {
     "sparse_create": "nnpppp",
     "sparse_shape": "pppp",
     "spectral_cluster": "pppnp",
+    "svm_fit": "ppnnppnp",
+    "svm_predict": "pnnpppn",
     "uos_basis": "pnnppp",
     "uos_create": "ppnpp",
     "uos_features": "pnp",
