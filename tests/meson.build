@@ -20,6 +20,7 @@ subdir('robust_ssc')
 subdir('classify')
 subdir('model')
 subdir('m2cc')
+subdir('events')
 
 foreach name : unit_tests
   program = executable(name.underscorify(), name.replace('/', '/test_') + '.c', dependencies: check_dep)

@@ -6,6 +6,7 @@
 #include "linalg/vector.h"
 
 enum { ENOUGH_HELD_OUT = 1000, FOLD_STREAM = 1, MAX_STEPS = 60 };
+static const double FEW_SAMPLES = 10; /* a smaller class weighs no more for each sample */
 
 rogsure_status rgs_make_folds(const rgs_context *context, rgs_labels labels, rgs_arena *arena,
                               rgs_folds *folds)
@@ -36,18 +37,33 @@ rogsure_status rgs_make_folds(const rgs_context *context, rgs_labels labels, rgs
     return ROGSURE_OK;
 }
 
-void rgs_log_prior(rgs_labels labels, double *log_prior)
+/* Returns the number of labelled samples. */
+static double count_classes(rgs_labels labels, double *sizes)
 {
-    double total = 0.5 * (double)labels.classes;
+    double total = 0;
     for (int64_t t = 0; t < labels.classes; t++)
-        log_prior[t] = 0.5;
+        sizes[t] = 0;
     for (int64_t i = 0; i < labels.samples; i++)
         if (labels.of[i] >= 0) {
-            log_prior[labels.of[i]]++;
+            sizes[labels.of[i]]++;
             total++;
         }
+    return total;
+}
+
+void rgs_log_prior(rgs_labels labels, double *log_prior)
+{
+    const double total = count_classes(labels, log_prior) + 0.5 * (double)labels.classes;
     for (int64_t t = 0; t < labels.classes; t++)
-        log_prior[t] = log(log_prior[t] / total);
+        log_prior[t] = log((log_prior[t] + 0.5) / total);
+}
+
+void rgs_class_costs(const rgs_context *context, rgs_labels labels, double *costs)
+{
+    const bool balanced = isnan(rgs_option_number(context->config, RGS_OPT_SVM_GAIN));
+    const double mean = count_classes(labels, costs) / (double)labels.classes;
+    for (int64_t t = 0; t < labels.classes; t++)
+        costs[t] = balanced ? RGS_MAX(mean, FEW_SAMPLES) / RGS_MAX(costs[t], FEW_SAMPLES) : 1;
 }
 
 double rgs_softmax(double *values, int64_t count)

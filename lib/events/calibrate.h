@@ -25,6 +25,11 @@ rogsure_status rgs_make_folds(const rgs_context *context, rgs_labels labels, rgs
 /* The log of each class's share of the samples, with half a sample added to each. */
 void rgs_log_prior(rgs_labels labels, double *log_prior);
 
+/* The factor on the hinge loss of each class's samples. With equal factors the best SVM for a rare
+ * class that overlaps a common one is W = 0. So classes are balanced, and calibration brings their
+ * shares back, unless the option svm_gain switches it off. */
+void rgs_class_costs(const rgs_context *context, rgs_labels labels, double *costs);
+
 typedef struct rgs_calibration {
     double gain;
     double *offsets; /* the caller's, one for each class; NULL to fit the gain alone */

@@ -85,11 +85,14 @@ static double sum_hinges(const rgs_hidden *space, int64_t sensor, const double *
         for (int64_t k = 0, first = 0; k < space->features; k++) {
             const int64_t classes = space->labels[k].classes;
             const int32_t label = space->labels[k].of[sample];
-            if (label >= 0 && space->present[sample * space->sensors + sensor])
-                sum += smoothed_hinge(scores, biases + first, classes, label, space->smoothing,
-                                      space->work);
-            else
+            if (label >= 0 && space->present[sample * space->sensors + sensor]) {
+                const double cost = space->costs[first + label];
+                sum += cost * smoothed_hinge(scores, biases + first, classes, label,
+                                             space->smoothing, space->work);
+                rgs_dscale(cost, scores, classes);
+            } else {
                 memset(scores, 0, (size_t)classes * sizeof *scores);
+            }
             first += classes;
             scores += classes;
         }
@@ -160,7 +163,7 @@ double rgs_hidden_objective(const void *problem, const double *point, double *gr
     return value;
 }
 
-void rgs_hidden_start(const rgs_hidden *space, double *point)
+static void start(const rgs_hidden *space, double *point)
 {
     const int64_t d = space->dimension;
     memset(point, 0, (size_t)rgs_hidden_size(space) * sizeof *point);
@@ -175,6 +178,7 @@ rogsure_status rgs_hidden_learn(rgs_context *context, rgs_hidden space, const in
     RGS_TRY(rgs_hidden_prepare(context, &space, folds, fold, &scratch));
     const rgs_minimisation task = {rgs_hidden_objective, &space, rgs_hidden_size(&space), MAX_STEPS,
                                    TOLERANCE};
+    start(&space, point);
     double value;
     return rgs_minimise(context, task, point, &value);
 }

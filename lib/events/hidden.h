@@ -16,6 +16,7 @@ typedef struct rgs_hidden {
     rgs_matrix projected;     /* samples x (sensors dimension); zeros where a sensor is absent */
     const bool *present;      /* samples x sensors */
     const rgs_labels *labels; /* for each feature */
+    const double *costs;      /* for each event, the factor on its samples' hinge */
     double hinge, commutation, alignment; /* C1, C2, C3 */
     double ridge;     /* adds ridge/2 |Z_r|^2, or Z would overfit wherever the sensors agree */
     double smoothing; /* the width over which the hinge's corners are rounded */
@@ -45,10 +46,7 @@ rogsure_status rgs_hidden_prepare(rgs_context *context, rgs_hidden *space, const
 /* For rgs_minimise, with a prepared rgs_hidden. */
 double rgs_hidden_objective(const void *problem, const double *point, double *gradient);
 
-/* Z_r = I and W = 0. */
-void rgs_hidden_start(const rgs_hidden *space, double *point);
-
-/* Prepares a copy of `space`, and minimises from `point`. */
+/* Prepares a copy of `space`, and minimises from Z_r = I and W = 0 into `point`. */
 rogsure_status rgs_hidden_learn(rgs_context *context, rgs_hidden space, const int32_t *folds,
                                 int64_t fold, double *point);
 

@@ -9,7 +9,7 @@
 #include "linalg/vector.h"
 
 /* docs/event-learning.md explains these. C1 starts at FIRST_HINGE for each event of a feature. */
-static const double SMALL_COLUMN = 0.2, WHITENING = 0.03, RIDGE = 10, SMOOTHING = 0.5;
+static const double SMALL_COLUMN = 0.2, WHITENING = 0.03, SMOOTHING = 0.5;
 static const double FIRST_HINGE = 2, HINGE_STEP = 6, CLEARLY_WORSE = 0.02;
 enum { DIMENSION = 64, LEAST_DIMENSION = 16, ALL_DIMENSIONS = 384 };
 enum { HINGE_TRIALS = 4, PROJECTION_STREAM = 3 };
@@ -191,7 +191,6 @@ static rogsure_status cross_validate(rgs_context *context, const recovery *job, 
 {
     const rgs_hidden *space = &job->space;
     for (int64_t f = 0; f < attempt->folds.count; f++) {
-        rgs_hidden_start(space, point); /* the last fold's solution has seen this one */
         RGS_TRY(rgs_hidden_learn(context, *space, attempt->folds.of, f, point));
         score_fold(space, point, &attempt->folds, f, weights, attempt->held);
     }
@@ -228,7 +227,6 @@ static rogsure_status learn_space(rgs_context *context, recovery *job)
         space->hinge *= HINGE_STEP;
     }
     space->hinge = best->hinge;
-    rgs_hidden_start(space, point);
     RGS_TRY(rgs_hidden_learn(context, *space, NULL, 0, point));
     for (int64_t r = 0; r < space->sensors; r++)
         RGS_TRY(keep_weights(job, point, r, weights));
@@ -252,7 +250,7 @@ static rogsure_status project_sensors(rgs_context *context, recovery *job, rgs_a
         .present = present,
         .commutation = rgs_option_number(context->config, RGS_OPT_HIDDEN_COMMUTATION),
         .alignment = rgs_option_number(context->config, RGS_OPT_HIDDEN_ALIGNMENT),
-        .ridge = RIDGE,
+        .ridge = rgs_option_number(context->config, RGS_OPT_HIDDEN_RIDGE),
         .smoothing = SMOOTHING,
     };
     RGS_TRY(arena->status);
@@ -269,6 +267,10 @@ rogsure_status rgs_learn_recovery(rgs_context *context, const rgs_readings *read
 {
     RGS_SCRATCH(scratch);
     recovery job = {.learner = learner, .readings = readings};
+    double *costs = RGS_ALLOC_RAW(&scratch, double, learner->events);
+    RGS_TRY(scratch.status);
+    for (int64_t k = 0, first = 0; k < learner->features; first += labels[k++].classes)
+        rgs_class_costs(context, labels[k], costs + first);
     RGS_TRY(project_sensors(context, &job, &scratch));
     const bool global = rgs_option_is(context->config, RGS_OPT_HIDDEN_SPACE, "global");
     rgs_hidden *space = &job.space;
@@ -277,6 +279,7 @@ rogsure_status rgs_learn_recovery(rgs_context *context, const rgs_readings *read
         RGS_TRY(rgs_progress(context, "hidden spaces",
                              (double)job.first_event / (double)learner->events));
         space->labels = labels + job.first_feature;
+        space->costs = costs + job.first_event;
         space->events = global ? learner->events : space->labels->classes;
         RGS_TRY(learn_space(context, &job));
         job.first_event += space->events;

@@ -16,6 +16,7 @@ rogsure_status rgs_svm_start(const rgs_context *context, const rgs_matrix *x, co
     *svm = (rgs_svm){
         .x = *x,
         .labels = labels,
+        .costs = RGS_ALLOC_RAW(arena, double, classes),
         .weights = rgs_matrix_alloc(arena, classes, x->columns),
         .scores = rgs_matrix_alloc(arena, n, classes),
         .shares = rgs_matrix_alloc(arena, n, classes),
@@ -27,6 +28,7 @@ rogsure_status rgs_svm_start(const rgs_context *context, const rgs_matrix *x, co
         .random = rgs_random_stream(context->seed, 0),
     };
     RGS_TRY(arena->status);
+    rgs_class_costs(context, (rgs_labels){n, classes, labels}, svm->costs);
     for (int64_t i = 0; i < n; i++) {
         svm->steps[i] = 1 / rgs_ddot(rgs_row(x, i), rgs_row(x, i), x->columns);
         if (!(svm->steps[i] > 1e-200))
@@ -58,7 +60,7 @@ static double review_sample(rgs_svm *svm, int64_t sample)
     svm->contested[sample] = count;
     if (count > 1)
         svm->queue[svm->queued++] = (int32_t)sample;
-    svm->objective += svm->c * (highest - u[label]);
+    svm->objective += svm->c * svm->costs[label] * (highest - u[label]);
     return gap;
 }
 
@@ -83,7 +85,7 @@ rogsure_status rgs_svm_solve(rgs_context *context, rgs_svm *svm, double c, doubl
 {
     for (int64_t i = 0; i < svm->x.rows; i++)
         if (svm->labels[i] >= 0)
-            rgs_row(&svm->shares, i)[svm->labels[i]] += c - svm->c;
+            rgs_row(&svm->shares, i)[svm->labels[i]] += (c - svm->c) * svm->costs[svm->labels[i]];
     svm->c = c;
     const int64_t budget = PASSES_PER_ROUND * svm->x.rows * svm->weights.rows;
     for (int64_t round = 0;; round++) {

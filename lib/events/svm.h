@@ -10,12 +10,14 @@
 #include "core/context.h"
 #include "core/matrix.h"
 #include "core/random.h"
+#include "events/calibrate.h"
 
 enum { RGS_SVM_PADDING = 8 }; /* a row's length is a multiple of this */
 
 typedef struct rgs_svm {
     rgs_matrix x;
     const int32_t *labels; /* -1 leaves a row out, but it is still scored */
+    double *costs;         /* for each class, the factor on its samples' C */
     rgs_matrix weights;    /* classes x x.columns */
     rgs_matrix scores;     /* x.rows x classes, of the weights that rgs_svm_solve returns */
     double c, objective;

@@ -60,7 +60,7 @@ static inline double visit(const rgs_svm *svm, int64_t sample)
         lowest = share > 0 ? RGS_MIN(lowest, u[a]) : lowest;
         next[a] = share + (u[a] - highest) * svm->steps[sample];
     }
-    rgs_project_on_simplex(next, count, svm->c);
+    rgs_project_on_simplex(next, count, svm->c * svm->costs[svm->labels[sample]]);
     for (int64_t a = 0; a < count; a++) {
         move_share(svm, sample, rivals[a], next[a]);
         if (u[a] >= lowest || next[a] > 0)

@@ -1,0 +1,1 @@
+unit_tests += ['events/hidden', 'events/learner', 'events/svm']
