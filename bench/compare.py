@@ -30,7 +30,7 @@ from measure import (
 from problems import DATA_DIR, SUITE, blobs, real, subspaces
 from programs import highs
 from robust import noise, robust
-from svm import svm
+from svm import svm, svm_defaults
 from threadpoolctl import threadpool_info
 
 EIGENSOLVERS = ("lobpcg", "amg", "arpack")  # the last can take minutes, so it gets a limit
@@ -210,7 +210,7 @@ SECTIONS = {
     for section in (
         *(suite, large, mvlearn, coefficients, threads, baselines),
         *(predict, scale, interfaces, kernels, recovery, mfcc, kmcca, highs, robust, noise),
-        svm,
+        *(svm, svm_defaults),
     )
 }
 

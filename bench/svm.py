@@ -1,17 +1,20 @@
-"""The section `svm`: the Crammer-Singer SVM against liblinear, to the same objective."""
+"""The sections `svm` and `svm_defaults`: the SVM against liblinear, and against a fixed C."""
 
 from functools import partial
 from typing import Any
 
 import numpy as np
-from measure import Task, versus_header
-from problems import Problem
+from measure import Task, header, row, versus_header
+from problems import DATA_DIR, Problem, real
+from sklearn.metrics import log_loss
+from sklearn.model_selection import train_test_split
 from sklearn.svm import LinearSVC
 
 import rogsure
 
 TOLERANCE = 1e-5  # about what liblinear reaches with scikit-learn's defaults
 SHAPES = ((200, 20, 3), (300, 2000, 10), (3000, 100, 20), (20_000, 50, 5))
+SETS = ("bbcsport", "dsa_features_derived", "leaves100", "msrc_v1", "pendigits", "utd_mhad")
 
 
 def overlapping(samples: int, features: int, classes: int) -> Problem:
@@ -52,3 +55,24 @@ def svm(bench: Any) -> None:
         for c in (0.01, 1, 10):
             work = f"{samples:,} x {features:,}, {classes} classes, C = {c}"
             bench.compare(work, source, partial(ours, c), {"LinearSVC": partial(liblinear, c)}, 2)
+
+
+def _compare_defaults(name: str, problem: Problem) -> None:
+    x, new, y, truth = train_test_split(
+        problem.joined(), problem.truth, test_size=1 / 3, stratify=problem.truth, random_state=0
+    )
+    cells = []
+    for model in (rogsure.CrammerSingerSVM(), rogsure.CrammerSingerSVM(0.01, scaling="overall")):
+        loss = log_loss(truth, model.fit(x, y).predict_proba(new))
+        cells += [f"{model.score(new, truth):.3f}", f"{loss:.3f}"]
+    row(name, *cells)
+
+
+def svm_defaults(_: object) -> None:
+    """The SVM's accuracy and log loss, by default and with C = 0.01 and overall scaling"""
+    header(["Data", "Accuracy", "Log loss", "Accuracy, fixed", "Log loss, fixed"])
+    for samples, features, classes in SHAPES:
+        name = f"Gaussian, {samples:,} x {features:,}"
+        _compare_defaults(name, overlapping(samples, features, classes))
+    for name in SETS if DATA_DIR else ():
+        _compare_defaults(name, real(name))

@@ -7,6 +7,9 @@
 /* A column that varies by less is constant, or its weights would overflow. */
 static const double LEAST_DEVIATION = 1e-290;
 
+/* A column that is seldom used, such as a rare word's, is not magnified beyond this. */
+static const double LARGEST_SCALED = 5;
+
 bool rgs_centre_row(double *row, const double *mean, int64_t columns)
 {
     int64_t missing = 0;
@@ -31,10 +34,10 @@ static void find_means(const rgs_readings *readings, double *counts)
 }
 
 /* Squares are taken relative to each column's largest entry, so that they stay in range. */
-static void find_deviations(const rgs_readings *readings, const double *counts, double *largest)
+static void find_deviations(const rgs_readings *readings, const double *counts)
 {
     const rgs_matrix *x = &readings->x;
-    double *deviation = readings->deviation;
+    double *deviation = readings->deviation, *largest = readings->largest;
     for (int64_t j = 0; j < x->columns; j++)
         largest[j] = LEAST_DEVIATION;
     for (int64_t i = 0; i < x->rows; i++)
@@ -54,13 +57,14 @@ rogsure_status rgs_readings_of(rgs_matrix x, rgs_arena *arena, rgs_readings *rea
     *readings = (rgs_readings){.x = x,
                                .present = RGS_ALLOC(arena, bool, x.rows),
                                .mean = RGS_ALLOC(arena, double, x.columns),
-                               .deviation = RGS_ALLOC(arena, double, x.columns)};
-    double *counts = RGS_ALLOC(arena, double, 2 * x.columns);
+                               .deviation = RGS_ALLOC(arena, double, x.columns),
+                               .largest = RGS_ALLOC(arena, double, x.columns)};
+    double *counts = RGS_ALLOC(arena, double, x.columns);
     RGS_TRY(arena->status);
     find_means(readings, counts);
     for (int64_t i = 0; i < x.rows; i++)
         readings->present[i] = rgs_centre_row(rgs_row(&x, i), readings->mean, x.columns);
-    find_deviations(readings, counts, counts + x.columns);
+    find_deviations(readings, counts);
     for (int64_t j = 0; j < x.columns; j++)
         readings->overall =
             hypot(readings->overall, readings->deviation[j] / sqrt((double)x.columns));
@@ -75,7 +79,9 @@ static double factor_of(const rgs_readings *readings, rgs_scaling scaling, int64
         return 1;
     if (readings->deviation[column] < LEAST_DEVIATION)
         return 0;
-    return 1 / (scaling == RGS_SCALING_OVERALL ? readings->overall : readings->deviation[column]);
+    if (scaling == RGS_SCALING_OVERALL)
+        return 1 / readings->overall;
+    return RGS_MIN(1 / readings->deviation[column], LARGEST_SCALED / readings->largest[column]);
 }
 
 rogsure_status rgs_scaled_rows(const rgs_readings *readings, rgs_scaling scaling, double constant,

@@ -10,10 +10,10 @@
 typedef enum rgs_scaling { RGS_SCALING_NONE, RGS_SCALING_OVERALL, RGS_SCALING_COLUMNS } rgs_scaling;
 
 typedef struct rgs_readings {
-    rgs_matrix x;  /* centred; a missing entry is 0, the mean */
-    bool *present; /* for each row, whether it has any entry */
-    double *mean, *deviation;
-    double overall; /* the root mean square of the deviations */
+    rgs_matrix x;                       /* centred; a missing entry is 0, the mean */
+    bool *present;                      /* for each row, whether it has any entry */
+    double *mean, *deviation, *largest; /* of each column; the last is its largest magnitude */
+    double overall;                     /* the root mean square of the deviations */
 } rgs_readings;
 
 /* Takes over `x`, in which NaN marks a missing entry. */
