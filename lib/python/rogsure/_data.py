@@ -30,6 +30,9 @@ def list_of_tables(X: Views) -> list[Any] | None:
 
 def as_view(table: Any) -> Any:
     """A float array or CSR matrix, without a copy if it is one. The library checks the values."""
+    is_plain = type(table) is np.ndarray and table.ndim == 2 and table.size and table.flags.aligned
+    if is_plain and table.dtype in (np.float64, np.float32):
+        return table  # check_array would take longer than the prediction of a few samples
     if isinstance(table, np.ma.MaskedArray):
         table = np.ma.filled(table.astype(float), np.nan)
     view = check_array(
