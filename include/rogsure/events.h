@@ -15,6 +15,7 @@
 /* A scenario beyond these limits is refused with ROGSURE_ERROR_TOO_LARGE. */
 #define ROGSURE_SCENARIO_MAX_BYTES 1048576
 #define ROGSURE_SCENARIO_MAX_NAME 128 /* bytes of a name or a number */
+#define ROGSURE_SCENARIO_MAX_SENSORS 64
 #define ROGSURE_SCENARIO_MAX_FEATURES 256
 #define ROGSURE_SCENARIO_MAX_INTERVALS 64 /* of one feature */
 #define ROGSURE_SCENARIO_MAX_EVENTS 4096  /* over all features */

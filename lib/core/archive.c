@@ -62,7 +62,7 @@ rogsure_status rgs_archive_expect(const rgs_archive *archive, int64_t count, int
     return ROGSURE_OK;
 }
 
-/* Reads or writes `count` words of 4 or 8 bytes, for which there is room. */
+/* Reads or writes `count` words of `size` bytes, for which there is room. */
 static void transfer_words(rgs_archive *archive, void *words, int64_t count, int size)
 {
     const uint16_t one = 1;
@@ -133,6 +133,17 @@ rogsure_status rgs_transfer_floats(rgs_archive *archive, float **values, int64_t
         RGS_TRY(archive->arena->status);
     }
     return transfer_reals(archive, *values, count, sizeof **values);
+}
+
+rogsure_status rgs_transfer_bytes(rgs_archive *archive, char **bytes, int64_t count)
+{
+    RGS_TRY(rgs_archive_expect(archive, count, 1));
+    if (archive->arena) {
+        *bytes = RGS_ALLOC_RAW(archive->arena, char, count);
+        RGS_TRY(archive->arena->status);
+    }
+    transfer_words(archive, *bytes, count, 1);
+    return ROGSURE_OK;
 }
 
 rogsure_status rgs_save_memory(rgs_archive_kind kind, rgs_transfer transfer, const void *object,

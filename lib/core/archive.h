@@ -12,7 +12,8 @@
 typedef enum rgs_archive_kind {
     RGS_ARCHIVE_UOS = 1,
     RGS_ARCHIVE_DICTIONARY = 2,
-    RGS_ARCHIVE_M2CC = 3
+    RGS_ARCHIVE_M2CC = 3,
+    RGS_ARCHIVE_EVENTS = 4
 } rgs_archive_kind;
 
 enum { RGS_ARCHIVE_HEADER_SIZE = 24 };
@@ -33,6 +34,7 @@ rogsure_status rgs_transfer_flag(rgs_archive *archive, bool *value);
 rogsure_status rgs_transfer_double(rgs_archive *archive, double *value);
 rogsure_status rgs_transfer_doubles(rgs_archive *archive, double **values, int64_t count);
 rogsure_status rgs_transfer_floats(rgs_archive *archive, float **values, int64_t count);
+rogsure_status rgs_transfer_bytes(rgs_archive *archive, char **bytes, int64_t count);
 
 /* While loading, refuses unless `count` items of `size` bytes are left: call it before allocating.
  */

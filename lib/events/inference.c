@@ -39,9 +39,11 @@ static rogsure_status conclude(const inference *job, int64_t sample, uint64_t wo
                                const double *evidence)
 {
     const rgs_learner *learner = job->learner;
-    if (!working)
-        return RGS_FAIL(ROGSURE_ERROR_DATA,
-                        "every sensor is missing in row %" PRId64 " (counted from 0)", sample);
+    if (!working) {
+        for (int64_t t = 0; t < learner->events; t++)
+            job->probabilities[sample * learner->events + t] = NAN;
+        return ROGSURE_OK;
+    }
     for (int64_t k = 0, first = 0; k < learner->features; first += learner->feature[k++].events) {
         const int64_t events = learner->feature[k].events;
         const uint64_t own = working & UINT64_C(1) << learner->feature[k].sensor;

@@ -37,7 +37,7 @@ rogsure_status rgs_learner_fit(rgs_context *context, const rogsure_data *data,
                                const int32_t *events, rgs_arena *arena, rgs_learner *learner);
 
 /* Fills `probabilities`, samples x learner->events: in a row, feature after feature. A sensor whose
- * row is all NaN is recovered from the others; a sample that has no sensor is refused. Checks that
+ * row is all NaN is recovered from the others; a sample that has no sensor gets NaN. Checks that
  * the data have the shape of the fit. */
 rogsure_status rgs_learner_predict(rgs_context *context, const rgs_learner *learner,
                                    const rogsure_data *data, double *probabilities);

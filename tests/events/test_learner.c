@@ -140,8 +140,8 @@ static void bad_input_is_refused(void **state)
     assert_refused(learn_class(set, 5, "", &scratch, &unused), ROGSURE_ERROR_ARGUMENT, "sensor 5");
     for (int64_t r = 0; r < set->views; r++)
         switch_off(set, r, 17, 30);
-    assert_refused(rgs_learner_predict(&context, &learner, set->data, p), ROGSURE_ERROR_DATA,
-                   "missing in row 17");
+    assert_ok(rgs_learner_predict(&context, &learner, set->data, p));
+    assert_true(isnan(p[17 * learner.events]) && !isnan(p[0]));
     switch_off(set, 2, 0, 1);
     assert_refused(learn_class(set, 0, "", &scratch, &unused), ROGSURE_ERROR_DATA, "sensor 2");
     set->truth[3] = CLASSES;

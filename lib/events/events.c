@@ -1,0 +1,189 @@
+/* Fitting a scenario to sensors, and predicting its objects. */
+#include "events/events.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/data.h"
+#include "core/report.h"
+#include "linalg/vector.h"
+
+/* What the learner is to learn: the features that have a sensor. */
+typedef struct lesson {
+    int64_t features;
+    rgs_learnt_feature feature[ROGSURE_SCENARIO_MAX_FEATURES];
+    int32_t *pieces; /* samples x features */
+} lesson;
+
+static rogsure_status check_sensors(const rogsure_scenario *scenario, const rogsure_data *data)
+{
+    if (data->views == scenario->sensors)
+        return ROGSURE_OK;
+    return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
+                    "the data have %" PRId64 " views, but the scenario has %" PRId64 " sensors",
+                    data->views, scenario->sensors);
+}
+
+/* Also counts each piece's samples into `counts`. */
+static rogsure_status prepare_lesson(const rogsure_scenario *scenario, const double *values,
+                                     int64_t samples, rgs_arena *arena, double *counts,
+                                     lesson *taught)
+{
+    for (int64_t k = 0; k < scenario->features; k++)
+        if (scenario->feature[k].sensor >= 0)
+            taught->feature[taught->features++] =
+                (rgs_learnt_feature){scenario->feature[k].sensor, scenario->feature[k].pieces};
+    if (taught->features == 0)
+        return RGS_FAIL(ROGSURE_ERROR_DATA, "nothing to learn: no feature is 'from' a sensor");
+    const int64_t length = samples * taught->features;
+    int32_t *next = taught->pieces = RGS_ALLOC_RAW(arena, int32_t, length);
+    RGS_TRY(arena->status);
+    int32_t cell[ROGSURE_SCENARIO_MAX_FEATURES] = {0};
+    for (int64_t i = 0; i < samples; i++) {
+        RGS_TRY(rgs_find_cell(scenario, values, i, cell));
+        for (int64_t k = 0; k < scenario->features; k++) {
+            if (scenario->feature[k].sensor >= 0)
+                *next++ = cell[k];
+            if (cell[k] >= 0)
+                counts[scenario->feature[k].first_piece + cell[k]]++;
+        }
+    }
+    return ROGSURE_OK;
+}
+
+static rogsure_status turn_into_shares(const rogsure_scenario *scenario, double *counts)
+{
+    for (int64_t k = 0; k < scenario->features; k++) {
+        const rgs_feature *feature = &scenario->feature[k];
+        double total = 0;
+        for (int64_t j = 0; j < feature->pieces; j++)
+            total += counts[feature->first_piece + j];
+        if (total == 0)
+            return RGS_FAIL(ROGSURE_ERROR_DATA, "no sample has a value of '%s'", feature->name);
+        rgs_dscale(1 / total, counts + feature->first_piece, feature->pieces);
+    }
+    return ROGSURE_OK;
+}
+
+static rogsure_status learn(rgs_context *context, const rogsure_data *data, const double *values,
+                            rgs_arena *memory, rogsure_events *events)
+{
+    const rogsure_scenario *scenario = &events->scenario;
+    RGS_SCRATCH(scratch);
+    lesson taught = {0};
+    events->shares = RGS_ALLOC(memory, double, scenario->pieces);
+    RGS_TRY(memory->status);
+    RGS_TRY(prepare_lesson(scenario, values, data->samples, &scratch, events->shares, &taught));
+    RGS_TRY(turn_into_shares(scenario, events->shares));
+    events->rho = rgs_option_number(context->config, RGS_OPT_EVENTS_RHO);
+    if (isnan(events->rho))
+        RGS_TRY(rgs_mean_association(context, scenario, values, data->samples, &events->rho));
+    RGS_TRY(rgs_report_number(context, "events_rho", events->rho));
+    return rgs_learner_fit(context, data, taught.feature, taught.features, taught.pieces, memory,
+                           &events->learner);
+}
+
+rogsure_status rogsure_events_fit(const rogsure_scenario *scenario, const rogsure_data *data,
+                                  const double *values, int64_t length,
+                                  const rogsure_config *config, rogsure_events **events,
+                                  rogsure_report **report)
+{
+    if (report)
+        *report = NULL;
+    RGS_REQUIRE_OUTPUT(events);
+    RGS_REQUIRE(scenario);
+    RGS_REQUIRE(data);
+    RGS_REQUIRE(values);
+    RGS_TRY(check_sensors(scenario, data));
+    RGS_TRY(rgs_check_length("values", length, data->samples * scenario->features));
+    RGS_CONTEXT(context, config);
+    RGS_SCRATCH(memory);
+    rogsure_events fitted = {0};
+    RGS_TRY(rgs_scenario_parse(scenario->text, scenario->size, &memory, &fitted.scenario));
+    RGS_TRY(learn(&context, data, values, &memory, &fitted));
+    RGS_TRY(rgs_events_publish(&fitted, &memory, events));
+    rgs_report_take(&context, report);
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_events_publish(const rogsure_events *events, rgs_arena *arena,
+                                  rogsure_events **handle)
+{
+    rogsure_events *fresh = RGS_CLONE(arena, rogsure_events, events, 1);
+    RGS_TRY(arena->status);
+    rgs_arena_move(&fresh->memory, arena);
+    *handle = fresh;
+    return ROGSURE_OK;
+}
+
+void rogsure_events_free(rogsure_events *events)
+{
+    if (events)
+        rgs_arena_free(&events->memory);
+}
+
+rogsure_status rogsure_events_describe(const rogsure_events *events,
+                                       const rogsure_scenario **scenario, double *rho)
+{
+    RGS_REQUIRE(events);
+    if (scenario)
+        *scenario = &events->scenario;
+    if (rho)
+        *rho = events->rho;
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_events_columns(const rogsure_events *events, int64_t sensor,
+                                      int64_t *columns)
+{
+    RGS_REQUIRE(events);
+    RGS_REQUIRE(columns);
+    if (sensor < 0 || sensor >= events->learner.sensors)
+        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
+                        "there is no sensor %" PRId64 " among the scenario's %" PRId64, sensor,
+                        events->learner.sensors);
+    *columns = events->learner.columns[sensor];
+    return ROGSURE_OK;
+}
+
+/* Widens the learner's rows in place, from the last, to make room for features without a sensor. */
+static void insert_shares(const rogsure_events *events, int64_t samples, double *pieces)
+{
+    const rogsure_scenario *scenario = &events->scenario;
+    const double *learnt = pieces + samples * events->learner.events;
+    for (int64_t i = samples - 1; i >= 0; i--)
+        for (int64_t k = scenario->features - 1; k >= 0; k--) {
+            const rgs_feature *feature = &scenario->feature[k];
+            if (feature->sensor >= 0)
+                learnt -= feature->pieces;
+            memmove(pieces + i * scenario->pieces + feature->first_piece,
+                    feature->sensor >= 0 ? learnt : events->shares + feature->first_piece,
+                    (size_t)feature->pieces * sizeof *pieces);
+        }
+}
+
+rogsure_status rogsure_events_predict(const rogsure_events *events, const rogsure_data *data,
+                                      const rogsure_config *config, double *pieces,
+                                      int64_t pieces_length, double *objects,
+                                      int64_t objects_length, int32_t *decisions, int64_t samples)
+{
+    RGS_REQUIRE(events);
+    RGS_REQUIRE(data);
+    const rogsure_scenario *scenario = &events->scenario;
+    RGS_TRY(check_sensors(scenario, data));
+    RGS_TRY(rgs_check_length("decisions", samples, data->samples));
+    RGS_TRY(rgs_check_fusion(scenario, pieces, pieces_length, objects, objects_length, samples));
+    RGS_CONTEXT(context, config);
+    RGS_SCRATCH(scratch);
+    const int64_t length = samples * scenario->pieces;
+    if (!pieces)
+        pieces = RGS_ALLOC_RAW(&scratch, double, length);
+    RGS_TRY(scratch.status);
+    RGS_TRY(rgs_learner_predict(&context, &events->learner, data, pieces));
+    if (events->learner.features < scenario->features)
+        insert_shares(events, samples, pieces);
+    if (!objects && !decisions)
+        return ROGSURE_OK;
+    const double rho = rgs_option_or(config, RGS_OPT_EVENTS_RHO, events->rho);
+    return rgs_fuse_events(&context, scenario, pieces, samples, rho, objects, decisions);
+}

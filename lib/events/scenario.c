@@ -1,0 +1,79 @@
+/* The handle of a scenario. */
+#include "events/scenario.h"
+
+rogsure_status rogsure_scenario_parse(const char *text, int64_t size, rogsure_scenario **scenario)
+{
+    RGS_REQUIRE_OUTPUT(scenario);
+    RGS_REQUIRE(text);
+    RGS_WITHOUT_TRAPS();
+    RGS_SCRATCH(memory);
+    rogsure_scenario *handle = RGS_ALLOC(&memory, rogsure_scenario, 1);
+    RGS_TRY(memory.status);
+    RGS_TRY(rgs_scenario_parse(text, size, &memory, handle));
+    rgs_arena_move(&handle->memory, &memory);
+    *scenario = handle;
+    return ROGSURE_OK;
+}
+
+void rogsure_scenario_free(rogsure_scenario *scenario)
+{
+    if (scenario)
+        rgs_arena_free(&scenario->memory);
+}
+
+static void give(int64_t *output, int64_t value)
+{
+    if (output)
+        *output = value;
+}
+
+rogsure_status rogsure_scenario_shape(const rogsure_scenario *scenario, int64_t *sensors,
+                                      int64_t *features, int64_t *pieces, int64_t *objects)
+{
+    RGS_REQUIRE(scenario);
+    give(sensors, scenario->sensors);
+    give(features, scenario->features);
+    give(pieces, scenario->pieces);
+    give(objects, scenario->objects);
+    return ROGSURE_OK;
+}
+
+const char *rogsure_scenario_name(const rogsure_scenario *scenario, rogsure_scenario_part part,
+                                  int64_t index)
+{
+    if (!scenario || index < 0)
+        return NULL;
+    switch (part) {
+    case ROGSURE_SCENARIO_SENSOR:
+        return index < scenario->sensors ? scenario->sensor_name[index] : NULL;
+    case ROGSURE_SCENARIO_FEATURE:
+        return index < scenario->features ? scenario->feature[index].name : NULL;
+    case ROGSURE_SCENARIO_PIECE:
+        return index < scenario->pieces ? scenario->piece_name[index] : NULL;
+    case ROGSURE_SCENARIO_OBJECT:
+        return index <= scenario->objects ? scenario->object_name[index] : NULL;
+    }
+    return NULL;
+}
+
+const char *rogsure_scenario_text(const rogsure_scenario *scenario)
+{
+    return scenario ? scenario->text : NULL;
+}
+
+rogsure_status rogsure_scenario_feature(const rogsure_scenario *scenario, int64_t feature,
+                                        int64_t *sensor, int64_t *first_piece, int64_t *pieces,
+                                        int32_t *classes)
+{
+    RGS_REQUIRE(scenario);
+    if (feature < 0 || feature >= scenario->features)
+        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
+                        "there is no feature %" PRId64 " among the scenario's %" PRId64, feature,
+                        scenario->features);
+    give(sensor, scenario->feature[feature].sensor);
+    give(first_piece, scenario->feature[feature].first_piece);
+    give(pieces, scenario->feature[feature].pieces);
+    if (classes)
+        *classes = scenario->feature[feature].intervals == 0;
+    return ROGSURE_OK;
+}
