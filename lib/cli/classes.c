@@ -56,31 +56,40 @@ static void warn_of_strangers(const texts *classes, const input *in)
     texts_free(&known);
 }
 
+void print_accuracy(const int32_t *labels, const texts *classes, const input *in, bool json)
+{
+    if (!in->truth)
+        return;
+    int64_t right = 0;
+    for (int64_t i = 0; i < in->samples; i++) {
+        char number[LABEL_SIZE];
+        right += strcmp(name_of(labels[i], classes, number), in->class_names[in->truth[i]]) == 0;
+    }
+    const double accuracy = (double)right / (double)in->samples;
+    if (json)
+        printf(", \"accuracy\": %.17g", accuracy);
+    (void)fflush(stdout);
+    warn_of_strangers(classes, in);
+    (void)fprintf(stderr, "accuracy: %.4f\n", accuracy);
+}
+
 void print_predictions(const int32_t *labels, const texts *classes, const input *in, bool json)
 {
     const bool is_quoted = !are_integers(classes);
-    int64_t right = 0;
     printf("%s", json ? "{\"labels\": [" : "");
     for (int64_t i = 0; i < in->samples; i++) {
         char number[LABEL_SIZE];
         const char *name = name_of(labels[i], classes, number);
-        right += in->truth && strcmp(name, in->class_names[in->truth[i]]) == 0;
         if (json)
             print_item(i, name, is_quoted);
         else
             print_label(in, i, name);
     }
-    const double accuracy = (double)right / (double)in->samples;
     if (json) {
         putchar(']');
         print_json_ids(in);
-        if (in->truth)
-            printf(", \"accuracy\": %.17g", accuracy);
     }
-    (void)fflush(stdout);
-    warn_of_strangers(classes, in);
-    if (in->truth)
-        (void)fprintf(stderr, "accuracy: %.4f\n", accuracy);
+    print_accuracy(labels, classes, in, json);
 }
 
 void print_classes(const texts *classes, bool json)

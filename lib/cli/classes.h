@@ -9,6 +9,9 @@
  * is printed as its number. */
 void print_predictions(const int32_t *labels, const texts *classes, const input *in, bool json);
 
+/* That share alone: on standard error, and perhaps as a JSON member with a comma before it. */
+void print_accuracy(const int32_t *labels, const texts *classes, const input *in, bool json);
+
 /* For `rogsure info`: a line, or a JSON member with a comma before it. */
 void print_classes(const texts *classes, bool json);
 

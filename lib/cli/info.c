@@ -46,6 +46,8 @@ static void run(arguments *given)
     saved_model saved = saved_read(arguments_take_model(given));
     if (saved.kind == ROGSURE_SAVED_M2CC)
         describe_m2cc(&saved, given->json);
+    else if (saved.kind == ROGSURE_SAVED_EVENTS)
+        describe_events(&saved, given->json);
     else
         describe_uos(&saved, given->json);
     saved_free(&saved);

@@ -119,7 +119,7 @@ static void compress_by_rows(matrix *m)
     free(values);
 }
 
-static void add_view(rogsure_data *data, matrix *m)
+void input_add_view(rogsure_data *data, matrix *m)
 {
     if (m->sparse && m->by_columns)
         compress_by_rows(m);
@@ -192,15 +192,14 @@ static const texts *classes_in_views(const input *in)
     return first ? &first->known.classes : NULL;
 }
 
-input input_read(const arguments *given)
+/* `in` has its views, as they were read. */
+static input complete(input in, const arguments *given)
 {
-    input in = {0};
-    read_views(given, &in);
     const texts *ids = in.ids = align_views(in.view, in.views);
     check(rogsure_data_create(in.samples = in.view->rows, &in.data));
     for (int64_t t = 0; t < in.views; t++) {
         describe_view(&in.view[t], t);
-        add_view(in.data, &in.view[t]);
+        input_add_view(in.data, &in.view[t]);
     }
     if (given->shows_ids && ids->count == 0)
         fail("--ids: no view has IDs; see --id-column");
@@ -211,6 +210,20 @@ input input_read(const arguments *given)
     if (given->truth_path)
         read_truth(given->truth_path, ids, &in);
     return in;
+}
+
+input input_read(const arguments *given)
+{
+    input in = {0};
+    read_views(given, &in);
+    return complete(in, given);
+}
+
+input input_of_view(matrix view, const arguments *given)
+{
+    harvest found = {0};
+    harvest_add(&found, view);
+    return complete((input){.view = found.view, .views = 1}, given);
 }
 
 void input_write_view(const input *in, const char *path, const double *values, int64_t columns)

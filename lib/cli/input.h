@@ -22,7 +22,12 @@ typedef struct input {
 
 /* Says on standard error what it read. */
 input input_read(const arguments *given);
+/* The same for one view that the caller has read. Takes it over. */
+input input_of_view(matrix view, const arguments *given);
 void input_free(input *in);
+
+/* `data` will point into `m`. */
+void input_add_view(rogsure_data *data, matrix *m);
 
 /* Writes a new view of the same samples as .npy, with their IDs, and says so on standard error. */
 void input_write_view(const input *in, const char *path, const double *values, int64_t columns);

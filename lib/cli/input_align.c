@@ -202,19 +202,24 @@ static void require_same_rows(const matrix *m, const matrix *first)
                                              : "");
 }
 
+void align_rows(matrix *m, const matrix *first, const texts *ids)
+{
+    require_same_rows(m, first);
+    int64_t *source = match(&m->known.ids, ids, m->name);
+    if (source) {
+        take_rows(m, source, m->rows);
+        take_texts(&m->known.classes, source, m->rows);
+    }
+    free(source);
+}
+
 const texts *align_views(matrix *view, int64_t views)
 {
     settle_gaps(view, views);
     orient(view, views);
     const texts *ids = &view->known.ids;
     for (matrix *m = view + 1; m < view + views; m++) {
-        require_same_rows(m, view);
-        int64_t *source = match(&m->known.ids, ids, m->name);
-        if (source) {
-            take_rows(m, source, m->rows);
-            take_texts(&m->known.classes, source, m->rows);
-        }
-        free(source);
+        align_rows(m, view, ids);
         ids = ids->count > 0 ? ids : &m->known.ids;
     }
     return ids;

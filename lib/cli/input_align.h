@@ -8,6 +8,9 @@
  * all views like the first that has IDs. Returns that one's IDs, which may be none. */
 const texts *align_views(matrix *view, int64_t views);
 
+/* Orders the rows of `m` by `ids`. Fails unless it has as many as `first`. */
+void align_rows(matrix *m, const matrix *first, const texts *ids);
+
 /* Orders the classes of the file `name` by `ids`. */
 void align_classes(annotation *known, const char *name, const texts *ids);
 

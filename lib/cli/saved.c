@@ -13,13 +13,14 @@ static const char *use_of(rogsure_saved_kind kind)
         return "the dictionary of a distributed fit, which only the library takes";
     case ROGSURE_SAVED_M2CC:
         return "an M2CC model: give it to 'rogsure m2cc transform' or 'rogsure m2cc predict'";
+    case ROGSURE_SAVED_EVENTS: return "a model of events: give it to 'rogsure events predict'";
     }
     return "of a kind that this release does not know";
 }
 
-saved_model saved_read(const char *path)
+saved_model saved_of(file source)
 {
-    saved_model saved = {.source = file_load(path)};
+    saved_model saved = {.source = source};
     const char *names;
     int64_t size;
     saved_check(&saved, rogsure_saved_describe(saved.source.bytes, (int64_t)saved.source.size,
@@ -27,6 +28,11 @@ saved_model saved_read(const char *path)
     for (const char *name = names; name < names + size; name += strlen(name) + 1)
         texts_add(&saved.classes, format_text("%s", name));
     return saved;
+}
+
+saved_model saved_read(const char *path)
+{
+    return saved_of(file_load(path));
 }
 
 void saved_free(saved_model *saved)

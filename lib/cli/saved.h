@@ -15,6 +15,7 @@ typedef struct saved_model {
 } saved_model;
 
 saved_model saved_read(const char *path);
+saved_model saved_of(file source); /* takes over the bytes */
 void saved_free(saved_model *saved);
 
 /* Fails unless the model is of the `wanted` kind, and says which command takes it. */
@@ -31,5 +32,6 @@ void saved_write(const char *path, const void *bytes, int64_t size, const input 
 
 /* For `rogsure info`, and defined by the command that makes each kind. */
 void describe_m2cc(const saved_model *saved, bool json);
+void describe_events(const saved_model *saved, bool json);
 
 #endif

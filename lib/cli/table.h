@@ -45,6 +45,9 @@ void table_require_width(const table *t, const row *r);
 
 /* table_rows.c. Leaves only samples in `row`, and sets `header`, `is_text` and the gaps. */
 void table_find_samples(table *t, const reading *how);
+/* Two of its steps, for a reader that knows the header by its names. */
+void table_take_header_from_comment(table *t);
+void table_remove_gaps(table *t);
 
 /* table_columns.c */
 /* The view takes over the table's memory for cells, so the table can only be freed afterwards. */
@@ -56,5 +59,6 @@ const char *table_column_name(const table *t, int64_t column);
 bool table_selects(const table *t, const char *list, int64_t column);
 texts table_ids(const table *t, int64_t column);
 bool names_classes(const char *column_name);
+bool names_ids(const char *name);
 
 #endif

@@ -96,7 +96,7 @@ bool names_classes(const char *column_name)
     return is_one_of(column_name, names);
 }
 
-static bool names_ids(const char *name)
+bool names_ids(const char *name)
 {
     static const char *const names[] = {"id", "index", "idx", "sample", "no.", "nr", NULL};
     const char *tail = name + (strlen(name) > 3 ? strlen(name) - 3 : 0);

@@ -144,7 +144,7 @@ static bool is_header(const table *t, const row *r, answer header)
     return is_numeric_header(t, r);
 }
 
-static void take_header_from_comment(table *t)
+void table_take_header_from_comment(table *t)
 {
     row names = t->comment;
     if (names.width == t->width + 1 && strcmp(names.cell[0], "#") == 0) {
@@ -188,7 +188,7 @@ static void remove_head(table *t, answer header)
     }
     table_remove_rows(t, 0, first);
     if (!t->header.cell && header != ANSWER_NO)
-        take_header_from_comment(t);
+        table_take_header_from_comment(t);
 }
 
 static bool is_total(const row *r)
@@ -228,7 +228,7 @@ static bool is_blank(const row *r)
 }
 
 /* A row of empty cells is a spacer, unless the other views show that it is a sample. */
-static void remove_gaps(table *t)
+void table_remove_gaps(table *t)
 {
     int64_t kept = 0;
     t->gap = resize(NULL, (size_t)t->rows + 1, sizeof *t->gap);
@@ -248,7 +248,7 @@ void table_find_samples(table *t, const reading *how)
     find_text_columns(t);
     remove_head(t, how->header);
     remove_foot(t);
-    remove_gaps(t);
+    table_remove_gaps(t);
     if (t->rows == 0)
         fail("%s has no rows of numbers; see --delimiter and --decimal", t->path);
 }

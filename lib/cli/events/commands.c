@@ -1,0 +1,243 @@
+/* events fit, predict and fuse. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../fail.h"
+#include "../flags.h"
+#include "../input_align.h"
+#include "../output.h"
+#include "../progress.h"
+#include "../result.h"
+#include "columns.h"
+#include "fusion.h"
+#include "verdicts.h"
+
+static const char *model_path, *values_path;
+static texts dead_sensors;
+static bool shows_pieces;
+static double given_rho = NAN;
+
+static matrix values_for(const input *in, const arguments *given, const outline *names)
+{
+    matrix values = read_values(values_path, &given->reading, names);
+    align_rows(&values, in->view, in->ids);
+    return values;
+}
+
+static void fit(arguments *given)
+{
+    if (!values_path || !model_path)
+        fail_usage("events fit needs --values FILE and --model FILE");
+    output_check(model_path, (char *[]){*given->paths, (char *)values_path}, 2);
+    const file source = file_load(arguments_take_model(given));
+    rogsure_scenario *scenario = scenario_parse(&source);
+    outline names = outline_of(scenario);
+    input in = input_read(given);
+    output_check(model_path, in.paths, in.files);
+    matrix values = values_for(&in, given, &names);
+    rogsure_events *events;
+    rogsure_report *report;
+    progress_attach(given->config);
+    progress_check(rogsure_events_fit(scenario, in.data, values.values,
+                                      values.rows * values.columns, given->config, &events,
+                                      &report));
+    check(rogsure_events_save(events, model_path));
+    fusion model = fusion_of(events);
+    if (given->json) {
+        fusion_describe(&model, true);
+        print_json_report(report);
+        printf("}\n");
+    }
+    note(model_path, "wrote a model of %" PRId64 " feature%s, with rho = %.3g",
+         names.features.count, plural(names.features.count), model.rho);
+    print_warnings(report);
+    rogsure_report_free(report);
+    fusion_free(&model);
+    matrix_free(&values);
+    input_free(&in);
+    outline_free(&names);
+    rogsure_scenario_free(scenario);
+    free(source.bytes);
+}
+
+/* Makes the objects that --values implies the input's known classes. */
+static void derive_truth(input *in, const arguments *given, const outline *names)
+{
+    if (!values_path)
+        return;
+    if (given->truth_path)
+        fail_usage("give --values or --truth, not both");
+    matrix values = values_for(in, given, names);
+    in->truth = resize(in->truth, (size_t)in->samples, sizeof *in->truth);
+    check(rogsure_scenario_truth(names->scenario, values.values, values.rows * values.columns,
+                                 in->truth, in->samples));
+    for (int64_t i = 0; i < in->samples; i++)
+        if (in->truth[i] < 0)
+            fail("%s: sample %" PRId64 " lacks a value, so it cannot be scored", values_path,
+                 i + 1);
+    texts classes = {in->class_names, in->classes};
+    texts_free(&classes);
+    for (int64_t c = 0; c < names->objects.count; c++)
+        texts_add(&classes, format_text("%s", names->objects.item[c]));
+    in->class_names = classes.item;
+    in->classes = classes.count;
+    matrix_free(&values);
+}
+
+static bool is_listed(const texts *list, const char *name)
+{
+    for (int64_t j = 0; j < list->count; j++)
+        if (strcmp(list->item[j], name) == 0)
+            return true;
+    return false;
+}
+
+/* A view for each sensor. The file of a dead one may have been given, or not. */
+static rogsure_data *sensor_data(const fusion *model, input *in)
+{
+    static const double missing = NAN;
+    const texts *sensors = &model->names.sensors;
+    for (int64_t j = 0; j < dead_sensors.count; j++)
+        if (!is_listed(sensors, dead_sensors.item[j]))
+            fail("--without: the model has no sensor '%s'; see 'rogsure info'",
+                 dead_sensors.item[j]);
+    const int64_t working = sensors->count - texts_count_distinct(&dead_sensors);
+    if (in->views != sensors->count && in->views != working)
+        fail("the model has %" PRId64 " sensor%s, but there are files for %" PRId64
+             "; name the absent ones by --without",
+             sensors->count, plural(sensors->count), in->views);
+    rogsure_data *data;
+    check(rogsure_data_create(in->samples, &data));
+    matrix *next = in->view;
+    for (int64_t t = 0; t < sensors->count; t++) {
+        const bool is_dead = is_listed(&dead_sensors, sensors->item[t]);
+        if (is_dead)
+            check(rogsure_data_add_view_f64(data, &missing, fusion_columns(model, t), 0, 0));
+        else
+            input_add_view(data, next);
+        next += !is_dead || in->views == sensors->count;
+    }
+    return data;
+}
+
+static void predict(arguments *given)
+{
+    saved_model saved = saved_read(arguments_take_model(given));
+    fusion model = fusion_load(&saved);
+    saved_free(&saved);
+    input in = input_read(given);
+    derive_truth(&in, given, &model.names);
+    rogsure_data *data = sensor_data(&model, &in);
+    verdicts found = verdicts_make(&model.names, in.samples, shows_pieces);
+    progress_attach(given->config);
+    progress_check(rogsure_events_predict(model.events, data, given->config, found.pieces,
+                                          found.pieces_length, found.objects, found.objects_length,
+                                          found.decisions, in.samples));
+    verdicts_print(&found, &model.names, &in, given->json);
+    verdicts_free(&found);
+    rogsure_data_free(data);
+    input_free(&in);
+    fusion_free(&model);
+    texts_free(&dead_sensors);
+}
+
+static void fuse(arguments *given)
+{
+    saved_model saved = {.source = file_load(arguments_take_model(given))};
+    const bool is_text = table_format.recognises(&saved.source);
+    rogsure_scenario *scenario = is_text ? scenario_parse(&saved.source) : NULL;
+    if (!is_text)
+        saved = saved_of(saved.source);
+    fusion model = is_text ? (fusion){.names = outline_of(scenario)} : fusion_load(&saved);
+    saved_free(&saved);
+    input in =
+        input_of_view(read_probabilities(*given->paths, &given->reading, &model.names), given);
+    derive_truth(&in, given, &model.names);
+    verdicts found = verdicts_make(&model.names, in.samples, false);
+    progress_attach(given->config);
+    progress_check(
+        rogsure_scenario_fuse(model.names.scenario, in.view->values, in.samples * in.view->columns,
+                              isnan(given_rho) ? model.rho : given_rho, given->config,
+                              found.objects, found.objects_length, found.decisions, in.samples));
+    verdicts_print(&found, &model.names, &in, given->json);
+    verdicts_free(&found);
+    input_free(&in);
+    fusion_free(&model);
+    rogsure_scenario_free(scenario);
+}
+
+static void take_without(arguments *given, const char *name, char *value)
+{
+    for (const char *sensor; (sensor = strsep(&value, ","));)
+        texts_add(&dead_sensors, format_text("%s", sensor));
+}
+
+static void take_rho(arguments *given, const char *name, char *value)
+{
+    char *end;
+    given_rho = strtod(value, &end);
+    if (end == value || *end || !(given_rho >= 0 && given_rho <= 1))
+        fail_usage("--rho takes a number from 0 to 1, not '%s'", value);
+    arguments_set_option(given, "events_rho", value);
+}
+
+static const flag_group values_flags = {
+    .flags = {{"values", "FILE", "a table of the features' true values, to learn or to score by",
+               .text = &values_path}}};
+
+static const flag_group rho_flags = {
+    .flags = {{"rho", "NUMBER", "how the features go together, from 0 (independent) to 1",
+               .take = take_rho}}};
+
+static const flag_group fit_flags = {
+    .flags = {{"model", "FILE", "save the fitted model, for predict", .text = &model_path}}};
+
+static const flag_group predict_flags = {
+    .flags = {
+        {"without", "SENSOR,...", "these are dead; their files may be left out",
+         .take = take_without},
+        {"pieces", NULL, "also print the probabilities of the events", .is_given = &shows_pieces},
+    }};
+
+const command events_fit_command = {
+    .name = "events fit",
+    .operands = "SCENARIO VIEW...",
+    .summary = "learn to see a scenario's events in its sensors",
+    .details = "A SCENARIO is a text file that defines objects by events, with lines such as\n"
+               "'feature speed from radar: fast >= 15' and 'dangerous = close and fast'.\n",
+    .examples =
+        "  rogsure events fit sky.txt radar.npy scope.npy --values true.csv --model sky.events\n",
+    .least_paths = 2,
+    .most_paths = ANY_NUMBER,
+    .needs = "a scenario and a view for each sensor",
+    .groups = {&fit_flags, &values_flags, &rho_flags, &option_flags, &column_flags, &reading_flags,
+               &json_flags},
+    .run = fit,
+};
+
+const command events_predict_command = {
+    .name = "events predict",
+    .operands = "MODEL VIEW...",
+    .summary = "give each object's probability, from the sensors that work",
+    .examples = "  rogsure events predict sky.events new_radar.npy --without telescope\n",
+    .least_paths = 2,
+    .most_paths = ANY_NUMBER,
+    .needs = "a model and at least one view",
+    .groups = {&predict_flags, &values_flags, &option_flags, &truth_flags, &column_flags,
+               &reading_flags, &json_flags},
+    .run = predict,
+};
+
+const command events_fuse_command = {
+    .name = "events fuse",
+    .operands = "SCENARIO TABLE",
+    .summary = "fuse your own probabilities of events",
+    .examples = "  rogsure events fuse sky.txt probabilities.csv --rho 0.5\n",
+    .least_paths = 2,
+    .most_paths = 2,
+    .needs = "a scenario or a model, and one table",
+    .groups = {&rho_flags, &values_flags, &option_flags, &truth_flags, &column_flags,
+               &reading_flags, &json_flags},
+    .run = fuse,
+};

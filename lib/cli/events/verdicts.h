@@ -1,0 +1,25 @@
+/* Printing probabilities and decisions. */
+#ifndef CLI_EVENTS_VERDICTS_H
+#define CLI_EVENTS_VERDICTS_H
+
+#include "../input.h"
+#include "scenario.h"
+
+/* A row of each per sample. */
+typedef struct verdicts {
+    double *objects;
+    double *pieces; /* NULL unless they are to be shown */
+    int32_t *decisions;
+    int64_t objects_length, pieces_length;
+} verdicts;
+
+verdicts verdicts_make(const outline *names, int64_t samples, bool with_pieces);
+void verdicts_free(verdicts *found);
+
+/* A table with tabs, or one JSON object; and the accuracy, if the input has classes. */
+void verdicts_print(const verdicts *found, const outline *names, const input *in, bool json);
+
+/* A JSON member with a comma before it. */
+void print_json_names(const char *key, const texts *names);
+
+#endif
