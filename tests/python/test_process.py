@@ -20,7 +20,8 @@ def test_the_declarations_match_the_headers():
         if "*" in parameter or "callback" in parameter:
             return "s" if "char" in parameter and "**" not in parameter else "p"
         kind = parameter.split()[0]
-        return "e" if kind.startswith("rogsure_") else {"void": "", "int64_t": "n"}[kind]
+        letters = {"void": "", "int64_t": "n", "double": "d"}
+        return "e" if kind.startswith("rogsure_") else letters[kind]
 
     headers = "".join(path.read_text() for path in HEADERS.glob("*.h"))
     for result, functions in [

@@ -22,10 +22,12 @@ from ._estimators import (
     RoSuRe,
     SubspaceClassifier,
 )
+from ._events import EventFusion
 from ._m2cc import KCCA, KMCCA, KPCA, M2CC, wavelet_views
 from ._mfcc import mfcc
 from ._model import Recovery
 from ._report import FitWarning, Report
+from ._scenario import Scenario
 from ._steps import (
     PrincipalComponents,
     affinity,
@@ -56,6 +58,7 @@ __all__ = [
     "MSSC",
     "Clustering",
     "CrammerSingerSVM",
+    "EventFusion",
     "FitWarning",
     "GaussianMixture",
     "KMeans",
@@ -66,6 +69,7 @@ __all__ = [
     "RoGSuRe",
     "RoSuRe",
     "RobustSSC",
+    "Scenario",
     "SubspaceClassifier",
     "UoS",
     "affinity",

@@ -50,6 +50,12 @@ class ViewsEstimator(BaseEstimator):
     _fitted: str  # the attribute that a finished fit sets
     _columns: list[list[object] | None]
 
+    def _store_options(self, names: Iterable[str], options: dict[str, Any]) -> None:
+        """Sets an attribute for each name: its value in `options`, or None."""
+        for name in options.keys() - names:
+            raise TypeError(f"{type(self).__name__} does not take {name!r}")
+        self.__dict__.update(dict.fromkeys(names) | options)
+
     def _check(self, X: Views, *, reset: bool) -> Views:
         """Notes the columns of X in a fit, and compares them afterwards."""
         if not reset:

@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
-from ctypes import byref, c_char_p, c_int32, c_int64, c_void_p
+from ctypes import byref, c_char_p, c_double, c_int32, c_int64, c_void_p
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar
@@ -14,8 +14,15 @@ Floats = NDArray[np.float64]
 Labels = NDArray[np.int32]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
-# Each function's arguments: p is a pointer, s a string, n an int64_t and e an enumerator.
-ARGUMENT_TYPES: dict[str, Any] = {"p": c_void_p, "s": c_char_p, "n": c_int64, "e": c_int32}
+# Each function's arguments: p is a pointer, s a string, n an int64_t, d a double and
+# e an enumerator.
+ARGUMENT_TYPES: dict[str, Any] = {
+    "p": c_void_p,
+    "s": c_char_p,
+    "n": c_int64,
+    "d": c_double,
+    "e": c_int32,
+}
 RETURNING_STATUS = {
     "accuracy": "ppnp",
     "affinity": "ppp",
@@ -31,6 +38,14 @@ RETURNING_STATUS = {
     "data_add_view_f64": "ppnnn",
     "data_add_view_sparse": "pp",
     "data_create": "np",
+    "events_columns": "pnp",
+    "events_describe": "ppp",
+    "events_fit": "pppnppp",
+    "events_load": "sp",
+    "events_load_memory": "pnp",
+    "events_predict": "ppppnpnpn",
+    "events_save": "ps",
+    "events_save_memory": "ppnp",
     "fit": "ppp",
     "fuse": "pnpp",
     "gmm": "pppnp",
@@ -69,6 +84,10 @@ RETURNING_STATUS = {
     "report_matrix": "psppp",
     "saved_describe": "pnppp",
     "saved_write": "pnsns",
+    "scenario_feature": "pnpppp",
+    "scenario_fuse": "ppndppnpn",
+    "scenario_parse": "snp",
+    "scenario_truth": "ppnpn",
     "sparse_arrays": "pppp",
     "sparse_create": "nnpppp",
     "sparse_shape": "pppp",
@@ -105,6 +124,8 @@ RETURNING_TEXT = {
     "report_name": "pn",
     "report_text": "ps",
     "report_warning": "pn",
+    "scenario_name": "pen",
+    "scenario_text": "p",
     "signal_last_error": "",
     "signal_option_describe": "ne",
     "version": "",

@@ -77,9 +77,7 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, V
         verbose: bool = False,
         **options: Any,
     ) -> None:
-        for name in options.keys() - PARAMETERS.keys():
-            raise TypeError(f"{type(self).__name__} does not take {name!r}")
-        self.__dict__.update(dict.fromkeys(PARAMETERS) | options)
+        self._store_options(PARAMETERS, options)
         self.n_components, self.fusion, self.distance = n_components, fusion, distance
         self.verbose = verbose
 
