@@ -13,6 +13,7 @@ from statistics import mean
 import contenders as run
 from cepstra import mfcc
 from correlations import kmcca
+from fusion import events
 from measure import (
     Contender,
     Result,
@@ -211,6 +212,8 @@ SECTIONS = {
         *(suite, large, mvlearn, coefficients, threads, baselines),
         *(predict, scale, interfaces, kernels, recovery, mfcc, kmcca, highs, robust, noise),
         *(svm, svm_defaults),
+        svm,
+        events,
     )
 }
 

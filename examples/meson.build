@@ -9,4 +9,5 @@ if mpi.found()
   cluster_mpi = executable('cluster_mpi', 'cluster_mpi.c', dependencies: [rogsure_dep, mpi.as_system()])
 endif
 
+subdir('events')
 subdir('roadside')

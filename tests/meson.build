@@ -28,6 +28,7 @@ foreach name : unit_tests
 endforeach
 
 subdir('signal')
+subdir('sky')
 
 # The command and the installed library are tested from outside, by pytest. The system's Python is
 # the one that sees the system's packages.
