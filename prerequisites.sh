@@ -28,6 +28,10 @@ provided() {
         python3 -c 'import numpy, pytest' || /usr/bin/python3 -c 'import numpy, pytest'
         ;;
     python3-venv) python3 -c 'import ensurepip' ;;
+    xz-utils) command -v xz ;;
+    abigail-tools) command -v abidiff ;;
+    libblas-dev) pkg-config --exists blas-netlib ;;
+    liblapack-dev) pkg-config --exists lapack-netlib ;;
     locales) test -f /usr/share/i18n/locales/de_DE ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1

@@ -1,0 +1,42 @@
+#!/bin/sh
+# Usage: tests/install/from_source.sh
+#
+# Installs the last commit to a prefix, from a git URL and from a `meson dist` archive. Each time
+# the examples are built and run with nothing but pkg-config to find the libraries.
+set -eu
+root=$(CDPATH='' cd -- "$(dirname -- "$0")/../.." && pwd)
+. "$root/prerequisites.sh"
+require git xz-utils
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# run_example SOURCE...: the sources are named relative to the examples folder.
+run_example() {
+    # shellcheck disable=SC2046
+    (cd "$source/examples" &&
+        "${CC:-cc}" -std=c11 -O1 "$@" -o "$work/example" $(pkg-config --cflags --libs rogsure) -lm)
+    LD_LIBRARY_PATH=$prefix/lib "$work/example" | tail -n 1 | grep .
+}
+
+install_from() {
+    source=$work/$1 prefix=$work/$1-prefix
+    (root=$source && build "$source/build" --prefix "$prefix" --libdir lib -Dtests=disabled -Dexamples=disabled)
+    meson install -C "$source/build" --quiet
+    export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
+    "$prefix/bin/rogsure" --version
+    pkg-config --exists rogsure-signal
+    run_example cluster.c
+    run_example correlate.c
+    run_example events/toy.c
+    run_example events/orbit.c events/sky.c events/trial.c
+}
+
+git clone --quiet "file://$root" clone
+install_from clone
+
+meson dist -C clone/build --no-tests >/dev/null
+mkdir archive
+tar -xf clone/build/meson-dist/*.tar.xz -C archive --strip-components 1
+install_from archive
