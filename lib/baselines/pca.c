@@ -67,14 +67,14 @@ static rogsure_status decompose(rgs_context *context, const rogsure_data *data, 
     if (try_single) {
         RGS_TRY(rgs_stream_scatter(context, data, true, arena, &found->frame, &x));
         if (within_single_range(&x)) {
-            RGS_TRY(rgs_axes_of_gram(&x, components, arena, &found->axes, singular));
+            RGS_TRY(rgs_axes_of_gram(context, &x, components, arena, &found->axes, singular));
             found->single = suits_single(*singular, components);
         }
     }
     if (found->single)
         return ROGSURE_OK;
     RGS_TRY(rgs_stream_scatter(context, data, false, arena, &found->frame, &x));
-    return rgs_axes_of_gram(&x, components, arena, &found->axes, singular);
+    return rgs_axes_of_gram(context, &x, components, arena, &found->axes, singular);
 }
 
 rogsure_status rogsure_pca_fit(const rogsure_data *data, const rogsure_config *config,
@@ -103,6 +103,8 @@ rogsure_status rogsure_pca_fit(const rogsure_data *data, const rogsure_config *c
     const double unit = found.frame.unit;
     for (int64_t a = 0; a < found.axes.rows; a++)
         variances[a] = pow(found.variances[a] / sqrt((double)(data->samples - 1)) * unit, 2);
+    if (isinf(variances[0]))
+        return RGS_FAIL(ROGSURE_ERROR_DATA, "the variance of the data overflows: rescale it");
     *fresh = (rogsure_pca){{0}, {.mean = mean, .unit = unit}, variances, axes, found.single};
     rgs_arena_move(&fresh->memory, &memory);
     *pca = fresh;

@@ -108,7 +108,7 @@ static rogsure_status improve(sketch *s)
         for (int64_t b = 0; b <= a; b++)
             s->gram[a * probes + b] = s->gram[b * probes + a] =
                 rgs_sdot(s->mixed + a * width, s->mixed + b * width, width);
-    RGS_TRY(rgs_top_eigenpairs(probes, s->gram, probes, variance, s->vectors));
+    RGS_TRY(rgs_top_eigenpairs(NULL, probes, s->gram, probes, variance, s->vectors));
     for (int64_t a = 0; a < probes; a++) {
         const double energy = variance[a];
         variance[a] = energy / (double)members;

@@ -71,7 +71,7 @@ static rogsure_status solve_dense(rgs_context *context, const rgs_matrix *gram, 
         RGS_SCRATCH(scratch);
         rgs_span span;
         RGS_TRY(x ? rgs_span_of_rows(context, x, &scratch, &span)
-                  : rgs_span_of_gram(gram, &scratch, &span));
+                  : rgs_span_of_gram(context, gram, &scratch, &span));
         RGS_TRY(rgs_span_filter(context, &span, 1 / problem.a, gram->values));
         RGS_TRY(rgs_report_convergence(context, "the closed form", true));
     }

@@ -10,12 +10,13 @@
 /* Relative to the largest eigenvalue. */
 static const double LEAST_VALUE = 1e-13;
 
-rogsure_status rgs_span_of_gram(const rgs_matrix *gram, rgs_arena *arena, rgs_span *span)
+rogsure_status rgs_span_of_gram(const rgs_context *context, const rgs_matrix *gram,
+                                rgs_arena *arena, rgs_span *span)
 {
     const int64_t n = gram->rows;
     *span = (rgs_span){{0, n, RGS_ALLOC_RAW(arena, double, (n)*n)}, RGS_ALLOC(arena, double, n)};
     RGS_TRY(arena->status);
-    RGS_TRY(rgs_top_eigenpairs(n, gram->values, n, span->values, span->q.values));
+    RGS_TRY(rgs_top_eigenpairs(context, n, gram->values, n, span->values, span->q.values));
     while (span->q.rows < n && span->values[span->q.rows] > LEAST_VALUE * span->values[0])
         span->q.rows++;
     return ROGSURE_OK;
@@ -31,7 +32,7 @@ static rogsure_status span_of_shorter_side(rgs_context *context, const rgs_matri
     RGS_TRY(scratch.status);
     RGS_TRY(rgs_dgram(context, order == x->rows ? RGS_NT : RGS_TN, order,
                       RGS_MAX(x->rows, x->columns), x->values, x->columns, gram.values, order));
-    return rgs_span_of_gram(&gram, arena, span);
+    return rgs_span_of_gram(context, &gram, arena, span);
 }
 
 rogsure_status rgs_span_of_rows(rgs_context *context, const rgs_matrix *x, rgs_arena *arena,

@@ -12,7 +12,8 @@ typedef struct rgs_span {
 } rgs_span;
 
 /* Destroys `gram`. */
-rogsure_status rgs_span_of_gram(const rgs_matrix *gram, rgs_arena *arena, rgs_span *span);
+rogsure_status rgs_span_of_gram(const rgs_context *context, const rgs_matrix *gram,
+                                rgs_arena *arena, rgs_span *span);
 
 /* That of G = X X'. */
 rogsure_status rgs_span_of_rows(rgs_context *context, const rgs_matrix *x, rgs_arena *arena,

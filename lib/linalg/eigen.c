@@ -122,7 +122,8 @@ static rogsure_status solve_iteratively(rgs_context *context, const rgs_adjacenc
     return ROGSURE_OK;
 }
 
-static rogsure_status solve_densely(const rgs_adjacency *matrix, rgs_eigenpairs *pairs)
+static rogsure_status solve_densely(const rgs_context *context, const rgs_adjacency *matrix,
+                                    rgs_eigenpairs *pairs)
 {
     const int64_t n = matrix->rows, known = matrix->components, wanted = pairs->count - known;
     RGS_SCRATCH(scratch);
@@ -138,7 +139,8 @@ static rogsure_status solve_densely(const rgs_adjacency *matrix, rgs_eigenpairs 
         for (int64_t e = matrix->offsets[i]; e < matrix->offsets[i + 1]; e++)
             row[matrix->indices[e]] += matrix->values[e];
     }
-    RGS_TRY(rgs_top_eigenpairs(n, dense.values, wanted, pairs->values + known, vectors.values));
+    RGS_TRY(rgs_top_eigenpairs(context, n, dense.values, wanted, pairs->values + known,
+                               vectors.values));
     for (int64_t j = 0; j < wanted; j++) {
         pairs->values[known + j] = fmin(pairs->values[known + j], 1);
         for (int64_t i = 0; i < n; i++)
@@ -164,6 +166,6 @@ rogsure_status rgs_graph_eigenpairs(rgs_context *context, const rgs_adjacency *m
         return ROGSURE_OK;
     const int64_t width = rgs_round_up(wanted + GUARD_VECTORS, RGS_BLOCK_STEP);
     if (n - known <= DENSE_RATIO * width)
-        return solve_densely(matrix, pairs);
+        return solve_densely(context, matrix, pairs);
     return solve_iteratively(context, matrix, request, width, pairs);
 }

@@ -1,5 +1,6 @@
 #include "linalg/lapack.h"
 
+#include <cblas.h>
 #include <float.h>
 #include <lapacke.h>
 #include <math.h>
@@ -12,8 +13,14 @@
 
 /* LAPACK is column-major, so our lower triangle is its upper one. */
 
-/* From this order on, LAPACK's blocked reduction pays for the threads that it wakes. */
+/* From this order on, the blocked reduction pays for the threads that BLAS wakes. */
 enum { BLOCKED_FROM = 600 };
+
+/* Reflections that are applied together, and the eigenvectors finished between two polls. */
+enum { PANEL = 32, VECTORS_AT_ONCE = 256 };
+
+/* Workspace, in rows of the matrix. */
+enum { WORK_ROWS = 70 };
 
 static rogsure_status check_finite(int64_t n, const double *matrix)
 {
@@ -37,35 +44,108 @@ static double take_out_scale(int64_t n, double *matrix)
     return scale;
 }
 
+static rogsure_status poll_cancel(const rgs_context *context)
+{
+    return context ? rgs_progress(context, NULL, 0) : ROGSURE_OK;
+}
+
+/* A matrix on its way to tridiagonal form. Its rows become the reflections I - tau v v'. */
+typedef struct reduction {
+    int n;
+    double *matrix, *diagonal, *beside, *tau;
+    double *work; /* at least PANEL rows */
+} reduction;
+
+/* y -= X' z, for `count` rows X of `length` entries. */
+static void subtract_rows(const reduction *r, const double *rows, int count, int length,
+                          const double *z, int z_step, double *y)
+{
+    cblas_dgemv(CblasRowMajor, CblasTrans, count, length, -1, rows, r->n, z, z_step, 1, y, 1);
+}
+
+/* Makes row i a reflection v, and finds the w with which it takes A to A - v w' - w v'. The rows
+ * that follow v and w hold the `pending` pairs that A has yet to receive. */
+static void reflect_row(const reduction *r, int i, int pending, double *w)
+{
+    const int n = r->n;
+    double *v = r->matrix + (int64_t)i * n, *tau = &r->tau[i - 1], overlaps[PANEL];
+    const double *pair[] = {v + n, w + n};
+    for (int side = 0; side < 2 && pending > 0; side++)
+        subtract_rows(r, pair[side], pending, i + 1, pair[!side] + i, n, v);
+    LAPACKE_dlarfg_work(i, &v[i - 1], v, 1, tau);
+    r->diagonal[i] = v[i];
+    r->beside[i - 1] = v[i - 1];
+    v[i - 1] = 1;
+    cblas_dsymv(CblasRowMajor, CblasLower, i, 1, r->matrix, n, v, 1, 0, w, 1);
+    for (int side = 0; side < 2 && pending > 0; side++) {
+        cblas_dgemv(CblasRowMajor, CblasNoTrans, pending, i, 1, pair[side], n, v, 1, 0, overlaps,
+                    1);
+        subtract_rows(r, pair[!side], pending, i, overlaps, 1, w);
+    }
+    rgs_dscale(*tau, w, i);
+    rgs_daxpy(-*tau * rgs_ddot(w, v, i) / 2, v, w, i);
+}
+
+/* The result of LAPACK's dsytrd (Dongarra, Hammarling and Sorensen, 1989), which would run for
+ * minutes without a chance to cancel. */
+static rogsure_status reduce_in_panels(const rgs_context *context, const reduction *r)
+{
+    const int n = r->n;
+    memset(r->work, 0, (size_t)n * PANEL * sizeof *r->work);
+    for (int end = n; end > 1; end -= PANEL) {
+        const int first = RGS_MAX(end - PANEL, 1);
+        for (int i = end - 1; i >= first; i--) {
+            RGS_TRY(poll_cancel(context));
+            reflect_row(r, i, end - 1 - i, r->work + (int64_t)(i - first) * n);
+        }
+        cblas_dsyr2k(CblasRowMajor, CblasLower, CblasTrans, first, end - first, -1,
+                     r->matrix + (int64_t)first * n, n, r->work, n, 1, r->matrix, n);
+    }
+    r->diagonal[0] = r->matrix[0];
+    return ROGSURE_OK;
+}
+
+/* Turns `count` eigenvectors of the tridiagonal matrix into those of the original. */
+static rogsure_status reflect_back(const rgs_context *context, const reduction *r, int64_t count,
+                                   double *vectors)
+{
+    const int n = r->n;
+    for (int64_t i = 0; i < count && n < BLOCKED_FROM; i++)
+        RGS_DISPATCH(rgs_isa_supported(), rgs_reflect_back)(n, r->matrix, vectors + i * n);
+    for (int64_t i = 0; i < count && n >= BLOCKED_FROM; i += VECTORS_AT_ONCE) {
+        RGS_TRY(poll_cancel(context));
+        LAPACKE_dormtr_work(LAPACK_COL_MAJOR, 'L', 'U', 'N', n,
+                            (lapack_int)RGS_MIN(VECTORS_AT_ONCE, count - i), r->matrix, n, r->tau,
+                            vectors + i * n, n, r->work, WORK_ROWS * n);
+    }
+    return ROGSURE_OK;
+}
+
 /* Computes the top `wanted` eigenpairs and returns the top `count` of them. */
-static rogsure_status solve(int64_t n, double *matrix, lapack_int wanted, int64_t count,
-                            double *values, double *vectors)
+static rogsure_status solve(const rgs_context *context, int64_t n, double *matrix,
+                            lapack_int wanted, int64_t count, double *values, double *vectors)
 {
     const lapack_int order = (lapack_int)n;
-    const lapack_int work_size = 70 * order, index_size = 10 * order;
+    const lapack_int work_size = WORK_ROWS * order, index_size = 10 * order;
     RGS_SCRATCH(scratch);
     double *ascending = RGS_ALLOC_RAW(&scratch, double, n);
-    double *basis = RGS_ALLOC_RAW(&scratch, double, vectors ? wanted *n : 1);
-    double *work = RGS_ALLOC_RAW(&scratch, double, work_size);
+    double *basis = RGS_ALLOC_RAW(&scratch, double, vectors ? (wanted)*n : 1);
     lapack_int *indices = RGS_ALLOC_RAW(&scratch, lapack_int, index_size);
     lapack_int *support = RGS_ALLOC_RAW(&scratch, lapack_int, 2 * n);
-    double *diagonal = RGS_ALLOC(&scratch, double, n), *beside = RGS_ALLOC(&scratch, double, n);
+    double *bands = RGS_ALLOC(&scratch, double, 3 * n);
+    double *work = RGS_ALLOC_RAW(&scratch, double, work_size);
     RGS_TRY(scratch.status);
-    const rgs_isa isa = rgs_isa_supported();
+    const reduction r = {order, matrix, bands, bands + n, bands + 2 * n, work};
     const double scale = take_out_scale(n, matrix);
-    const char job = vectors ? 'V' : 'N';
-    const lapack_int from = order - wanted + 1;
-    lapack_int found = 0, info;
-    if (n < BLOCKED_FROM) {
-        RGS_DISPATCH(isa, rgs_tridiagonalise)(n, matrix, diagonal, beside, work);
-        info = LAPACKE_dstevr_work(LAPACK_COL_MAJOR, job, 'I', order, diagonal, beside, 0, 0, from,
-                                   order, DBL_MIN, &found, ascending, basis, order, support, work,
-                                   work_size, indices, index_size);
-    } else {
-        info = LAPACKE_dsyevr_work(LAPACK_COL_MAJOR, job, 'I', 'U', order, matrix, order, 0, 0,
-                                   from, order, DBL_MIN, &found, ascending, basis, order, support,
-                                   work, work_size, indices, index_size);
-    }
+    if (n < BLOCKED_FROM)
+        RGS_DISPATCH(rgs_isa_supported(), rgs_tridiagonalise)(n, matrix, bands, r.beside, work);
+    else
+        RGS_TRY(reduce_in_panels(context, &r));
+    lapack_int found = 0;
+    const lapack_int info =
+        LAPACKE_dstevr_work(LAPACK_COL_MAJOR, vectors ? 'V' : 'N', 'I', order, r.diagonal, r.beside,
+                            0, 0, order - wanted + 1, order, DBL_MIN, &found, ascending, basis,
+                            order, support, work, work_size, indices, index_size);
     if (info != 0 || found != wanted)
         return RGS_FAIL(ROGSURE_ERROR_NUMERICAL, "LAPACK's eigensolver failed (info %d)",
                         (int)info);
@@ -73,14 +153,12 @@ static rogsure_status solve(int64_t n, double *matrix, lapack_int wanted, int64_
         values[i] = scale * ascending[found - 1 - i];
         if (vectors)
             memcpy(vectors + i * n, basis + (found - 1 - i) * n, (size_t)n * sizeof *vectors);
-        if (vectors && n < BLOCKED_FROM)
-            RGS_DISPATCH(isa, rgs_reflect_back)(n, matrix, vectors + i * n);
     }
-    return ROGSURE_OK;
+    return vectors ? reflect_back(context, &r, count, vectors) : ROGSURE_OK;
 }
 
-rogsure_status rgs_top_eigenpairs(int64_t n, double *matrix, int64_t count, double *values,
-                                  double *vectors)
+rogsure_status rgs_top_eigenpairs(const rgs_context *context, int64_t n, double *matrix,
+                                  int64_t count, double *values, double *vectors)
 {
     if (count == 0)
         return ROGSURE_OK;
@@ -91,11 +169,12 @@ rogsure_status rgs_top_eigenpairs(int64_t n, double *matrix, int64_t count, doub
         RGS_SCRATCH(scratch);
         double *copy = RGS_CLONE(&scratch, double, matrix, (n) * (n));
         RGS_TRY(scratch.status);
-        const rogsure_status status = solve(n, copy, (lapack_int)count, count, values, vectors);
+        const rogsure_status status =
+            solve(context, n, copy, (lapack_int)count, count, values, vectors);
         if (status != ROGSURE_ERROR_NUMERICAL)
             return status;
     }
-    return solve(n, matrix, (lapack_int)n, count, values, vectors);
+    return solve(context, n, matrix, (lapack_int)n, count, values, vectors);
 }
 
 /* OpenBLAS does not notice a NaN, but any NaN spreads to the last pivot. */

@@ -4,12 +4,13 @@
 
 #include <stdbool.h>
 
-#include "core/error.h"
+#include "core/context.h"
 
 /* The `count` largest eigenvalues of the symmetric n x n `matrix`, in descending order, with their
- * eigenvectors as the rows of `vectors` (count x n, or NULL). Destroys `matrix`. */
-rogsure_status rgs_top_eigenpairs(int64_t n, double *matrix, int64_t count, double *values,
-                                  double *vectors);
+ * eigenvectors as the rows of `vectors` (count x n, or NULL). Destroys `matrix`.
+ * A large problem polls for cancellation, unless `context` is NULL, as it must be on a worker. */
+rogsure_status rgs_top_eigenpairs(const rgs_context *context, int64_t n, double *matrix,
+                                  int64_t count, double *values, double *vectors);
 
 /* Overwrites the lower triangle of a symmetric matrix with L, where L L' is the matrix. Returns
  * false if it is not positive definite. */

@@ -110,10 +110,11 @@ static int64_t numerical_rank(const precision *goal, const double *singular, int
 }
 
 /* Fills `vectors`, whose columns give the side of `gram`, and sets its rows to the rank. */
-static rogsure_status decompose_gram(const precision *goal, double *gram, int64_t count,
-                                     rgs_matrix *vectors, double *singular)
+static rogsure_status decompose_gram(const rgs_context *context, const precision *goal,
+                                     double *gram, int64_t count, rgs_matrix *vectors,
+                                     double *singular)
 {
-    RGS_TRY(rgs_top_eigenpairs(vectors->columns, gram, count, singular, vectors->values));
+    RGS_TRY(rgs_top_eigenpairs(context, vectors->columns, gram, count, singular, vectors->values));
     for (int64_t a = 0; a < count; a++)
         singular[a] = sqrt(RGS_MAX(singular[a], 0));
     vectors->rows = numerical_rank(goal, singular, count);
@@ -132,7 +133,7 @@ static rogsure_status axes_by_gram(rgs_context *context, const operand *x, int64
     RGS_TRY(scratch.status);
     RGS_TRY(form_gram(context, x, wide ? RGS_NT : RGS_TN, gram));
     rgs_matrix found = {count, side, vectors};
-    RGS_TRY(decompose_gram(precision_of(x), gram, count, &found, singular));
+    RGS_TRY(decompose_gram(context, precision_of(x), gram, count, &found, singular));
     if (!wide) {
         *axes = found;
         return ROGSURE_OK;
@@ -268,13 +269,13 @@ void rgs_add_lower_gram_f32(const float *block, int64_t rows, int64_t columns, f
     add_lower_gram(&(operand){NULL, block, rows, columns, columns}, gram);
 }
 
-rogsure_status rgs_axes_of_gram(const rgs_matrix *gram, int64_t count, rgs_arena *arena,
-                                rgs_matrix *axes, double **singular_values)
+rogsure_status rgs_axes_of_gram(const rgs_context *context, const rgs_matrix *gram, int64_t count,
+                                rgs_arena *arena, rgs_matrix *axes, double **singular_values)
 {
     *axes = rgs_matrix_alloc(arena, count, gram->columns);
     *singular_values = RGS_ALLOC(arena, double, count);
     RGS_TRY(arena->status);
-    RGS_TRY(decompose_gram(&in_double, gram->values, count, axes, *singular_values));
+    RGS_TRY(decompose_gram(context, &in_double, gram->values, count, axes, *singular_values));
     tidy(axes, count, *singular_values);
     return ROGSURE_OK;
 }

@@ -30,7 +30,7 @@ void rgs_add_lower_gram_f32(const float *block, int64_t rows, int64_t columns, f
 
 /* rgs_principal_axes of the matrix X whose X' X has the lower triangle `gram`, which is destroyed.
  * `count` is from 1 to its side. */
-rogsure_status rgs_axes_of_gram(const rgs_matrix *gram, int64_t count, rgs_arena *arena,
-                                rgs_matrix *axes, double **singular_values);
+rogsure_status rgs_axes_of_gram(const rgs_context *context, const rgs_matrix *gram, int64_t count,
+                                rgs_arena *arena, rgs_matrix *axes, double **singular_values);
 
 #endif

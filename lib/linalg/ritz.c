@@ -136,7 +136,7 @@ rogsure_status rgs_rayleigh_ritz(rgs_context *context, rgs_subspace *space)
     RGS_TRY(invert_gram(w, gram, inverse));
     rgs_dgemm(RGS_NN, w, w, w, 1, inverse, w, projected, w, 0, work, w);
     rgs_dgemm(RGS_NT, w, w, w, 1, work, w, inverse, w, 0, projected, w);
-    RGS_TRY(rgs_top_eigenpairs(w, projected, w, space->values, work));
+    RGS_TRY(rgs_top_eigenpairs(context, w, projected, w, space->values, work));
     rgs_dgemm(RGS_TT, w, w, w, 1, inverse, w, work, w, 0, projected, w);
     for (int64_t i = 0; i < area; i++)
         rotation[i] = (float)projected[i];

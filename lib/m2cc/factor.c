@@ -174,7 +174,7 @@ static rogsure_status estimate_error(factoring *f, remainder_summary left)
         for (int64_t j = 0; j < count; j++)
             rgs_row(&part, i)[j] /= sqrt(f->residuals[rows[i]]) * sqrt(f->residuals[rows[j]]);
     double largest;
-    RGS_TRY(rgs_top_eigenpairs(count, part.values, 1, &largest, NULL));
+    RGS_TRY(rgs_top_eigenpairs(NULL, count, part.values, 1, &largest, NULL));
     f->factor->error = left.trace * fmin(largest / (double)count, 1);
     return ROGSURE_OK;
 }

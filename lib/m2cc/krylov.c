@@ -104,7 +104,7 @@ static rogsure_status ritz_pairs(rgs_context *context, const krylov *k, double *
     const rgs_matrix residuals = rgs_matrix_alloc(&scratch, count, order);
     RGS_TRY(scratch.status);
     RGS_TRY(multiply(context, RGS_NT, 1, &k->basis, &k->images, 0, &small));
-    RGS_TRY(rgs_top_eigenpairs(size, small.values, count, values, mixes.values));
+    RGS_TRY(rgs_top_eigenpairs(context, size, small.values, count, values, mixes.values));
     RGS_TRY(multiply(context, RGS_NN, 1, &mixes, &k->basis, 0, vectors));
     RGS_TRY(multiply(context, RGS_NN, 1, &mixes, &k->images, 0, &residuals));
     *worst = 0;
@@ -156,7 +156,7 @@ rogsure_status rgs_krylov_eigenpairs(rgs_context *context, const rgs_operator *m
         for (int64_t i = 0; i < size; i++)
             k.basis.values[i] = i % (order + 1) == 0;
         RGS_TRY(accept(context, &k, order));
-        return rgs_top_eigenpairs(order, k.images.values, count, values, vectors->values);
+        return rgs_top_eigenpairs(context, order, k.images.values, count, values, vectors->values);
     }
     const int64_t width = count < WIDE_FROM ? NARROW_BLOCK : WIDE_BLOCK;
     RGS_TRY(iterate(context, &k, width, values, vectors));

@@ -27,14 +27,15 @@ typedef struct problem {
 } problem;
 
 /* T = diag(sqrt(e / r)) V', where G G' = V diag(e) V' and r is the regulariser's eigenvalue. */
-static rogsure_status whiten_by_spectrum(const rgs_m2cc_plan *plan, rgs_matrix *t)
+static rogsure_status whiten_by_spectrum(const rgs_context *context, const rgs_m2cc_plan *plan,
+                                         rgs_matrix *t)
 {
     const int64_t rank = t->columns, size = rank * rank;
     RGS_SCRATCH(scratch);
     double *gram = RGS_CLONE(&scratch, double, t->values, size);
     double *e = RGS_ALLOC(&scratch, double, rank);
     RGS_TRY(scratch.status);
-    RGS_TRY(rgs_top_eigenpairs(rank, gram, rank, e, t->values));
+    RGS_TRY(rgs_top_eigenpairs(context, rank, gram, rank, e, t->values));
     for (t->rows = 0; t->rows < rank && e[t->rows] > negligible * e[0]; t->rows++) {
         const double value = e[t->rows];
         const double penalty = plan->penalise_axis ? plan->ridge : plan->ridge / value;
@@ -56,7 +57,7 @@ static rogsure_status whiten(rgs_context *context, const rgs_m2cc_plan *plan, co
     for (int64_t k = 0; k < rank; k++)
         trace += rgs_row(t, k)[k];
     if (!plan->penalise_axis || plan->ridge <= negligible * trace)
-        return whiten_by_spectrum(plan, t);
+        return whiten_by_spectrum(context, plan, t);
     for (int64_t k = 0; k < rank; k++)
         rgs_row(t, k)[k] += plan->ridge;
     if (!rgs_cholesky(rank, t->values))

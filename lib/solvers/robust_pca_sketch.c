@@ -41,7 +41,7 @@ rogsure_status rgs_sketch(const rgs_matrix *a, uint64_t seed, const rgs_matrix *
     }
     double gram[RGS_MAX_SKETCH * RGS_MAX_SKETCH], rotation[RGS_MAX_SKETCH * RGS_MAX_SKETCH];
     rgs_dgemm(RGS_NT, b, b, n, 1, image, n, image, n, 0, gram, b);
-    RGS_TRY(rgs_top_eigenpairs(b, gram, b, squares, rotation));
+    RGS_TRY(rgs_top_eigenpairs(NULL, b, gram, b, squares, rotation));
     rgs_dgemm(RGS_NN, b, m, b, 1, rotation, b, basis.values, m, 0, vectors->values, m);
     return ROGSURE_OK;
 }

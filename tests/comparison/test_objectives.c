@@ -57,7 +57,7 @@ static solution solve(const dataset *set, const char *options)
 static double sum_of_roots(int64_t order, double *gram)
 {
     double values[N], sum = 0;
-    assert_ok(rgs_top_eigenpairs(order, gram, order, values, NULL));
+    assert_ok(rgs_top_eigenpairs(NULL, order, gram, order, values, NULL));
     for (int64_t i = 0; i < order; i++)
         sum += sqrt(fmax(values[i], 0));
     return sum;

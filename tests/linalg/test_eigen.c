@@ -62,7 +62,7 @@ static void check_against_lapack(graph_shape shape, int64_t count)
         for (int64_t l = 0; l <= j; l++)
             assert_near(rgs_ddot(x, rgs_row(&vectors, l), n), l == j, 1e-4);
     }
-    assert_ok(rgs_top_eigenpairs(n, dense.values, count, expected, NULL));
+    assert_ok(rgs_top_eigenpairs(NULL, n, dense.values, count, expected, NULL));
     for (int64_t j = 0; j < count; j++)
         assert_near(s.pairs.values[j], expected[j], 1e-6);
 }

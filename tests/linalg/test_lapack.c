@@ -16,9 +16,9 @@ static void check_eigenpairs(int64_t count, double scale)
 {
     double matrix[ORDER * ORDER], values[ORDER], alone[ORDER], vectors[ORDER * ORDER];
     second_difference(matrix, scale);
-    assert_ok(rgs_top_eigenpairs(ORDER, matrix, count, values, vectors));
+    assert_ok(rgs_top_eigenpairs(NULL, ORDER, matrix, count, values, vectors));
     second_difference(matrix, scale);
-    assert_ok(rgs_top_eigenpairs(ORDER, matrix, count, alone, NULL));
+    assert_ok(rgs_top_eigenpairs(NULL, ORDER, matrix, count, alone, NULL));
     second_difference(matrix, 1);
     for (int j = 0; j < count; j++) {
         const double expected = 2 + 2 * cos(M_PI * (j + 1) / (ORDER + 1));
@@ -39,7 +39,7 @@ static void eigenpairs_match_a_known_spectrum_at_any_scale(void **state)
             check_eigenpairs(count, scales[s]);
 }
 
-/* Large matrices are reduced by LAPACK and small ones by our own code. */
+/* Large matrices are reduced in panels, and small ones row by row. */
 static void dense_matrices_of_any_order_are_solved(void **state)
 {
     for (int64_t n = 1; n <= 625; n *= 5) {
@@ -49,13 +49,48 @@ static void dense_matrices_of_any_order_are_solved(void **state)
         for (int64_t i = 0; i < n; i++)
             for (int64_t j = 0; j < n; j++)
                 matrix[i * n + j] = (double)(i < j ? i : j) + 1;
-        assert_ok(
-            rgs_top_eigenpairs(n, RGS_CLONE(&scratch, double, matrix, (n)*n), 1, &value, vector));
+        assert_ok(rgs_top_eigenpairs(NULL, n, RGS_CLONE(&scratch, double, matrix, (n)*n), 1, &value,
+                                     vector));
         assert_near(value * 4 * pow(sin(M_PI / (double)(4 * n + 2)), 2), 1, 1e-10);
         for (int64_t i = 0; i < n; i++)
             assert_near(rgs_ddot(matrix + i * n, vector, n) / value, vector[i], 1e-10);
         assert_near(rgs_ddot(vector, vector, n), 1, 1e-10);
     }
+}
+
+static int32_t count_down(void *polls)
+{
+    return --*(int *)polls == 0;
+}
+
+static void a_large_problem_is_solved_in_full_or_cancelled(void **state)
+{
+    enum { N = 610, SIZE = N * N };
+    RGS_SCRATCH(scratch);
+    double *matrix = RGS_ALLOC(&scratch, double, SIZE),
+           *vectors = RGS_ALLOC(&scratch, double, SIZE);
+    double values[N];
+    for (int i = 0; i < SIZE; i++)
+        matrix[i] = cos((i / N + 1) * (i % N + 1));
+    int polls;
+    rogsure_config *config = make_config("threads=1");
+    assert_ok(rogsure_config_on_cancel(config, count_down, &polls));
+    RGS_CONTEXT(context, config);
+    /* In the reduction, among the eigenvectors, and never. */
+    const int cancelled_at[] = {2, N + 1, 0};
+    for (int c = 0; c < 3; c++) {
+        polls = cancelled_at[c];
+        assert_int_equal(rgs_top_eigenpairs(&context, N, RGS_CLONE(&scratch, double, matrix, SIZE),
+                                            N, values, vectors),
+                         cancelled_at[c] ? ROGSURE_ERROR_CANCELLED : ROGSURE_OK);
+    }
+    for (int64_t a = 0; a < N; a += 21) {
+        const double *vector = vectors + a * N;
+        assert_near(rgs_ddot(vector, vector, N), 1, 1e-10);
+        for (int64_t i = 0; i < N; i++)
+            assert_near(rgs_ddot(matrix + i * N, vector, N), values[a] * vector[i], 1e-9);
+    }
+    rogsure_config_free(config);
 }
 
 /* Asking for part of a repeated eigenvalue is the hard case for bisection. */
@@ -65,7 +100,7 @@ static void a_repeated_eigenvalue_gets_orthonormal_vectors(void **state)
         double matrix[ORDER * ORDER], values[ORDER], vectors[ORDER * ORDER];
         for (int i = 0; i < ORDER * ORDER; i++)
             matrix[i] = (i % (ORDER + 1) == 0) - 1.0 / ORDER; /* projects out the mean */
-        assert_ok(rgs_top_eigenpairs(ORDER, matrix, count, values, vectors));
+        assert_ok(rgs_top_eigenpairs(NULL, ORDER, matrix, count, values, vectors));
         for (int i = 0; i < count; i++) {
             assert_near(values[i], i < ORDER - 1, 1e-12);
             for (int j = 0; j <= i; j++)
@@ -78,7 +113,7 @@ static void a_repeated_eigenvalue_gets_orthonormal_vectors(void **state)
 static void an_overflowed_eigenproblem_is_refused(void **state)
 {
     double matrix[] = {1, INFINITY, INFINITY, 1}, value;
-    assert_refused(rgs_top_eigenpairs(2, matrix, 1, &value, NULL), ROGSURE_ERROR_NUMERICAL,
+    assert_refused(rgs_top_eigenpairs(NULL, 2, matrix, 1, &value, NULL), ROGSURE_ERROR_NUMERICAL,
                    "overflowed");
 }
 
@@ -105,7 +140,7 @@ static void cholesky_refuses_what_is_not_positive_definite(void **state)
 static rogsure_status solve_one_by_one(void *unused)
 {
     double matrix = 2, value, vector;
-    return rgs_top_eigenpairs(1, &matrix, 1, &value, &vector);
+    return rgs_top_eigenpairs(NULL, 1, &matrix, 1, &value, &vector);
 }
 
 static void failed_allocations_are_reported(void **state)
@@ -118,6 +153,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(eigenpairs_match_a_known_spectrum_at_any_scale),
         cmocka_unit_test(dense_matrices_of_any_order_are_solved),
+        cmocka_unit_test(a_large_problem_is_solved_in_full_or_cancelled),
         cmocka_unit_test(a_repeated_eigenvalue_gets_orthonormal_vectors),
         cmocka_unit_test(an_overflowed_eigenproblem_is_refused),
         cmocka_unit_test(cholesky_factors_solves_and_inverts),

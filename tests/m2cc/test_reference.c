@@ -98,7 +98,7 @@ static void features_solve_the_eigenproblem(void **state)
         rgs_cholesky_solve(N, shifted, N, k);
         rgs_daxpy(1, k, dense, RGS_LENGTH(k));
     }
-    assert_ok(rgs_top_eigenpairs(N, dense, D, values, NULL));
+    assert_ok(rgs_top_eigenpairs(NULL, N, dense, D, values, NULL));
     assert_all_near(f.eigenvalues, values, D, 1e-12);
     release(f);
     dataset_free(kernels);
