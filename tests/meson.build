@@ -29,6 +29,7 @@ endforeach
 
 subdir('signal')
 subdir('sky')
+subdir('properties')
 
 # The command and the installed library are tested from outside, by pytest. The system's Python is
 # the one that sees the system's packages.
