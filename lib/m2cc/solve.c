@@ -135,17 +135,21 @@ static rogsure_status make_room(problem *p, int64_t rows, rgs_arena *arena)
     return arena->status;
 }
 
-/* Without a regulariser, views that span enough of the n - 1 dimensions agree on any data. */
-static rogsure_status warn_if_arbitrary(rgs_context *context, const problem *p)
+/* Unless the regulariser restrains them, views that span enough of the n - 1 dimensions agree on
+ * any data. One that is dwarfed by the kernels shows in a second eigenvalue at the bound. */
+static rogsure_status warn_if_arbitrary(rgs_context *context, const problem *p,
+                                        const double *values, int64_t components)
 {
     const int64_t views = p->plan->projections, space = p->plan->samples - 1;
     bool arbitrary = p->order > (views - 1) * space;
     for (int64_t v = 0; v < views; v++)
         arbitrary |= p->view[v].t.rows >= space;
-    if (p->plan->kpca || p->plan->ridge > 0 || !arbitrary)
+    const bool tied = components > 1 && values[1] > (double)views * (1 - 1e-6);
+    if (p->plan->kpca || (p->plan->ridge > 0 && !tied) || !arbitrary)
         return ROGSURE_OK;
-    return rgs_warn(context, "With m2cc_kappa=0, kernels of this rank correlate perfectly on any "
-                             "data, so the features are arbitrary. Raise m2cc_kappa.");
+    return rgs_warn(context,
+                    "With so little regularisation, kernels of this rank correlate "
+                    "perfectly on any data, so the features are arbitrary. Raise m2cc_kappa.");
 }
 
 /* Makes the entry of largest magnitude in each summed feature positive. */
@@ -193,13 +197,13 @@ rogsure_status rgs_solve_m2cc(rgs_context *context, const rgs_m2cc_plan *plan,
         RGS_TRY(whiten(context, plan, p.view[v].g, &scratch, &p.view[v].t));
         p.order += p.view[v].t.rows;
     }
-    RGS_TRY(warn_if_arbitrary(context, &p));
     const int64_t possible = RGS_MIN(p.order, plan->samples - 1);
     rgs_matrix vectors = rgs_matrix_alloc(&scratch, RGS_MIN(plan->components, possible), p.order);
     double *values = RGS_ALLOC(arena, double, plan->components);
     RGS_TRY(scratch.status);
     RGS_TRY(arena->status);
     RGS_TRY(find_vectors(context, p, values, &vectors));
+    RGS_TRY(warn_if_arbitrary(context, &p, values, vectors.rows));
     RGS_TRY(make_room(&p, vectors.rows, arena));
     RGS_TRY(project(context, &p, &vectors));
     fix_signs(&p, vectors.rows);

@@ -51,6 +51,9 @@ static void no_regulariser_is_degenerate_and_says_so(void **state)
         assert_near(f.eigenvalues[c], 3, 1e-6);
     assert_non_null(strstr(rogsure_report_warning(f.report, 0), "arbitrary"));
     release(f);
+    const fitted dwarfed = fit(set, "m2cc_kappa=1e-12");
+    assert_non_null(strstr(rogsure_report_warning(dwarfed.report, 0), "arbitrary"));
+    release(dwarfed);
     dataset_free(set);
 }
 
