@@ -1,0 +1,13 @@
+#!/bin/sh
+# Usage: tests/coverage.sh
+#
+# Runs the tests with counters, prints the line coverage of the C in lib/, and fails below 90%.
+set -eu
+root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
+. "$root/prerequisites.sh"
+require gcovr
+
+export BUILD_DIR="$root/build-coverage"
+rm -rf "$BUILD_DIR"
+env -u ROGSURE_DATA_DIR "$root/tests/run.sh" -Db_coverage=true -Doptimization=1 -Dbenchmarks=disabled
+gcovr --root "$root" --filter "$root/lib/" --fail-under-line 90 "$BUILD_DIR"
