@@ -5,41 +5,21 @@
 #include <string.h>
 
 #include "classify/layout.h"
-#include "core/team.h"
 #include "model/model.h"
 #include "neighbours/absent.h"
 #include "prepare/order.h"
-
-typedef struct fingerprint_job {
-    rgs_isa isa;
-    const rogsure_data *data;
-    int64_t *fingerprint;
-} fingerprint_job;
-
-static rogsure_status fingerprint_rows(void *argument, int64_t first, int64_t end, int worker)
-{
-    const fingerprint_job *job = argument;
-    RGS_SCRATCH(scratch);
-    double *row = RGS_ALLOC_RAW(&scratch, double, job->data->features);
-    RGS_TRY(scratch.status);
-    for (int64_t i = first; i < end; i++) {
-        uint64_t hash = 0;
-        for (int64_t t = 0; t < job->data->views; t++) {
-            RGS_TRY(rgs_data_read(job->data, t, i, row));
-            hash = RGS_DISPATCH(job->isa, rgs_hash_row)(row, job->data->view[t].features, hash);
-        }
-        job->fingerprint[i] = (int64_t)(hash >> 1);
-    }
-    return ROGSURE_OK;
-}
 
 static rogsure_status take_fingerprints(rgs_context *context, const rogsure_data *data,
                                         rgs_arena *arena, int64_t **fingerprint)
 {
     *fingerprint = RGS_ALLOC_RAW(arena, int64_t, data->samples);
     RGS_TRY(arena->status);
-    fingerprint_job job = {context->isa, data, *fingerprint};
-    return rgs_parallel(context, "reading", data->samples, 256, fingerprint_rows, &job);
+    RGS_SCRATCH(scratch);
+    rgs_hashed_row *rows;
+    RGS_TRY(rgs_hash_samples(context, data, 0, true, &scratch, &rows));
+    for (int64_t i = 0; i < data->samples; i++)
+        (*fingerprint)[i] = (int64_t)(rows[i].hash >> 1);
+    return ROGSURE_OK;
 }
 
 typedef struct entry {

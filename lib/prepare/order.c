@@ -6,17 +6,12 @@
 #include "core/team.h"
 #include "prepare/intake.h"
 
-typedef struct hashed_row {
-    uint64_t hash;
-    int32_t row;
-    bool usable;
-} hashed_row;
-
 typedef struct hash_job {
     const rgs_context *context;
     const rogsure_data *data;
+    uint64_t salt;
     bool literal;
-    hashed_row *rows;
+    rgs_hashed_row *rows;
 } hash_job;
 
 static rogsure_status hash_rows(void *argument, int64_t first, int64_t end, int worker)
@@ -27,7 +22,7 @@ static rogsure_status hash_rows(void *argument, int64_t first, int64_t end, int 
     double *row = RGS_ALLOC_RAW(&scratch, double, data->features);
     RGS_TRY(scratch.status);
     for (int64_t i = first; i < end; i++) {
-        hashed_row hashed = {rgs_mix(job->context->seed), (int32_t)i, false};
+        rgs_hashed_row hashed = {job->salt, (int32_t)i, false};
         for (int64_t t = 0; t < data->views; t++) {
             const int64_t m = data->view[t].features;
             RGS_TRY(rgs_data_read(data, t, i, row));
@@ -39,9 +34,19 @@ static rogsure_status hash_rows(void *argument, int64_t first, int64_t end, int 
     return ROGSURE_OK;
 }
 
+rogsure_status rgs_hash_samples(rgs_context *context, const rogsure_data *data, uint64_t salt,
+                                bool literal, rgs_arena *arena, rgs_hashed_row **rows)
+{
+    *rows = RGS_ALLOC_RAW(arena, rgs_hashed_row, data->samples);
+    RGS_TRY(arena->status);
+    hash_job job = {context, data, salt, literal, *rows};
+    return rgs_parallel(context, "reading", data->samples, 1 + 100000 / data->features, hash_rows,
+                        &job);
+}
+
 static int by_hash(const void *left, const void *right)
 {
-    const hashed_row *a = left, *b = right;
+    const rgs_hashed_row *a = left, *b = right;
     return a->hash != b->hash ? (a->hash > b->hash) - (a->hash < b->hash) : a->row - b->row;
 }
 
@@ -50,10 +55,8 @@ rogsure_status rgs_order_samples(rgs_context *context, const rogsure_data *data,
 {
     const int64_t n = data->samples;
     RGS_SCRATCH(scratch);
-    hashed_row *rows = RGS_ALLOC_RAW(&scratch, hashed_row, n);
-    RGS_TRY(scratch.status);
-    hash_job job = {context, data, literal, rows};
-    RGS_TRY(rgs_parallel(context, "reading", n, 1 + 100000 / data->features, hash_rows, &job));
+    rgs_hashed_row *rows;
+    RGS_TRY(rgs_hash_samples(context, data, rgs_mix(context->seed), literal, &scratch, &rows));
     qsort(rows, (size_t)n, sizeof *rows, by_hash);
 
     *order = (rgs_order){.row = RGS_ALLOC_RAW(arena, int32_t, n),

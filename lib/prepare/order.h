@@ -18,6 +18,16 @@ typedef struct rgs_order {
 rogsure_status rgs_order_samples(rgs_context *context, const rogsure_data *data, bool literal,
                                  rgs_arena *arena, rgs_order *order);
 
+typedef struct rgs_hashed_row {
+    uint64_t hash;
+    int32_t row;
+    bool usable; /* whether it has some view */
+} rgs_hashed_row;
+
+/* One for each sample, in order. */
+rogsure_status rgs_hash_samples(rgs_context *context, const rogsure_data *data, uint64_t salt,
+                                bool literal, rgs_arena *arena, rgs_hashed_row **rows);
+
 /* The same for all NaNs, and for both zeros. */
 RGS_DECLARE_KERNEL(uint64_t, rgs_hash_row, (const double *row, int64_t features, uint64_t salt));
 
