@@ -5,6 +5,9 @@
  *  - A handle returned through a `T **` belongs to the caller, who frees it. It is NULL after a
  *    failure. One returned through a `const T **` is borrowed and lives as long as its parent.
  *  - Every free function accepts NULL, and a NULL config means the defaults.
+ *  - Arguments come in this order: the model, the data, the config, the outputs, the report. An
+ *    output's length must be exact; a `capacity` may be larger than needed.
+ *  - A value that its enumeration does not list is refused.
  *  - Matrices are row-major with samples in rows. Indices start at 0.
  *  - Threads may share any handle that they pass as const. */
 #ifndef ROGSURE_BASE_H

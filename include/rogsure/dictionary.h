@@ -24,8 +24,16 @@ ROGSURE_API rogsure_status rogsure_dictionary_create(const rogsure_data *data,
                                                      rogsure_report **report);
 ROGSURE_API void rogsure_dictionary_free(rogsure_dictionary *dictionary);
 
-/* Sets *size, about 4 bytes per atom and feature, and fills `buffer` unless it is NULL. Any machine
- * can load the bytes. Loading refuses damaged ones with ROGSURE_ERROR_FORMAT. */
+/* Any output may be NULL. */
+ROGSURE_API rogsure_status rogsure_dictionary_shape(const rogsure_dictionary *dictionary,
+                                                    int64_t *atoms, int64_t *views,
+                                                    int64_t *clusters);
+
+/* As for a UoS: see uos.h and docs/format.md. It takes about 4 bytes per atom and feature. */
+ROGSURE_API rogsure_status rogsure_dictionary_save(const rogsure_dictionary *dictionary,
+                                                   const char *path);
+ROGSURE_API rogsure_status rogsure_dictionary_load(const char *path,
+                                                   rogsure_dictionary **dictionary);
 ROGSURE_API rogsure_status rogsure_dictionary_save_memory(const rogsure_dictionary *dictionary,
                                                           void *buffer, int64_t capacity,
                                                           int64_t *size);

@@ -95,11 +95,15 @@ ROGSURE_API rogsure_status rogsure_events_fit(const rogsure_scenario *scenario,
                                               rogsure_events **events, rogsure_report **report);
 ROGSURE_API void rogsure_events_free(rogsure_events *events);
 
-/* Borrows the model's own scenario, and gives the rho that it fuses with. Either may be NULL. */
-ROGSURE_API rogsure_status rogsure_events_describe(const rogsure_events *events,
-                                                   const rogsure_scenario **scenario, double *rho);
+/* Borrows the model's own scenario. */
+ROGSURE_API rogsure_status rogsure_events_scenario(const rogsure_events *events,
+                                                   const rogsure_scenario **scenario);
 
-/* The number of columns that new data must have in the view of `sensor`. */
+/* The rho that it fuses with: the option events_rho, or its estimate. */
+ROGSURE_API rogsure_status rogsure_events_rho(const rogsure_events *events, double *rho);
+
+/* The number of columns that new data must have in the view of `sensor`. Other headers call
+ * these features; here that word is the scenario's. */
 ROGSURE_API rogsure_status rogsure_events_columns(const rogsure_events *events, int64_t sensor,
                                                   int64_t *columns);
 

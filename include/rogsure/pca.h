@@ -16,6 +16,7 @@ ROGSURE_API rogsure_status rogsure_pca_fit(const rogsure_data *data, const rogsu
                                            int64_t components, rogsure_pca **pca);
 ROGSURE_API void rogsure_pca_free(rogsure_pca *pca);
 
+/* Either output may be NULL. */
 ROGSURE_API rogsure_status rogsure_pca_shape(const rogsure_pca *pca, int64_t *components,
                                              int64_t *features);
 

@@ -25,13 +25,18 @@ ROGSURE_API rogsure_status rogsure_signal_config_create(rogsure_signal_config **
 ROGSURE_API void rogsure_signal_config_free(rogsure_signal_config *config);
 ROGSURE_API rogsure_status rogsure_signal_config_set(rogsure_signal_config *config,
                                                      const char *name, const char *value);
+ROGSURE_API rogsure_status rogsure_signal_config_set_int(rogsure_signal_config *config,
+                                                         const char *name, int64_t value);
+ROGSURE_API rogsure_status rogsure_signal_config_set_double(rogsure_signal_config *config,
+                                                            const char *name, double value);
 ROGSURE_API rogsure_status rogsure_signal_config_on_cancel(rogsure_signal_config *config,
                                                            rogsure_cancel_callback callback,
                                                            void *user);
 ROGSURE_API int64_t rogsure_signal_option_count(void);
 ROGSURE_API const char *rogsure_signal_option_describe(int64_t index, rogsure_option_field field);
 
-/* The part of a recording that its features describe. */
+/* The part of a recording that its features describe. The caller allocates it, so its layout is
+ * part of the ABI: four int64_t, and never more. */
 typedef struct rogsure_signal_event {
     int64_t start, end; /* the samples start..end-1, per channel, at the recording's own rate */
     int64_t found;      /* 0 if nothing stood out, or detect=off: the whole recording was used */
@@ -43,15 +48,15 @@ typedef struct rogsure_signal_event {
  * reference to the config. One thread at a time may use it. */
 typedef struct rogsure_audio rogsure_audio;
 
-ROGSURE_API rogsure_status rogsure_audio_create(const rogsure_signal_config *config,
-                                                int64_t sample_rate, rogsure_audio **audio);
+ROGSURE_API rogsure_status rogsure_audio_create(int64_t sample_rate,
+                                                const rogsure_signal_config *config,
+                                                rogsure_audio **audio);
 ROGSURE_API void rogsure_audio_free(rogsure_audio *audio);
 
 /* The analysis rate in Hz, the MFCCs per frame (25) and the features per recording (2,900).
- * Each is 0 for NULL. */
-ROGSURE_API int64_t rogsure_audio_rate(const rogsure_audio *audio);
-ROGSURE_API int64_t rogsure_audio_coefficient_count(const rogsure_audio *audio);
-ROGSURE_API int64_t rogsure_audio_feature_count(const rogsure_audio *audio);
+ * Any output may be NULL. */
+ROGSURE_API rogsure_status rogsure_audio_shape(const rogsure_audio *audio, int64_t *rate,
+                                               int64_t *coefficients, int64_t *features);
 
 /* The calls below take `samples` as length x channels, interleaved, and average the channels.
  * Recordings may differ in `sample_rate` as long as their features stay comparable. So one below
@@ -79,15 +84,16 @@ ROGSURE_API rogsure_status rogsure_audio_mfcc(rogsure_audio *audio, const float 
 /* Magnetometer logs and other evenly sampled series. */
 
 /* The option `points`: the features per axis (100). */
-ROGSURE_API int64_t rogsure_series_point_count(const rogsure_signal_config *config);
+ROGSURE_API rogsure_status rogsure_series_points(const rogsure_signal_config *config,
+                                                 int64_t *points);
 
 /* Subtracts the ambient field, finds the event, resamples it and scales it to [-1, 1].
  * `samples` is length x axes and must be finite; `features` is axes x points. `ambient` has one
  * value per axis, or is NULL to estimate it from the quiet ends. `event` may be NULL.
  * Time and memory are linear in length x axes. */
-ROGSURE_API rogsure_status rogsure_series_features(const rogsure_signal_config *config,
-                                                   const double *samples, int64_t length,
+ROGSURE_API rogsure_status rogsure_series_features(const double *samples, int64_t length,
                                                    int64_t axes, const double *ambient,
+                                                   const rogsure_signal_config *config,
                                                    double *features, int64_t features_length,
                                                    rogsure_signal_event *event);
 

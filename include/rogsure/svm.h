@@ -23,7 +23,8 @@ ROGSURE_API rogsure_status rogsure_svm_fit(const rogsure_data *data, const int32
                                            const rogsure_config *config, double *weights,
                                            int64_t length, rogsure_report **report);
 
-/* Fills `probabilities`, samples x classes and `length` in all, in one matrix product. */
+/* Fills `probabilities`, samples x classes and `length` in all, in one matrix product. Like every
+ * model, `weights` comes first. */
 ROGSURE_API rogsure_status rogsure_svm_predict(const double *weights, int64_t weights_length,
                                                int64_t classes, const rogsure_data *data,
                                                const rogsure_config *config, double *probabilities,

@@ -120,10 +120,10 @@ void rogsure_pca_free(rogsure_pca *pca)
 rogsure_status rogsure_pca_shape(const rogsure_pca *pca, int64_t *components, int64_t *features)
 {
     RGS_REQUIRE(pca);
-    RGS_REQUIRE(components);
-    RGS_REQUIRE(features);
-    *components = pca->axes.rows;
-    *features = pca->axes.columns;
+    if (components)
+        *components = pca->axes.rows;
+    if (features)
+        *features = pca->axes.columns;
     return ROGSURE_OK;
 }
 

@@ -1,7 +1,7 @@
 /* Saving and loading a UoS: see docs/format.md. */
 #include "classify/layout.h"
 
-#include "core/archive.h"
+#include "core/storage.h"
 
 /* While loading, allocates `count` items, provided that the file has a word left for each. */
 static rogsure_status make_room(rgs_archive *archive, void **items, int64_t count, size_t size)
@@ -73,37 +73,5 @@ static rogsure_status transfer_uos(rgs_archive *archive, void *object)
     return ROGSURE_OK;
 }
 
-rogsure_status rogsure_uos_save(const rogsure_uos *uos, const char *path)
-{
-    RGS_REQUIRE(uos);
-    RGS_REQUIRE(path);
-    return rgs_save_file(RGS_ARCHIVE_UOS, transfer_uos, uos, path);
-}
-
-rogsure_status rogsure_uos_save_memory(const rogsure_uos *uos, void *buffer, int64_t capacity,
-                                       int64_t *size)
-{
-    RGS_REQUIRE(uos);
-    RGS_REQUIRE(size);
-    return rgs_save_memory(RGS_ARCHIVE_UOS, transfer_uos, uos, buffer, capacity, size);
-}
-
-rogsure_status rogsure_uos_load(const char *path, rogsure_uos **uos)
-{
-    RGS_REQUIRE_OUTPUT(uos);
-    RGS_REQUIRE(path);
-    RGS_SCRATCH(memory);
-    rogsure_uos loaded = {0};
-    RGS_TRY(rgs_load_file(RGS_ARCHIVE_UOS, transfer_uos, &loaded, &memory, path));
-    return rgs_uos_publish(&loaded, &memory, uos);
-}
-
-rogsure_status rogsure_uos_load_memory(const void *buffer, int64_t size, rogsure_uos **uos)
-{
-    RGS_REQUIRE_OUTPUT(uos);
-    RGS_REQUIRE(buffer);
-    RGS_SCRATCH(memory);
-    rogsure_uos loaded = {0};
-    RGS_TRY(rgs_load_memory(RGS_ARCHIVE_UOS, transfer_uos, &loaded, &memory, buffer, size));
-    return rgs_uos_publish(&loaded, &memory, uos);
-}
+/* rogsure_uos_save, _load, _save_memory and _load_memory */
+RGS_DEFINE_STORAGE(uos, ROGSURE_SAVED_UOS, transfer_uos, rgs_uos_publish)

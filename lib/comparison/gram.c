@@ -63,6 +63,6 @@ rogsure_status rgs_sum_kernels(rgs_context *context, const rgs_prepared *prepare
     for (int64_t t = 0; t < views; t++)
         widths[t] = kernels[t].width;
     if (usual.kind == RGS_RBF)
-        RGS_TRY(rgs_report_matrix(context, "kernel_widths", widths, 1, views));
+        RGS_TRY(rgs_report_matrix(context, "kernel_width", widths, 1, views));
     return rgs_report_text(context, "kernel", names[usual.kind]);
 }

@@ -146,7 +146,7 @@ rogsure_status rgs_transfer_bytes(rgs_archive *archive, char **bytes, int64_t co
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_save_memory(rgs_archive_kind kind, rgs_transfer transfer, const void *object,
+rogsure_status rgs_save_memory(rogsure_saved_kind kind, rgs_transfer transfer, const void *object,
                                void *buffer, int64_t capacity, int64_t *size)
 {
     rgs_archive archive = {.position = RGS_ARCHIVE_HEADER_SIZE};
@@ -190,12 +190,13 @@ static rogsure_status check_frame(const uint8_t *header, int64_t size)
     return ROGSURE_OK;
 }
 
-static rgs_archive_kind kind_of(const uint8_t *header)
+static rogsure_saved_kind kind_of(const uint8_t *header)
 {
     return decode(header + KIND_AT, 4) & ~(uint64_t)RGS_ARCHIVE_NAMED;
 }
 
-rogsure_status rgs_archive_check_header(rgs_archive_kind kind, const uint8_t *header, int64_t size)
+rogsure_status rgs_archive_check_header(rogsure_saved_kind kind, const uint8_t *header,
+                                        int64_t size)
 {
     RGS_TRY(check_frame(header, size));
     if (kind_of(header) != kind)
@@ -222,7 +223,7 @@ rogsure_status rgs_archive_split(const uint8_t *bytes, int64_t size, bool verify
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_load_memory(rgs_archive_kind kind, rgs_transfer transfer, void *object,
+rogsure_status rgs_load_memory(rogsure_saved_kind kind, rgs_transfer transfer, void *object,
                                rgs_arena *arena, const void *buffer, int64_t size)
 {
     RGS_TRY(rgs_archive_check_header(kind, buffer, size));

@@ -5,16 +5,11 @@
 #ifndef RGS_CORE_ARCHIVE_H
 #define RGS_CORE_ARCHIVE_H
 
+#include <rogsure/saved.h>
+
 #include <stdbool.h>
 
 #include "core/memory.h"
-
-typedef enum rgs_archive_kind {
-    RGS_ARCHIVE_UOS = 1,
-    RGS_ARCHIVE_DICTIONARY = 2,
-    RGS_ARCHIVE_M2CC = 3,
-    RGS_ARCHIVE_EVENTS = 4
-} rgs_archive_kind;
 
 enum { RGS_ARCHIVE_HEADER_SIZE = 24 };
 
@@ -44,14 +39,15 @@ rogsure_status rgs_archive_expect(const rgs_archive *archive, int64_t count, int
 rogsure_status rgs_archive_damaged(const rgs_archive *archive, const char *problem);
 
 /* Checks the header of an archive whose whole length is `size`. */
-rogsure_status rgs_archive_check_header(rgs_archive_kind kind, const uint8_t *header, int64_t size);
+rogsure_status rgs_archive_check_header(rogsure_saved_kind kind, const uint8_t *header,
+                                        int64_t size);
 
 /* Added to the kind if the names of classes come before the model. */
 enum { RGS_ARCHIVE_NAMED = 1 << 16 };
 
 /* These point into the archive. */
 typedef struct rgs_archive_parts {
-    rgs_archive_kind kind;
+    rogsure_saved_kind kind;
     const char *names;
     const uint8_t *model;
     int64_t names_size, model_size;
@@ -62,17 +58,17 @@ rogsure_status rgs_archive_split(const uint8_t *bytes, int64_t size, bool verify
                                  rgs_archive_parts *parts);
 
 /* Sets *size, and fills `buffer` unless it is NULL. */
-rogsure_status rgs_save_memory(rgs_archive_kind kind, rgs_transfer transfer, const void *object,
+rogsure_status rgs_save_memory(rogsure_saved_kind kind, rgs_transfer transfer, const void *object,
                                void *buffer, int64_t capacity, int64_t *size);
 
 /* Writes beside `path` and renames, so that a failure leaves an older file whole. */
-rogsure_status rgs_save_file(rgs_archive_kind kind, rgs_transfer transfer, const void *object,
+rogsure_status rgs_save_file(rogsure_saved_kind kind, rgs_transfer transfer, const void *object,
                              const char *path);
 
 /* `object` starts zeroed. */
-rogsure_status rgs_load_memory(rgs_archive_kind kind, rgs_transfer transfer, void *object,
+rogsure_status rgs_load_memory(rogsure_saved_kind kind, rgs_transfer transfer, void *object,
                                rgs_arena *arena, const void *buffer, int64_t size);
-rogsure_status rgs_load_file(rgs_archive_kind kind, rgs_transfer transfer, void *object,
+rogsure_status rgs_load_file(rogsure_saved_kind kind, rgs_transfer transfer, void *object,
                              rgs_arena *arena, const char *path);
 
 #endif

@@ -47,7 +47,7 @@ static int replace_file(const char *path, const struct stat *old, const void *by
     return error;
 }
 
-rogsure_status rgs_save_file(rgs_archive_kind kind, rgs_transfer transfer, const void *object,
+rogsure_status rgs_save_file(rogsure_saved_kind kind, rgs_transfer transfer, const void *object,
                              const char *path)
 {
     int64_t size;
@@ -69,7 +69,7 @@ rogsure_status rgs_save_file(rgs_archive_kind kind, rgs_transfer transfer, const
 }
 
 /* Checks the header first, so that a large file of another sort costs nothing. */
-static rogsure_status read_file(rgs_archive_kind kind, const char *path, FILE *file,
+static rogsure_status read_file(rogsure_saved_kind kind, const char *path, FILE *file,
                                 rgs_arena *arena, uint8_t **bytes, int64_t *size)
 {
     struct stat status;
@@ -87,7 +87,7 @@ static rogsure_status read_file(rgs_archive_kind kind, const char *path, FILE *f
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_load_file(rgs_archive_kind kind, rgs_transfer transfer, void *object,
+rogsure_status rgs_load_file(rogsure_saved_kind kind, rgs_transfer transfer, void *object,
                              rgs_arena *arena, const char *path)
 {
     FILE *file = fopen(path, "rbe");

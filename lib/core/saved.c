@@ -9,14 +9,14 @@ rogsure_status rogsure_saved_describe(const void *saved, int64_t size, rogsure_s
                                       const char **names, int64_t *names_size)
 {
     RGS_REQUIRE(saved);
-    RGS_REQUIRE(kind);
-    RGS_REQUIRE(names);
-    RGS_REQUIRE(names_size);
     rgs_archive_parts parts;
     RGS_TRY(rgs_archive_split(saved, size, false, &parts));
-    *kind = (rogsure_saved_kind)parts.kind;
-    *names = parts.names;
-    *names_size = parts.names_size;
+    if (kind)
+        *kind = parts.kind;
+    if (names)
+        *names = parts.names;
+    if (names_size)
+        *names_size = parts.names_size;
     return ROGSURE_OK;
 }
 

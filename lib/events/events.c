@@ -122,14 +122,20 @@ void rogsure_events_free(rogsure_events *events)
         rgs_arena_free(&events->memory);
 }
 
-rogsure_status rogsure_events_describe(const rogsure_events *events,
-                                       const rogsure_scenario **scenario, double *rho)
+rogsure_status rogsure_events_scenario(const rogsure_events *events,
+                                       const rogsure_scenario **scenario)
+{
+    RGS_REQUIRE_OUTPUT(scenario);
+    RGS_REQUIRE(events);
+    *scenario = &events->scenario;
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_events_rho(const rogsure_events *events, double *rho)
 {
     RGS_REQUIRE(events);
-    if (scenario)
-        *scenario = &events->scenario;
-    if (rho)
-        *rho = events->rho;
+    RGS_REQUIRE(rho);
+    *rho = events->rho;
     return ROGSURE_OK;
 }
 

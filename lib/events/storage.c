@@ -1,6 +1,8 @@
 /* Saving and loading a fitted scenario: see docs/format.md. */
 #include "events/events.h"
 
+#include "core/storage.h"
+
 /* The text stands for the scenario, and is compiled anew. */
 static rogsure_status transfer_scenario(rgs_archive *archive, rogsure_scenario *scenario)
 {
@@ -43,39 +45,5 @@ static rogsure_status transfer_events(rgs_archive *archive, void *object)
     return ROGSURE_OK;
 }
 
-rogsure_status rogsure_events_save(const rogsure_events *events, const char *path)
-{
-    RGS_REQUIRE(events);
-    RGS_REQUIRE(path);
-    return rgs_save_file(RGS_ARCHIVE_EVENTS, transfer_events, events, path);
-}
-
-rogsure_status rogsure_events_save_memory(const rogsure_events *events, void *buffer,
-                                          int64_t capacity, int64_t *size)
-{
-    RGS_REQUIRE(events);
-    RGS_REQUIRE(size);
-    return rgs_save_memory(RGS_ARCHIVE_EVENTS, transfer_events, events, buffer, capacity, size);
-}
-
-rogsure_status rogsure_events_load(const char *path, rogsure_events **events)
-{
-    RGS_REQUIRE_OUTPUT(events);
-    RGS_REQUIRE(path);
-    RGS_WITHOUT_TRAPS();
-    RGS_SCRATCH(memory);
-    rogsure_events loaded = {0};
-    RGS_TRY(rgs_load_file(RGS_ARCHIVE_EVENTS, transfer_events, &loaded, &memory, path));
-    return rgs_events_publish(&loaded, &memory, events);
-}
-
-rogsure_status rogsure_events_load_memory(const void *buffer, int64_t size, rogsure_events **events)
-{
-    RGS_REQUIRE_OUTPUT(events);
-    RGS_REQUIRE(buffer);
-    RGS_WITHOUT_TRAPS();
-    RGS_SCRATCH(memory);
-    rogsure_events loaded = {0};
-    RGS_TRY(rgs_load_memory(RGS_ARCHIVE_EVENTS, transfer_events, &loaded, &memory, buffer, size));
-    return rgs_events_publish(&loaded, &memory, events);
-}
+/* rogsure_events_save, _load, _save_memory and _load_memory */
+RGS_DEFINE_STORAGE(events, ROGSURE_SAVED_EVENTS, transfer_events, rgs_events_publish)

@@ -68,7 +68,7 @@ rogsure_status rgs_m2cc_findings(rgs_context *context, const rgs_m2cc_plan *plan
     model->correlations = rgs_matrix_alloc(&model->memory, d, m * m).values;
     RGS_TRY(model->memory.status);
     correlate(solution->features, model);
-    RGS_TRY(rgs_report_text(context, "m2cc_route", plan->exact ? "exact" : "low_rank"));
+    RGS_TRY(rgs_report_text(context, "m2cc_route", plan->exact ? "exact" : "low-rank"));
     RGS_TRY(rgs_report_number(context, "m2cc_components", (double)d));
     RGS_TRY(report_kernels(context, factors, model));
     RGS_TRY(report_error(context, plan, factors, model));

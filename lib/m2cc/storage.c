@@ -1,7 +1,7 @@
 /* Saving and loading an M2CC model: see docs/format.md. */
 #include "m2cc/model.h"
 
-#include "core/archive.h"
+#include "core/storage.h"
 
 /* The caller gives the shape, which saving leaves alone. */
 static rogsure_status transfer_matrix(rgs_archive *archive, rgs_matrix *matrix, int64_t rows,
@@ -96,39 +96,5 @@ static rogsure_status transfer_m2cc(rgs_archive *archive, void *object)
     return transfer_labelled(archive, m2cc);
 }
 
-rogsure_status rogsure_m2cc_save(const rogsure_m2cc *m2cc, const char *path)
-{
-    RGS_REQUIRE(m2cc);
-    RGS_REQUIRE(path);
-    return rgs_save_file(RGS_ARCHIVE_M2CC, transfer_m2cc, m2cc, path);
-}
-
-rogsure_status rogsure_m2cc_save_memory(const rogsure_m2cc *m2cc, void *buffer, int64_t capacity,
-                                        int64_t *size)
-{
-    RGS_REQUIRE(m2cc);
-    RGS_REQUIRE(size);
-    return rgs_save_memory(RGS_ARCHIVE_M2CC, transfer_m2cc, m2cc, buffer, capacity, size);
-}
-
-rogsure_status rogsure_m2cc_load(const char *path, rogsure_m2cc **m2cc)
-{
-    RGS_REQUIRE_OUTPUT(m2cc);
-    RGS_REQUIRE(path);
-    RGS_WITHOUT_TRAPS();
-    RGS_SCRATCH(memory);
-    rogsure_m2cc loaded = {0};
-    RGS_TRY(rgs_load_file(RGS_ARCHIVE_M2CC, transfer_m2cc, &loaded, &memory, path));
-    return rgs_m2cc_publish(&loaded, &memory, m2cc);
-}
-
-rogsure_status rogsure_m2cc_load_memory(const void *buffer, int64_t size, rogsure_m2cc **m2cc)
-{
-    RGS_REQUIRE_OUTPUT(m2cc);
-    RGS_REQUIRE(buffer);
-    RGS_WITHOUT_TRAPS();
-    RGS_SCRATCH(memory);
-    rogsure_m2cc loaded = {0};
-    RGS_TRY(rgs_load_memory(RGS_ARCHIVE_M2CC, transfer_m2cc, &loaded, &memory, buffer, size));
-    return rgs_m2cc_publish(&loaded, &memory, m2cc);
-}
+/* rogsure_m2cc_save, _load, _save_memory and _load_memory */
+RGS_DEFINE_STORAGE(m2cc, ROGSURE_SAVED_M2CC, transfer_m2cc, rgs_m2cc_publish)

@@ -76,20 +76,20 @@ static rogsure_status clear_outputs(const rogsure_data *data, rogsure_sparse **c
     return ROGSURE_OK;
 }
 
-rogsure_status rogsure_coefficients(const rogsure_data *data, const rogsure_data *dictionary,
+rogsure_status rogsure_coefficients(const rogsure_data *data, const rogsure_data *atoms,
                                     const rogsure_config *config, rogsure_sparse **coefficients,
                                     int64_t views, rogsure_report **report)
 {
     RGS_TRY(clear_outputs(data, coefficients, views, report));
-    if (dictionary)
-        RGS_TRY(rgs_data_check(dictionary));
-    if (dictionary || !rgs_direct_method(config))
+    if (atoms)
+        RGS_TRY(rgs_data_check(atoms));
+    if (atoms || !rgs_direct_method(config))
         RGS_TRY(rgs_check_sparse_method(config));
 
     RGS_CONTEXT(context, config);
     RGS_SCRATCH(scratch);
     rgs_coefficients found;
-    RGS_TRY(solve(&context, data, dictionary, &scratch, &found));
+    RGS_TRY(solve(&context, data, atoms, &scratch, &found));
     return publish_all(&context, &found, coefficients, views, report);
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "classify/layout.h"
+#include "core/storage.h"
 #include "model/model.h"
 #include "neighbours/absent.h"
 #include "prepare/order.h"
@@ -96,16 +97,13 @@ static rogsure_status prepare_atoms(const rogsure_data *data, const rogsure_conf
                                  rgs_similarity(rgs_recipes[d->geometry].penalty), &d->atoms);
 }
 
-/* Moves a draft into a handle, unless `status` says that it failed, and leaves nothing to free. */
-static rogsure_status publish(rogsure_status status, rogsure_dictionary *draft,
+/* Moves a draft, and the `memory` of its arrays, into a handle. */
+static rogsure_status publish(const rogsure_dictionary *draft, rgs_arena *memory,
                               rogsure_dictionary **dictionary)
 {
-    RGS_SCRATCH(memory);
-    rgs_arena_move(&memory, &draft->memory);
-    RGS_TRY(status);
-    rogsure_dictionary *fresh = RGS_CLONE(&memory, rogsure_dictionary, draft, 1);
-    RGS_TRY(memory.status);
-    rgs_arena_move(&fresh->memory, &memory);
+    rogsure_dictionary *fresh = RGS_CLONE(memory, rogsure_dictionary, draft, 1);
+    RGS_TRY(memory->status);
+    rgs_arena_move(&fresh->memory, memory);
     *dictionary = fresh;
     return ROGSURE_OK;
 }
@@ -123,7 +121,10 @@ rogsure_status rogsure_dictionary_create(const rogsure_data *data, const rogsure
     rogsure_status status = adopt_choices(model, &draft);
     if (status == ROGSURE_OK)
         status = prepare_atoms(data, config, &draft);
-    status = publish(status, &draft, dictionary);
+    RGS_SCRATCH(memory);
+    rgs_arena_move(&memory, &draft.memory);
+    if (status == ROGSURE_OK)
+        status = publish(&draft, &memory, dictionary);
     if (status == ROGSURE_OK && report) {
         *report = model->report;
         model->report = NULL;
@@ -136,6 +137,19 @@ void rogsure_dictionary_free(rogsure_dictionary *dictionary)
 {
     if (dictionary)
         rgs_arena_free(&dictionary->memory);
+}
+
+rogsure_status rogsure_dictionary_shape(const rogsure_dictionary *dictionary, int64_t *atoms,
+                                        int64_t *views, int64_t *clusters)
+{
+    RGS_REQUIRE(dictionary);
+    if (atoms)
+        *atoms = dictionary->atoms.count;
+    if (views)
+        *views = dictionary->atoms.views;
+    if (clusters)
+        *clusters = dictionary->clusters;
+    return ROGSURE_OK;
 }
 
 static rogsure_status transfer(rgs_archive *archive, void *object)
@@ -160,21 +174,5 @@ static rogsure_status transfer(rgs_archive *archive, void *object)
     return rgs_transfer_floats(archive, &atoms->values, atoms->count * atoms->width);
 }
 
-rogsure_status rogsure_dictionary_save_memory(const rogsure_dictionary *dictionary, void *buffer,
-                                              int64_t capacity, int64_t *size)
-{
-    RGS_REQUIRE(dictionary);
-    RGS_REQUIRE(size);
-    return rgs_save_memory(RGS_ARCHIVE_DICTIONARY, transfer, dictionary, buffer, capacity, size);
-}
-
-rogsure_status rogsure_dictionary_load_memory(const void *buffer, int64_t size,
-                                              rogsure_dictionary **dictionary)
-{
-    RGS_REQUIRE_OUTPUT(dictionary);
-    RGS_REQUIRE(buffer);
-    rogsure_dictionary draft = {0};
-    return publish(
-        rgs_load_memory(RGS_ARCHIVE_DICTIONARY, transfer, &draft, &draft.memory, buffer, size),
-        &draft, dictionary);
-}
+/* rogsure_dictionary_save, _load, _save_memory and _load_memory */
+RGS_DEFINE_STORAGE(dictionary, ROGSURE_SAVED_DICTIONARY, transfer, publish)

@@ -42,7 +42,7 @@ static rogsure_status check_rate(const rogsure_audio *audio, int64_t sample_rate
     return ROGSURE_OK;
 }
 
-rogsure_status rogsure_audio_create(const rogsure_signal_config *config, int64_t sample_rate,
+rogsure_status rogsure_audio_create(int64_t sample_rate, const rogsure_signal_config *config,
                                     rogsure_audio **audio)
 {
     RGS_REQUIRE_OUTPUT(audio);
@@ -72,19 +72,22 @@ void rogsure_audio_free(rogsure_audio *audio)
         rgs_arena_free(&audio->memory);
 }
 
-int64_t rogsure_audio_rate(const rogsure_audio *audio)
+static int64_t feature_count(const rogsure_audio *audio)
 {
-    return audio ? audio->rate : 0;
+    return audio->frames * audio->mfcc.coefficients;
 }
 
-int64_t rogsure_audio_coefficient_count(const rogsure_audio *audio)
+rogsure_status rogsure_audio_shape(const rogsure_audio *audio, int64_t *rate, int64_t *coefficients,
+                                   int64_t *features)
 {
-    return audio ? audio->mfcc.coefficients : 0;
-}
-
-int64_t rogsure_audio_feature_count(const rogsure_audio *audio)
-{
-    return audio ? audio->frames * audio->mfcc.coefficients : 0;
+    RGS_REQUIRE(audio);
+    if (rate)
+        *rate = audio->rate;
+    if (coefficients)
+        *coefficients = audio->mfcc.coefficients;
+    if (features)
+        *features = feature_count(audio);
+    return ROGSURE_OK;
 }
 
 rogsure_status rogsure_audio_frame_count(const rogsure_audio *audio, int64_t length,
@@ -214,7 +217,7 @@ rogsure_status rogsure_audio_features(rogsure_audio *audio, const float *samples
     RGS_REQUIRE(features);
     int64_t frames;
     RGS_TRY(rogsure_audio_frame_count(audio, length, sample_rate, &frames));
-    RGS_TRY(rgs_check_length("features", features_length, rogsure_audio_feature_count(audio)));
+    RGS_TRY(rgs_check_length("features", features_length, feature_count(audio)));
     rgs_recording recording = {.samples = samples, .length = length, .channels = channels};
     RGS_TRY(rgs_recording_survey(&recording));
     if (is_silent(&recording))

@@ -8,6 +8,8 @@
 #define rogsure_config_free rogsure_signal_config_free
 #define rogsure_config_on_cancel rogsure_signal_config_on_cancel
 #define rogsure_config_set rogsure_signal_config_set
+#define rogsure_config_set_double rogsure_signal_config_set_double
+#define rogsure_config_set_int rogsure_signal_config_set_int
 #define rogsure_last_error rogsure_signal_last_error
 #define rogsure_option_count rogsure_signal_option_count
 #define rogsure_option_describe rogsure_signal_option_describe
@@ -15,8 +17,6 @@
 /* Not exported. */
 #define rogsure_config_on_log rgs_signal_config_on_log
 #define rogsure_config_on_progress rgs_signal_config_on_progress
-#define rogsure_config_set_double rgs_signal_config_set_double
-#define rogsure_config_set_int rgs_signal_config_set_int
 #define rogsure_config_set_list rgs_signal_config_set_list
 #define rogsure_status_text rgs_signal_status_text
 #define rgs_alloc rgs_signal_alloc

@@ -153,7 +153,7 @@ static void scale_to_unit(double *values, int64_t count)
 static rogsure_status describe(const rogsure_signal_config *config, const series *track,
                                rogsure_signal_event event, double unit, double *features)
 {
-    const int64_t axes = track->axes, points = rogsure_series_point_count(config);
+    const int64_t axes = track->axes, points = rgs_option_integer(config, RGS_OPT_POINTS);
     RGS_SCRATCH(scratch);
     double *stretched = RGS_ALLOC_RAW(&scratch, double, (points * axes));
     RGS_TRY(scratch.status);
@@ -191,13 +191,15 @@ static rogsure_status load(const double *samples, double unit, rgs_arena *memory
     return ROGSURE_OK;
 }
 
-int64_t rogsure_series_point_count(const rogsure_signal_config *config)
+rogsure_status rogsure_series_points(const rogsure_signal_config *config, int64_t *points)
 {
-    return rgs_option_integer(config, RGS_OPT_POINTS);
+    RGS_REQUIRE(points);
+    *points = rgs_option_integer(config, RGS_OPT_POINTS);
+    return ROGSURE_OK;
 }
 
-rogsure_status rogsure_series_features(const rogsure_signal_config *config, const double *samples,
-                                       int64_t length, int64_t axes, const double *ambient,
+rogsure_status rogsure_series_features(const double *samples, int64_t length, int64_t axes,
+                                       const double *ambient, const rogsure_signal_config *config,
                                        double *features, int64_t features_length,
                                        rogsure_signal_event *event)
 {
@@ -206,8 +208,8 @@ rogsure_status rogsure_series_features(const rogsure_signal_config *config, cons
     rgs_recording recording = {
         .samples = samples, .is_double = true, .length = length, .channels = axes};
     RGS_TRY(rgs_recording_survey(&recording));
-    RGS_TRY(
-        rgs_check_length("features", features_length, axes * rogsure_series_point_count(config)));
+    const int64_t needed = axes * rgs_option_integer(config, RGS_OPT_POINTS);
+    RGS_TRY(rgs_check_length("features", features_length, needed));
     double unit = fmax(recording.peak, DBL_MIN);
     for (int64_t axis = 0; ambient && axis < axes; axis++) {
         if (!isfinite(ambient[axis]))

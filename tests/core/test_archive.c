@@ -45,8 +45,8 @@ static rogsure_status load(const void *source, int64_t size)
 {
     RGS_SCRATCH(arena);
     record r = {0};
-    RGS_TRY(size == -1 ? rgs_load_file(RGS_ARCHIVE_UOS, transfer, &r, &arena, source)
-                       : rgs_load_memory(RGS_ARCHIVE_UOS, transfer, &r, &arena, source, size));
+    RGS_TRY(size == -1 ? rgs_load_file(ROGSURE_SAVED_UOS, transfer, &r, &arena, source)
+                       : rgs_load_memory(ROGSURE_SAVED_UOS, transfer, &r, &arena, source, size));
     assert_true(r.count == 2 && r.flag && r.number == -0.5);
     assert_memory_equal(r.doubles, example.doubles, 2 * sizeof(double));
     assert_memory_equal(r.floats, example.floats, 2 * sizeof(float));
@@ -55,16 +55,16 @@ static rogsure_status load(const void *source, int64_t size)
 
 static rogsure_status save(const record *r, const char *path)
 {
-    return rgs_save_file(RGS_ARCHIVE_UOS, transfer, r, path);
+    return rgs_save_file(ROGSURE_SAVED_UOS, transfer, r, path);
 }
 
 static void bytes_are_as_documented(void **state)
 {
     uint8_t bytes[SIZE];
     int64_t size;
-    assert_refused(rgs_save_memory(RGS_ARCHIVE_UOS, transfer, &example, bytes, SIZE - 1, &size),
+    assert_refused(rgs_save_memory(ROGSURE_SAVED_UOS, transfer, &example, bytes, SIZE - 1, &size),
                    ROGSURE_ERROR_ARGUMENT, "needs 76");
-    assert_ok(rgs_save_memory(RGS_ARCHIVE_UOS, transfer, &example, bytes, SIZE, &size));
+    assert_ok(rgs_save_memory(ROGSURE_SAVED_UOS, transfer, &example, bytes, SIZE, &size));
     assert_memory_equal(bytes, "\x89ROGSURE\1\0\0\0\1\0\0\0\x30\0\0\0\0\0\0\0\2\0", 26);
     assert_memory_equal(bytes + SIZE - 4, "\x4d\xde\x32\xc1", 4); /* zlib's crc32 */
     assert_ok(load(bytes, size));
@@ -74,7 +74,7 @@ static void every_truncation_and_flip_is_refused(void **state)
 {
     uint8_t bytes[SIZE + 1] = {0};
     int64_t size;
-    assert_ok(rgs_save_memory(RGS_ARCHIVE_UOS, transfer, &example, bytes, SIZE, &size));
+    assert_ok(rgs_save_memory(ROGSURE_SAVED_UOS, transfer, &example, bytes, SIZE, &size));
     assert_refused(load(bytes, SIZE + 1), ROGSURE_ERROR_FORMAT, "damaged");
     for (int i = 0; i < SIZE; i++) {
         assert_refused(load(bytes, i), ROGSURE_ERROR_FORMAT, "saved model");
@@ -99,7 +99,7 @@ static void sealed_nonsense_is_refused(void **state)
     for (int c = 0; c < 5; c++) {
         uint8_t bytes[SIZE];
         int64_t size;
-        assert_ok(rgs_save_memory(RGS_ARCHIVE_UOS, forge, cases[c].words, bytes, SIZE, &size));
+        assert_ok(rgs_save_memory(ROGSURE_SAVED_UOS, forge, cases[c].words, bytes, SIZE, &size));
         assert_refused(load(bytes, size), ROGSURE_ERROR_FORMAT, cases[c].message);
     }
 }

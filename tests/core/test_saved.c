@@ -22,8 +22,8 @@ static rogsure_status transfer(rgs_archive *archive, void *number)
 static saved plain(void)
 {
     saved model;
-    assert_ok(
-        rgs_save_memory(RGS_ARCHIVE_UOS, transfer, &(int64_t){42}, model.bytes, ROOM, &model.size));
+    assert_ok(rgs_save_memory(ROGSURE_SAVED_UOS, transfer, &(int64_t){42}, model.bytes, ROOM,
+                              &model.size));
     return model;
 }
 
@@ -57,7 +57,7 @@ static void names_come_back_and_loading_passes_over_them(void **state)
     assert_memory_equal(found, names, sizeof names);
 
     RGS_SCRATCH(arena);
-    assert_ok(rgs_load_file(RGS_ARCHIVE_UOS, transfer, &number, &arena, path));
+    assert_ok(rgs_load_file(ROGSURE_SAVED_UOS, transfer, &number, &arena, path));
     assert_int_equal(number, 42);
     const saved stripped = with_names(named, NULL, 0);
     assert_int_equal(stripped.size, bare.size);

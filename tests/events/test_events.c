@@ -77,7 +77,7 @@ static double fitted_rho(trial *t)
 {
     double rho = NAN;
     assert_ok(fit(t, text));
-    assert_ok(rogsure_events_describe(t->events, NULL, &rho));
+    assert_ok(rogsure_events_rho(t->events, &rho));
     rogsure_events_free(t->events);
     return rho;
 }

@@ -182,8 +182,8 @@ static void a_saved_learner_predicts_the_same(void **state)
     uint8_t bytes[4096];
     int64_t size;
     assert_ok(learn_class(set, 0, "", &scratch, &learner));
-    assert_ok(rgs_save_memory(RGS_ARCHIVE_UOS, transfer, &learner, bytes, sizeof bytes, &size));
-    assert_ok(rgs_load_memory(RGS_ARCHIVE_UOS, transfer, &loaded, &scratch, bytes, size));
+    assert_ok(rgs_save_memory(ROGSURE_SAVED_UOS, transfer, &learner, bytes, sizeof bytes, &size));
+    assert_ok(rgs_load_memory(ROGSURE_SAVED_UOS, transfer, &loaded, &scratch, bytes, size));
     for (unsigned dead = 0; dead < 4; dead++)
         assert_true(examine(&learner, set, dead).loss == examine(&loaded, set, dead).loss);
     dataset_free(set);

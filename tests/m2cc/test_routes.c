@@ -19,7 +19,7 @@ static void low_rank_agrees_with_exact(void **state)
     const fitted exact = fit(train, "m2cc_components=4 m2cc_route=exact");
     const fitted low = fit(train, "m2cc_components=4");
     assert_string_equal(rogsure_report_text(exact.report, "m2cc_route"), "exact");
-    assert_string_equal(rogsure_report_text(low.report, "m2cc_route"), "low_rank");
+    assert_string_equal(rogsure_report_text(low.report, "m2cc_route"), "low-rank");
     assert_null(rogsure_report_warning(low.report, 0));
     assert_at_most(number(low, "eigenvalue_error"), 2e-4);
     assert_all_near(low.eigenvalues, exact.eigenvalues, 4, number(low, "eigenvalue_error"));

@@ -116,8 +116,10 @@ static void a_rule_survives_saving(void **state)
     assert_ok(rgs_gross_detect(&set->view[1], &set->memory, &rule));
     char buffer[2048];
     int64_t size;
-    assert_ok(rgs_save_memory(RGS_ARCHIVE_UOS, transfer_rule, &rule, buffer, sizeof buffer, &size));
-    assert_ok(rgs_load_memory(RGS_ARCHIVE_UOS, transfer_rule, &loaded, &set->memory, buffer, size));
+    assert_ok(
+        rgs_save_memory(ROGSURE_SAVED_UOS, transfer_rule, &rule, buffer, sizeof buffer, &size));
+    assert_ok(
+        rgs_load_memory(ROGSURE_SAVED_UOS, transfer_rule, &loaded, &set->memory, buffer, size));
     assert_true(loaded.detected && loaded.features == 60);
     assert_memory_equal(loaded.low, rule.low, 60 * sizeof(double));
     assert_memory_equal(loaded.high, rule.high, 60 * sizeof(double));

@@ -53,7 +53,7 @@ static rogsure_status sound(trial *t)
     OWNED(signal_config, config);
     OWNED(audio, audio);
     RGS_TRY(configure(t, "general audio", &config));
-    RGS_TRY(relay(rogsure_audio_create(config, rate, &audio)));
+    RGS_TRY(relay(rogsure_audio_create(rate, config, &audio)));
     const double *recording = record(t, length, t->views);
     float *samples = OUTPUT(t, float, size);
     for (int64_t e = 0; e < size; e++)
@@ -61,14 +61,15 @@ static rogsure_status sound(trial *t)
 
     int64_t frames;
     rogsure_signal_event event;
-    const int64_t count = rogsure_audio_feature_count(audio);
+    int64_t coefficients, count;
+    assert_ok(rogsure_audio_shape(audio, NULL, &coefficients, &count));
     double *features = OUTPUT(t, double, count), *again = OUTPUT(t, double, count);
     RGS_TRY(relay(
         rogsure_audio_features(audio, samples, length, t->views, rate, features, count, &event)));
     SEE_FINITE(t, features, count);
     see_event(t, event, length);
     MUST(t, relay(rogsure_audio_frame_count(audio, length, rate, &frames)));
-    const int64_t all = frames * rogsure_audio_coefficient_count(audio);
+    const int64_t all = frames * coefficients;
     double *mfcc = OUTPUT(t, double, all);
     MUST(t, relay(rogsure_audio_mfcc(audio, samples, length, t->views, rate, mfcc, all)));
     SEE_FINITE(t, mfcc, all);
@@ -82,12 +83,14 @@ static rogsure_status series(trial *t)
 {
     OWNED(signal_config, config);
     RGS_TRY(configure(t, "general series", &config));
-    const int64_t length = t->n * t->k, count = t->views * rogsure_series_point_count(config);
+    int64_t points;
+    assert_ok(rogsure_series_points(config, &points));
+    const int64_t length = t->n * t->k, count = t->views * points;
     const double *samples = record(t, length, t->views);
     const double *ambient = rgs_random_below(&t->random, 2) ? samples : NULL;
     double *features = OUTPUT(t, double, count);
     rogsure_signal_event event;
-    RGS_TRY(relay(rogsure_series_features(config, samples, length, t->views, ambient, features,
+    RGS_TRY(relay(rogsure_series_features(samples, length, t->views, ambient, config, features,
                                           count, &event)));
     const double most = t->given->ordinary ? 1 : DBL_MAX;
     see_within(t, features, count, -most, most, "features");

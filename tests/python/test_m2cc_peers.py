@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 import rogsure
 
 
-@pytest.mark.parametrize("route", ["exact", "low_rank"])
+@pytest.mark.parametrize("route", ["exact", "low-rank"])
 @pytest.mark.parametrize("kernels", [["rbf", "rbf"], ["linear", "rbf", "polynomial"]])
 def test_correlations_and_new_features_agree(kernels, route):
     n, kappa, count = 300, 0.01, 5

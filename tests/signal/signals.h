@@ -31,7 +31,7 @@ static inline rogsure_signal_config *signal_config(const char *options)
 static inline rogsure_status create_audio(const char *options, int64_t rate, rogsure_audio **audio)
 {
     rogsure_signal_config *config = signal_config(options);
-    const rogsure_status status = relay(rogsure_audio_create(config, rate, audio));
+    const rogsure_status status = relay(rogsure_audio_create(rate, config, audio));
     rogsure_signal_config_free(config);
     return status;
 }

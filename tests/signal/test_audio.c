@@ -187,7 +187,7 @@ static rogsure_status run_all(int64_t rate, int64_t polls)
     rogsure_status status = rogsure_signal_config_create(&config);
     status = status ? status : rogsure_signal_config_set(config, "rate", "8000");
     status = status ? status : rogsure_signal_config_on_cancel(config, stop_after, &polls);
-    status = status ? status : rogsure_audio_create(config, rate, &audio);
+    status = status ? status : rogsure_audio_create(rate, config, &audio);
     status = status ? status
                     : rogsure_audio_features(audio, samples, 900, 1, rate, other, FEATURES, NULL);
     status = status ? status : rogsure_audio_mfcc(audio, samples, 100, 1, rate, other, 25);

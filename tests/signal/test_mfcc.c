@@ -125,12 +125,16 @@ static void test_defaults_adapt_to_the_sample_rate(void **state)
     rogsure_audio *audio;
     for (int64_t c = 0; c < RGS_LENGTH(cases); c++) {
         assert_ok(create_audio("", cases[c][0], &audio));
-        assert_int_equal(rogsure_audio_rate(audio), cases[c][1]);
-        assert_int_equal(rogsure_audio_feature_count(audio), 2900);
+        int64_t rate, features;
+        assert_ok(rogsure_audio_shape(audio, &rate, NULL, &features));
+        assert_int_equal(rate, cases[c][1]);
+        assert_int_equal(features, 2900);
         rogsure_audio_free(audio);
     }
     assert_ok(create_audio("", 1000, &audio)); /* 17 bins */
-    assert_in_range(rogsure_audio_coefficient_count(audio), 10, 15);
+    int64_t coefficients;
+    assert_ok(rogsure_audio_shape(audio, NULL, &coefficients, NULL));
+    assert_in_range(coefficients, 10, 15);
     rogsure_audio_free(audio);
 }
 

@@ -25,7 +25,7 @@ static rogsure_status extract(const char *options, int64_t length, const double 
 {
     rogsure_signal_config *config = signal_config(options);
     const rogsure_status status =
-        rogsure_series_features(config, *samples, length, AXES, ambient, row, FEATURES, &event);
+        rogsure_series_features(*samples, length, AXES, ambient, config, row, FEATURES, &event);
     rogsure_signal_config_free(config);
     return relay(status);
 }
@@ -151,7 +151,7 @@ static void test_unusable_logs_are_refused(void **state)
 
 static rogsure_status run(void *config)
 {
-    return relay(rogsure_series_features(config, *samples, 400, AXES, NULL, other, FEATURES, NULL));
+    return relay(rogsure_series_features(*samples, 400, AXES, NULL, config, other, FEATURES, NULL));
 }
 
 static void test_allocations_may_fail_and_callers_cancel(void **state)

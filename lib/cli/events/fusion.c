@@ -10,7 +10,8 @@ fusion fusion_of(rogsure_events *events)
 {
     fusion model = {.events = events};
     const rogsure_scenario *scenario;
-    check(rogsure_events_describe(events, &scenario, &model.rho));
+    check(rogsure_events_scenario(events, &scenario));
+    check(rogsure_events_rho(events, &model.rho));
     model.names = outline_of(scenario);
     return model;
 }

@@ -65,15 +65,16 @@ static void extract(recording *item, const rogsure_signal_config *config, const 
     if (first_rate == 0)
         first_rate = about.samplerate;
     if (!desk->extractor)
-        features_check(item, rogsure_audio_create(config, first_rate, &desk->extractor));
+        features_check(item, rogsure_audio_create(first_rate, config, &desk->extractor));
     item->length = about.frames;
-    item->feature_count = rogsure_audio_feature_count(desk->extractor);
+    int64_t rate;
+    features_check(item, rogsure_audio_shape(desk->extractor, &rate, NULL, &item->feature_count));
     item->features = resize(NULL, (size_t)item->feature_count, sizeof *item->features);
     features_check(item, rogsure_audio_features(desk->extractor, desk->samples, about.frames,
                                                 about.channels, about.samplerate, item->features,
                                                 item->feature_count, &item->event));
     note(item->path, "%d channel(s) at %d Hz, analysed at rate=%" PRId64, about.channels,
-         about.samplerate, rogsure_audio_rate(desk->extractor));
+         about.samplerate, rate);
 }
 
 static void run(arguments *given)

@@ -143,10 +143,12 @@ static void extract(recording *item, const rogsure_signal_config *config, const 
         note(t.path, "the times are uneven, so the samples are interpolated to even ones");
     compare_axes(&t, &log);
     item->length = log.length;
-    item->feature_count = log.axes * rogsure_series_point_count(config);
+    int64_t points;
+    features_check(item, rogsure_series_points(config, &points));
+    item->feature_count = log.axes * points;
     item->features = resize(NULL, (size_t)item->feature_count, sizeof *item->features);
     features_check(item,
-                   rogsure_series_features(config, log.values, log.length, log.axes, NULL,
+                   rogsure_series_features(log.values, log.length, log.axes, NULL, config,
                                            item->features, item->feature_count, &item->event));
     free(log.values);
     free(log.uses);

@@ -27,7 +27,8 @@ class _Classifiers(Saved):
     def __init__(self, handle: Handle) -> None:
         super().__init__(handle)
         scenario, rho = c_void_p(), c_double()
-        c.events_describe(handle, byref(scenario), byref(rho))
+        c.events_scenario(handle, byref(scenario))
+        c.events_rho(handle, byref(rho))
         self.scenario, self.rho = Scenario(c.scenario_text(scenario)), rho.value
         sensors = range(len(self.scenario.sensors))
         self.view_features = [sizes(c.events_columns, handle, t, count=1)[0] for t in sensors]

@@ -39,13 +39,14 @@ RETURNING_STATUS = {
     "data_add_view_sparse": "pp",
     "data_create": "np",
     "events_columns": "pnp",
-    "events_describe": "ppp",
     "events_fit": "pppnppp",
     "events_load": "sp",
     "events_load_memory": "pnp",
     "events_predict": "ppppnpnpn",
+    "events_rho": "pp",
     "events_save": "ps",
     "events_save_memory": "ppnp",
+    "events_scenario": "pp",
     "fit": "ppp",
     "fuse": "pnpp",
     "gmm": "pppnp",
@@ -105,18 +106,15 @@ RETURNING_STATUS = {
     "wavelet_views": "ppnnpn",
 }
 SIGNAL_RETURNING_STATUS = {
-    "audio_create": "pnp",
+    "audio_create": "npp",
     "audio_features": "ppnnnpnp",
     "audio_frame_count": "pnnp",
     "audio_mfcc": "ppnnnpn",
-    "series_features": "ppnnppnp",
+    "audio_shape": "pppp",
+    "series_features": "pnnpppnp",
+    "series_points": "pp",
     "signal_config_create": "p",
     "signal_config_set": "pss",
-}
-RETURNING_COUNT = {
-    "audio_coefficient_count": "p",
-    "audio_feature_count": "p",
-    "series_point_count": "p",
 }
 RETURNING_TEXT = {
     "last_error": "",
@@ -163,7 +161,6 @@ def _declare(functions: dict[str, str], result: Any, convert: Callable[..., Any]
 
 _declare(RETURNING_STATUS, c_int32, _raise_status)
 _declare(SIGNAL_RETURNING_STATUS, c_int32, _raise_signal_status)
-_declare(RETURNING_COUNT, c_int64, lambda count, *_: count)
 _declare(RETURNING_TEXT, c_char_p, _decode)
 
 

@@ -17,8 +17,9 @@ def mfcc(samples: ArrayLike, sample_rate: int, **options: Any) -> Floats:
     The options are those of `features.audio`, and integers are likewise PCM.
     """
     sound, rate, extractor = sound_of_array(samples), _whole(sample_rate), Handle("audio")
-    c.audio_create(_configure(options), rate, byref(extractor))
+    c.audio_create(rate, _configure(options), byref(extractor))
     (frames,) = sizes(c.audio_frame_count, extractor, len(sound), rate, count=1)
-    result = np.empty((frames, c.audio_coefficient_count(extractor)))
+    _, coefficients, _ = sizes(c.audio_shape, extractor, count=3)
+    result = np.empty((frames, coefficients))
     c.audio_mfcc(extractor, sound.ctypes, *sound.shape, rate, result.ctypes, result.size)
     return result

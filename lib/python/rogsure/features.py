@@ -22,7 +22,7 @@ from numpy.typing import ArrayLike
 
 from . import _recordings
 from ._config import NAME_FIELD, as_text
-from ._library import Floats, Handle, c
+from ._library import Floats, Handle, c, sizes
 from ._report import FitWarning
 
 __all__ = ["OPTIONS", "audio", "magnetic", "pair"]
@@ -118,9 +118,10 @@ def audio(
             rates.append(rate)
         if not hasattr(own, "extractor"):
             extractor = Handle("audio")
-            c.audio_create(config, rates[0], byref(extractor))
+            c.audio_create(rates[0], config, byref(extractor))
             own.extractor = extractor
-        row = np.empty(c.audio_feature_count(own.extractor))
+        *_, features = sizes(c.audio_shape, own.extractor, count=3)
+        row = np.empty(features)
         c.audio_features(
             own.extractor, samples.ctypes, *samples.shape, rate, row.ctypes, row.size, byref(event)
         )
@@ -162,9 +163,10 @@ def magnetic(
             a and b and a.lower() != b.lower() for a, b in zip(axes, first_axes, strict=True)
         ):
             raise ValueError(f"it has the axes {axes}, but the first recording has {first_axes}")
-        row = np.empty(len(axes) * c.series_point_count(config))
+        (points,) = sizes(c.series_points, config, count=1)
+        row = np.empty(len(axes) * points)
         c.series_features(
-            config, samples.ctypes, *samples.shape, None, row.ctypes, row.size, byref(event)
+            samples.ctypes, *samples.shape, None, config, row.ctypes, row.size, byref(event)
         )
         return row
 
