@@ -18,7 +18,7 @@ int64_t parse_count(const char *flag, const char *value)
 {
     char *end;
     const int64_t count = strtoll(value, &end, 10);
-    if (end == value || *end || count < 0)
+    if (end == value || *end || count < 0 || count > INT32_MAX)
         fail_usage("--%s takes a count, not '%s'", flag, value);
     return count;
 }

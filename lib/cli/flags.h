@@ -17,7 +17,7 @@ extern const char *classes_flag;
 /* Whether a flag's value is `first`. Anything else but `second` is wrong usage. */
 bool is_first_of(const char *flag, const char *value, const char *first, const char *second);
 
-/* A flag's value as a number from 0. */
+/* A flag's value as a number from 0 to INT32_MAX. */
 int64_t parse_count(const char *flag, const char *value);
 
 /* Cuts NAME=VALUE down to NAME, and returns VALUE. */
