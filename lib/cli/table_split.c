@@ -129,7 +129,8 @@ static evidence try_delimiter(const char *path, const char *text, size_t size, c
     split(&t, t.text, size, delimiter, 1);
     size_t numeric_bytes = 0;
     int64_t split_rows = 0;
-    for (const row *r = t.row; r < t.row + t.rows; r++) {
+    for (int64_t i = 0; i < t.rows; i++) {
+        const row *r = &t.row[i];
         split_rows += r->width > 1;
         for (int64_t j = 0; j < r->width; j++) {
             if (cell_kind_of(r->cell[j], (notation){'.', true}) == CELL_NUMBER ||
