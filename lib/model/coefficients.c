@@ -105,6 +105,7 @@ static rogsure_status solve_part(rgs_context *context, const rogsure_dictionary 
     rgs_samples samples;
     rgs_products products;
     RGS_TRY(rgs_prepare_all(context, &dictionary->preparation, &folded, &scratch, &samples));
+    RGS_TRY(rgs_dictionary_check_rows(&samples));
     RGS_TRY(rgs_products_create(&samples, &dictionary->atoms, &scratch, &products));
     RGS_TRY(rgs_fill_absent_views(context, &products, rgs_similarity(request.penalty), &samples));
     RGS_TRY(rgs_dictionary_find_twins(context, dictionary, &folded, &scratch, &products.twin));

@@ -1,6 +1,7 @@
 /* Making, saving and loading a dictionary, and recognising its atoms. */
 #include "model/dictionary.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,6 +56,18 @@ rogsure_status rgs_dictionary_find_twins(rgs_context *context, const rogsure_dic
         twin[i] = found ? found->atom : -1;
     }
     *twins = twin;
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_dictionary_check_rows(const rgs_samples *rows)
+{
+    const float largest = 1e4F; /* a view's length is the root of its weight, so at most 32 */
+    int is_moderate = 1;
+    for (int64_t i = 0; i < rows->count * rows->width; i++)
+        is_moderate &= fabsf(rows->values[i]) <= largest;
+    if (!is_moderate)
+        return RGS_FAIL(ROGSURE_ERROR_FORMAT,
+                        "the saved dictionary is damaged: it gives numbers that are too large");
     return ROGSURE_OK;
 }
 
@@ -171,7 +184,8 @@ static rogsure_status transfer(rgs_archive *archive, void *object)
     for (int64_t a = 0; a < atoms->count; a++)
         RGS_TRY(rgs_transfer_integer(archive, &d->fingerprint[a], 0, INT64_MAX));
     RGS_TRY(rgs_archive_expect(archive, atoms->width, sizeof *atoms->values));
-    return rgs_transfer_floats(archive, &atoms->values, atoms->count * atoms->width);
+    RGS_TRY(rgs_transfer_floats(archive, &atoms->values, atoms->count * atoms->width));
+    return archive->arena ? rgs_dictionary_check_rows(atoms) : ROGSURE_OK;
 }
 
 /* rogsure_dictionary_save, _load, _save_memory and _load_memory */

@@ -28,6 +28,9 @@ static inline rgs_request rgs_dictionary_request(const rogsure_dictionary *dicti
                          .clusters = dictionary->clusters};
 }
 
+/* Refuses prepared rows that no fitted dictionary gives, and whose products could overflow. */
+rogsure_status rgs_dictionary_check_rows(const rgs_samples *rows);
+
 /* Refuses a method or a solver that cannot work in parts. */
 rogsure_status rgs_dictionary_check_options(const rogsure_config *config);
 
