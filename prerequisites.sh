@@ -32,6 +32,8 @@ provided() {
     abigail-tools) command -v abidiff ;;
     libblas-dev) pkg-config --exists blas-netlib ;;
     liblapack-dev) pkg-config --exists lapack-netlib ;;
+    libclang-rt-dev) test -f "$(clang -print-file-name="libclang_rt.fuzzer-$(uname -m).a")" ;;
+    llvm) command -v llvm-symbolizer ;;
     locales) test -f /usr/share/i18n/locales/de_DE ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1

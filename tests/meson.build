@@ -30,6 +30,7 @@ endforeach
 subdir('signal')
 subdir('sky')
 subdir('properties')
+subdir('fuzz')
 
 # The command and the installed library are tested from outside, by pytest. The system's Python is
 # the one that sees the system's packages.

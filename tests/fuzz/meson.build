@@ -1,0 +1,39 @@
+if not (is_variable('rogsure_command') and has_features)
+  subdir_done()
+endif
+
+readers = []
+foreach name : ['arguments', 'flags', 'formats', 'npy', 'output', 'texts', 'features/timeline',
+                'table', 'table_cell', 'table_columns', 'table_rows', 'table_shape', 'table_split']
+  readers += files('../../lib/cli' / name + '.c')
+endforeach
+
+fuzz_names = ['npy', 'table', 'saved', 'options', 'scenario']
+fuzz_dep = declare_dependency(
+  link_with: [
+    static_library('fuzz_targets', 'npy.c', 'options.c', 'probe.c', 'saved.c', 'scenario.c', 'table.c', 'unwind.c', readers, dependencies: support_dep),
+    librogsure_signal.get_static_lib(),
+  ],
+  link_args: '-Wl,--wrap=free',
+  dependencies: [datasets_dep, libcsv],
+)
+
+test(
+  'fuzz_found',
+  executable('fuzz_found', 'test_found.c', dependencies: [fuzz_dep, check_dep]),
+  workdir: meson.current_source_dir() / 'found',
+  suite: 'fuzz',
+)
+
+# These need Clang, and run.sh asks for them.
+foreach name : fuzz_names
+  executable(
+    'fuzz_' + name,
+    'entry.c',
+    c_args: '-DTARGET=fuzz_' + name,
+    link_args: '-fsanitize=fuzzer',
+    dependencies: fuzz_dep,
+    build_by_default: false,
+  )
+endforeach
+executable('seed_models', 'seed_models.c', dependencies: [fuzz_dep, check_dep], build_by_default: false)
