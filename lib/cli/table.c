@@ -116,6 +116,14 @@ static int64_t class_column(const table *t)
     return t->width - 1;
 }
 
+static void remove_titles(table *t, int64_t samples)
+{
+    const row *r = t->row, *last = t->row + t->rows - 1;
+    for (; last - r > samples && r->width + row_filled(r) < 2 * t->width; r++)
+        note(t->path, "left out line %" PRId64 ", a title", r->line);
+    table_remove_rows(t, 0, r - t->row);
+}
+
 static annotation read_classes(file source, int64_t samples)
 {
     table t = table_split(source, &(reading){0}, true);
@@ -124,9 +132,7 @@ static annotation read_classes(file source, int64_t samples)
     table_trim(&t);
     while (t.rows > 1 && row_filled(&t.row[t.rows - 1]) == 0)
         t.rows--;
-    for (; t.rows > samples + 1 && t.row[0].width + row_filled(t.row) < 2 * t.width;
-         table_remove_rows(&t, 0, 1))
-        note(t.path, "left out line %" PRId64 ", a title", t.row[0].line);
+    remove_titles(&t, samples);
     if (t.rows == 1 && samples > 1)
         table_transpose(&t);
     if (t.rows > 1 && has_header(&t, samples)) {

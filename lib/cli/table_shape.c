@@ -80,22 +80,27 @@ static int64_t usual_width(const table *t)
     return width;
 }
 
-static bool is_empty_column(const table *t, int64_t column)
+/* Sets the margin, and returns where the last filled column ends. Short rows have no say. */
+static int64_t find_edges(table *t)
 {
-    for (const row *r = t->row; r < t->row + t->rows; r++)
-        if (r->width >= t->width && *r->cell[column])
-            return false;
-    return true;
+    int64_t start = t->width, end = 1;
+    for (const row *r = t->row; r < t->row + t->rows; r++) {
+        if (r->width < t->width)
+            continue;
+        for (int64_t j = 0; j < start; j++)
+            start = *r->cell[j] ? j : start;
+        for (int64_t j = t->width; j > end; j--)
+            end = *r->cell[j - 1] ? j : end;
+    }
+    t->margin = start < end ? start : 0;
+    return end;
 }
 
 void table_trim(table *t)
 {
     remove_comments(t);
-    int64_t end = t->width = usual_width(t);
-    while (end > 1 && is_empty_column(t, end - 1))
-        end--;
-    while (t->margin < end - 1 && is_empty_column(t, t->margin))
-        t->margin++;
+    t->width = usual_width(t);
+    const int64_t end = find_edges(t);
     if (end - t->margin < t->width)
         note(t->path, "left out %" PRId64 " empty column(s) at the edge",
              t->width - end + t->margin);
@@ -132,15 +137,16 @@ void table_transpose(table *t)
     static char corner[] = "";
     remove_captions(t);
     const int64_t rows = t->width, width = t->rows;
+    const bool lacks_corner = t->row->width == rows - 1 && !table_count(t, t->row, CELL_NUMBER);
+    for (int64_t j = lacks_corner; j < width; j++)
+        table_require_width(t, &t->row[j]);
     char **cells = resize(NULL, (size_t)(rows * width), sizeof *cells);
     t->column_line = resize(NULL, (size_t)width, sizeof *t->column_line);
     for (int64_t j = 0; j < width; j++) {
         const row *r = &t->row[j];
-        const bool lacks_corner = j == 0 && r->width == rows - 1 && !table_count(t, r, CELL_NUMBER);
-        if (!lacks_corner)
-            table_require_width(t, r);
+        const int64_t shift = j == 0 && lacks_corner;
         for (int64_t i = 0; i < rows; i++)
-            cells[i * width + j] = i < lacks_corner ? corner : r->cell[i - lacks_corner];
+            cells[i * width + j] = i < shift ? corner : r->cell[i - shift];
         t->column_line[j] = r->line;
     }
     free(t->cells);

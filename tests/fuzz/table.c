@@ -70,7 +70,8 @@ static void read_classes(file source)
     int64_t lines = 0;
     for (const char *c = source.bytes; *c; c++)
         lines += *c == '\n';
-    const int64_t samples = lines > 1 ? lines - (int64_t)(source.size % 2) : 3;
+    const int64_t guesses[] = {lines, lines - 1, 3}, guess = guesses[source.size % 3];
+    const int64_t samples = guess > 0 ? guess : 1;
     const annotation known = table_format.read_classes(source, samples);
     PROMISE(known.ids.count == 0 || known.ids.count == known.classes.count);
     inspect_texts(&known.classes);

@@ -41,6 +41,24 @@ static void tables(void **state)
     replay_text(fuzz_table, "--skip-lines=9223372036854775807\n1\n", "takes a count");
 }
 
+static char *repeat(char *end, const char *text, int count)
+{
+    for (int i = 0; i < count; i++)
+        end = stpcpy(end, text);
+    return end;
+}
+
+/* The lines times the widest line are billions of cells. */
+static void ragged_tables_cost_no_more_than_their_size(void **state)
+{
+    enum { LINES = 60000 };
+    static char text[6 * LINES];
+    repeat(stpcpy(repeat(text, "a\n", LINES), "1"), ",", LINES);
+    replay_text(fuzz_table, text, "view: ;");
+    repeat(repeat(stpcpy(text, "--transpose\n"), "1\n1,1\n", LINES / 2), "1,", LINES);
+    replay_text(fuzz_table, text, "view: input, line 1: 1 columns");
+}
+
 static void saved_models(void **state)
 {
     replay_file(fuzz_saved, "huge-atom.saved", "numbers that are too large");
@@ -52,6 +70,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sound_inputs_get_through_the_targets),
         cmocka_unit_test(tables),
+        cmocka_unit_test(ragged_tables_cost_no_more_than_their_size),
         cmocka_unit_test(saved_models),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
