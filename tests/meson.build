@@ -29,6 +29,7 @@ endforeach
 
 subdir('signal')
 subdir('sky')
+subdir('models')
 subdir('properties')
 subdir('fuzz')
 

@@ -17,8 +17,8 @@ typedef enum rogsure_saved_kind {
 } rogsure_saved_kind;
 
 /* Reads the start of the `size` bytes of a saved model; only loading checks the rest. `names`
- * points into `saved`, and `names_size` counts its bytes: 0 if there are no names. Any output may
- * be NULL. */
+ * points into `saved`, and `names_size` counts its bytes: 0 if there are no names. `kind` may be
+ * one that a later release added. Any output may be NULL. */
 ROGSURE_API rogsure_status rogsure_saved_describe(const void *saved, int64_t size,
                                                   rogsure_saved_kind *kind, const char **names,
                                                   int64_t *names_size);
