@@ -21,6 +21,7 @@ subdir('classify')
 subdir('model')
 subdir('m2cc')
 subdir('events')
+subdir('abi')
 
 foreach name : unit_tests
   program = executable(name.underscorify(), name.replace('/', '/test_') + '.c', dependencies: check_dep)

@@ -167,6 +167,19 @@ static void test_allocations_may_fail_and_callers_cancel(void **state)
     rogsure_signal_config_free(config);
 }
 
+static void test_numbers_set_options(void **state)
+{
+    rogsure_signal_config *config = signal_config("");
+    assert_ok(relay(rogsure_signal_config_set_int(config, "points", 7)));
+    assert_ok(relay(rogsure_signal_config_set_double(config, "edge", 0.5)));
+    assert_refused(relay(rogsure_signal_config_set_double(config, "points", 7.5)),
+                   ROGSURE_ERROR_OPTION, "points");
+    int64_t points;
+    assert_ok(relay(rogsure_series_points(config, &points)));
+    assert_int_equal(points, 7);
+    rogsure_signal_config_free(config);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -178,6 +191,7 @@ int main(void)
         cmocka_unit_test(test_a_coarse_sensors_flicker_is_no_event),
         cmocka_unit_test(test_an_ongoing_activity_is_resampled_whole_without_aliasing),
         cmocka_unit_test(test_unusable_logs_are_refused),
+        cmocka_unit_test(test_numbers_set_options),
         cmocka_unit_test(test_allocations_may_fail_and_callers_cancel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,7 +4,7 @@ import ctypes
 import os
 import re
 from collections.abc import Callable, Iterable
-from ctypes import byref, c_int32, c_void_p
+from ctypes import byref, c_void_p
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -70,9 +70,7 @@ def write_with_classes(content: bytes, classes: Iterable[object], path: FilePath
 def read_classes(content: bytes) -> list[int] | list[str]:
     """The classes that a saved model names: integers if all spell one, and otherwise texts."""
     start = c_void_p()
-    (size,) = sizes(
-        c.saved_describe, content, len(content), byref(c_int32()), byref(start), count=1
-    )
+    (size,) = sizes(c.saved_describe, content, len(content), None, byref(start), count=1)
     names = ctypes.string_at(start, size).decode(errors="surrogateescape").split("\0")[:-1]
     if all(re.fullmatch(r"0|-?[1-9][0-9]{0,14}", name) for name in names):
         return [int(name) for name in names]
