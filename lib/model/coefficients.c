@@ -62,25 +62,28 @@ static rogsure_status publish_all(rgs_context *context, const rgs_coefficients *
     return ROGSURE_OK;
 }
 
-static rogsure_status clear_outputs(const rogsure_data *data, rogsure_sparse **coefficients,
-                                    int64_t views, rogsure_report **report)
+static void clear_outputs(rogsure_sparse **coefficients, int64_t views, rogsure_report **report)
 {
     if (report)
         *report = NULL;
-    RGS_REQUIRE(data);
-    RGS_REQUIRE(coefficients);
-    RGS_TRY(rgs_data_check(data));
-    RGS_TRY(rgs_check_length("coefficients", views, data->views));
-    for (int64_t t = 0; t < views; t++)
+    for (int64_t t = 0; coefficients && views <= ROGSURE_MAX_VIEWS && t < views; t++)
         coefficients[t] = NULL;
-    return ROGSURE_OK;
+}
+
+static rogsure_status check_views(const rogsure_data *data, int64_t views)
+{
+    RGS_TRY(rgs_data_check(data));
+    return rgs_check_length("coefficients", views, data->views);
 }
 
 rogsure_status rogsure_coefficients(const rogsure_data *data, const rogsure_data *atoms,
                                     const rogsure_config *config, rogsure_sparse **coefficients,
                                     int64_t views, rogsure_report **report)
 {
-    RGS_TRY(clear_outputs(data, coefficients, views, report));
+    clear_outputs(coefficients, views, report);
+    RGS_REQUIRE(data);
+    RGS_REQUIRE(coefficients);
+    RGS_TRY(check_views(data, views));
     if (atoms)
         RGS_TRY(rgs_data_check(atoms));
     if (atoms || !rgs_direct_method(config))
@@ -119,8 +122,11 @@ rogsure_status rogsure_dictionary_coefficients(const rogsure_dictionary *diction
                                                rogsure_sparse **coefficients, int64_t views,
                                                rogsure_report **report)
 {
-    RGS_TRY(clear_outputs(part, coefficients, views, report));
+    clear_outputs(coefficients, views, report);
     RGS_REQUIRE(dictionary);
+    RGS_REQUIRE(part);
+    RGS_REQUIRE(coefficients);
+    RGS_TRY(check_views(part, views));
     RGS_TRY(rgs_preparation_check(&dictionary->preparation, part, "the dictionary"));
     RGS_TRY(rgs_dictionary_check_options(config));
 
