@@ -3,10 +3,13 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "core/plain_locale.h"
+
 static _Thread_local char message[RGS_MESSAGE_SIZE];
 
 void rgs_set_error(const char *format, ...)
 {
+    RGS_PLAIN_LOCALE();
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);

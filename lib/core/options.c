@@ -1,9 +1,10 @@
 #include "core/options.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "core/plain_locale.h"
 
 enum { FIELD_COUNT = ROGSURE_OPTION_HELP + 1 };
 
@@ -54,15 +55,11 @@ static bool spells(const char *text, size_t length, const char *word, size_t wor
     return length == word_length && memcmp(text, word, length) == 0;
 }
 
-/* strtod with a decimal point, whatever the host's locale. NaN if there is no number. */
+/* NaN if there is no number. */
 static double read_number(const char *text, char **end)
 {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    const locale_t host = uselocale(plain);
+    RGS_PLAIN_LOCALE();
     const double value = strtod(text, end);
-    uselocale(host);
-    if (plain)
-        freelocale(plain);
     return *end == text ? NAN : value;
 }
 

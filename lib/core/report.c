@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/plain_locale.h"
+
 typedef struct entry {
     struct entry *next;
     const char *name; /* NULL for a warning */
@@ -30,6 +32,12 @@ static const entry *find(const rogsure_report *report, const char *name)
     return item;
 }
 
+static void write_number(char *line, const entry *item)
+{
+    RGS_PLAIN_LOCALE();
+    (void)snprintf(line, RGS_MESSAGE_SIZE, "%s: %g", item->name, item->values[0]);
+}
+
 static void log_entry(const rogsure_config *config, const entry *item)
 {
     if (!config || !config->log || item->rows * item->columns > 1)
@@ -39,7 +47,7 @@ static void log_entry(const rogsure_config *config, const entry *item)
         (void)snprintf(line, sizeof line, "%s: %s", item->name ? item->name : "warning",
                        item->text);
     else
-        (void)snprintf(line, sizeof line, "%s: %g", item->name, item->values[0]);
+        write_number(line, item);
     config->log(config->log_user, line);
 }
 
@@ -91,7 +99,10 @@ rogsure_status rgs_warn(rgs_context *context, const char *format, ...)
     char text[RGS_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
+    { /* the log callback runs in the host's locale */
+        RGS_PLAIN_LOCALE();
+        (void)vsnprintf(text, sizeof text, format, arguments);
+    }
     va_end(arguments);
     return add(context, (entry){.text = text});
 }

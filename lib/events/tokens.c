@@ -1,7 +1,6 @@
 /* Nothing here depends on the host's locale. */
 #include "events/tokens.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -9,6 +8,7 @@
 #include <string.h>
 
 #include "core/numbers.h"
+#include "core/plain_locale.h"
 
 #define BYTE_ORDER_MARK "\uFEFF"
 
@@ -213,12 +213,9 @@ rogsure_status rgs_lexer_take(rgs_lexer *lexer, rgs_token token, const char *wha
 
 rogsure_status rgs_lexer_take_number(rgs_lexer *lexer, double *value)
 {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return RGS_FAIL(ROGSURE_ERROR_MEMORY, "out of memory: cannot make the C locale");
+    RGS_PLAIN_LOCALE();
     char *end;
-    *value = strtod_l(lexer->word, &end, plain);
-    freelocale(plain);
+    *value = strtod(lexer->word, &end);
     if (end == lexer->word || *end || isnan(*value))
         return RGS_EXPECTED(lexer, "a number");
     return rgs_lexer_next(lexer);
