@@ -29,6 +29,7 @@ foreach name : unit_tests
 endforeach
 
 subdir('signal')
+subdir('host')
 subdir('sky')
 subdir('models')
 subdir('properties')

@@ -1,8 +1,8 @@
 #include "support/check.h"
 
-#include <errno.h>
-#include <stdatomic.h>
 #include <stdio.h>
+
+#include "support/faults.h"
 
 void check_status(rogsure_status status, rogsure_status expected, const char *words,
                   const char *file, int line)
@@ -52,25 +52,12 @@ dataset *real_set_or_skip(const char *name, uint64_t seed)
     return set;
 }
 
-/* The allocation that takes this to 0 fails. */
-static _Atomic int64_t countdown;
-
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*): the linker's --wrap dictates the names. */
-int __real_posix_memalign(void **memory, size_t alignment, size_t size);
-int __wrap_posix_memalign(void **memory, size_t alignment, size_t size);
-
-int __wrap_posix_memalign(void **memory, size_t alignment, size_t size)
-{
-    return --countdown == 0 ? ENOMEM : __real_posix_memalign(memory, alignment, size);
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
-
 int64_t fail_each_allocation(rogsure_status (*call)(void *argument), void *argument)
 {
     for (int64_t failures = 0;; failures++) {
-        countdown = failures + 1;
+        fault_arm(FAULT_ALLOCATION, failures + 1);
         const rogsure_status status = call(argument);
-        if (atomic_exchange(&countdown, 0) > 0) {
+        if (!fault_disarm(FAULT_ALLOCATION)) {
             assert_ok(status);
             assert_true(failures > 0);
             return failures;

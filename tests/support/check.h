@@ -38,7 +38,8 @@ rogsure_config *make_config(const char *format, ...) RGS_PRINTF(1);
 dataset *real_set_or_skip(const char *name, uint64_t seed);
 
 /* Runs `call` with its first allocation failing, then its second, and so on until it succeeds. Each
- * failure must give ROGSURE_ERROR_MEMORY; leaks are left to the sanitizer. Returns their number. */
+ * failure must give ROGSURE_ERROR_MEMORY; leaks are left to the sanitizer. Returns their number.
+ * This is for internal functions: a public one gets a row in host/cases.c instead. */
 int64_t fail_each_allocation(rogsure_status (*call)(void *argument), void *argument);
 
 #endif

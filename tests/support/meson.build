@@ -7,7 +7,7 @@ datasets_dep = declare_dependency(
 )
 
 check_dep = declare_dependency(
-  link_with: static_library('check', 'check.c', 'fitting.c', 'graphs.c', dependencies: [datasets_dep, cmocka]),
-  link_args: '-Wl,--wrap=posix_memalign',
+  link_with: static_library('check', 'check.c', 'faults.c', 'fitting.c', 'graphs.c', dependencies: [datasets_dep, cmocka]),
+  link_args: '-Wl,--wrap=posix_memalign,--wrap=free',
   dependencies: [datasets_dep, cmocka],
 )
