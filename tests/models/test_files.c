@@ -203,10 +203,10 @@ static int save_in_child(bool (*mishap)(void), bool with_names)
     if (child == 0) {
         if (!mishap())
             _exit(UINT8_MAX);
-        _exit(with_names ? rogsure_saved_write(file.bytes, file.size, "a", 2, "model")
-                         : kind->save(model, "model"));
+        _exit((int)(with_names ? rogsure_saved_write(file.bytes, file.size, "a", 2, "model")
+                               : kind->save(model, "model")));
     }
-    int status;
+    int status = 0;
     assert_true(child > 0 && waitpid(child, &status, 0) == child && chmod(".", 0700) == 0);
     assert_holds("model", old_text, sizeof old_text);
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
