@@ -9,7 +9,7 @@ static rogsure_status compiled(const rgs_parser *parser, rogsure_status status)
     if (status == ROGSURE_ERROR_TOO_LARGE)
         rgs_lexer_blame(&parser->lexer, parser->lexer.last_end,
                         "the formulas up to here are too intricate: the limit is %d steps to "
-                        "compile them",
+                        "compile them. Formulas that pair features need fewer if they come first",
                         ROGSURE_SCENARIO_MAX_STEPS);
     return status;
 }

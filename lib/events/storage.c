@@ -1,6 +1,8 @@
 /* Saving and loading a fitted scenario: see docs/format.md. */
 #include "events/events.h"
 
+#include <math.h>
+
 #include "core/storage.h"
 
 /* The text stands for the scenario, and is compiled anew. */
@@ -31,6 +33,18 @@ static bool agree(const rogsure_scenario *scenario, const rgs_learner *learner)
     return learnt == end && learner->sensors == scenario->sensors;
 }
 
+static bool are_distributions(const rogsure_scenario *scenario, const double *shares)
+{
+    for (int64_t k = 0; k < scenario->features; k++) {
+        double sum = 0;
+        for (int64_t j = 0; j < scenario->feature[k].pieces; j++, shares++)
+            sum += *shares < 0 ? INFINITY : *shares;
+        if (fabs(sum - 1) > 1e-9)
+            return false;
+    }
+    return true;
+}
+
 static rogsure_status transfer_events(rgs_archive *archive, void *object)
 {
     rogsure_events *events = object;
@@ -39,6 +53,8 @@ static rogsure_status transfer_events(rgs_archive *archive, void *object)
     if (events->rho < 0 || events->rho > 1)
         return rgs_archive_damaged(archive, "its rho is out of range");
     RGS_TRY(rgs_transfer_doubles(archive, &events->shares, events->scenario.pieces));
+    if (!are_distributions(&events->scenario, events->shares))
+        return rgs_archive_damaged(archive, "a feature's shares do not sum to 1");
     RGS_TRY(rgs_learner_transfer(archive, &events->learner));
     if (!agree(&events->scenario, &events->learner))
         return rgs_archive_damaged(archive, "its classifiers do not match its scenario");
