@@ -22,6 +22,7 @@ subdir('model')
 subdir('m2cc')
 subdir('events')
 subdir('abi')
+subdir('limits')
 
 foreach name : unit_tests
   program = executable(name.underscorify(), name.replace('/', '/test_') + '.c', dependencies: check_dep)

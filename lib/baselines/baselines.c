@@ -97,7 +97,7 @@ static rogsure_status cluster_views(method chosen, const rogsure_data *data,
     rgs_centred centred;
     rgs_mixture mixture;
     RGS_TRY(rgs_read_clusters(&context, samples, false, &clusters));
-    RGS_TRY(rgs_data_join(data, &scratch, &x));
+    RGS_TRY(rgs_data_join(&context, data, &scratch, &x));
     RGS_TRY(rgs_centre(x, &scratch, &centred));
     int32_t *found = RGS_ALLOC_RAW(&scratch, int32_t, samples);
     RGS_TRY(scratch.status);

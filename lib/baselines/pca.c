@@ -52,7 +52,7 @@ static rogsure_status decompose(rgs_context *context, const rogsure_data *data, 
     double **singular = &found->variances;
     if (data->samples < RGS_MAX(TALL_SAMPLES, TALL_RATIO * data->features) ||
         data->features > TALL_FEATURES) {
-        RGS_TRY(rgs_data_join(data, arena, &x));
+        RGS_TRY(rgs_data_join(context, data, arena, &x));
         RGS_TRY(rgs_centre(x, arena, &found->frame));
         return rgs_principal_axes(context, &x, components, arena, &found->axes, singular);
     }

@@ -37,7 +37,7 @@ static rogsure_status copy_block(const rogsure_data *data, int64_t first, int64_
     for (int64_t i = 0; i < count; i++)
         rows[i] = (int32_t)(first + i * step);
     const rogsure_data chosen = rgs_data_select(data, rows, count);
-    return rgs_data_join(&chosen, arena, block);
+    return rgs_data_join(NULL, &chosen, arena, block);
 }
 
 /* Fills `block` with samples in the frame and the precision of `from`, and adds them to `sums`. */

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { EXIT_USAGE = 2 };
 
@@ -48,9 +49,20 @@ void check(rogsure_status status)
         fail("%s", rogsure_last_error());
 }
 
+void require_room(const char *what, double bytes)
+{
+    if (bytes < 1e6) /* not worth a system call */
+        return;
+    const double limit = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / 2;
+    if (bytes > limit)
+        fail("%s takes %.0f MB; the limit is half the machine's memory, %.0f MB", what, bytes / 1e6,
+             limit / 1e6);
+}
+
 void *resize(void *array, size_t count, size_t size)
 {
     size_t bytes;
+    require_room("an array", (double)count * (double)size);
     if (__builtin_mul_overflow(count, size, &bytes) || !(array = realloc(array, bytes)))
         fail("out of memory: cannot allocate %zu items of %zu bytes", count, size);
     return array;

@@ -19,6 +19,9 @@ void before_failing(void (*step)(void));
 /* Fails with the library's message unless its call succeeded. */
 void check(rogsure_status status);
 
+/* Fails if `what`, such as a path, is too large to hold. */
+void require_room(const char *what, double bytes);
+
 /* realloc for an array, and a printf into new memory. Both fail rather than return NULL. */
 void *resize(void *array, size_t count, size_t size);
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "fail.h"
 #include "flags.h"
@@ -39,9 +40,12 @@ file file_load(const char *path)
     if (!stream)
         fail("cannot read %s: %s", path, strerror(errno));
     file source = {.path = path};
-    size_t capacity = BUFSIZ;
+    struct stat about;
+    const bool is_sized = fstat(fileno(stream), &about) == 0 && S_ISREG(about.st_mode);
+    size_t capacity = 0;
     do {
-        capacity *= 2;
+        capacity += capacity > 0 ? capacity : BUFSIZ + (is_sized ? (size_t)about.st_size : 0);
+        require_room(path, (double)capacity);
         source.bytes = resize(source.bytes, capacity + 1, 1);
         source.size += fread(source.bytes + source.size, 1, capacity - source.size, stream);
     } while (source.size == capacity);

@@ -56,7 +56,7 @@ void note(const char *path, const char *message, ...) __attribute__((format(prin
 /* Until it is called with NULL, this thread's notes go to `list`, without their path. */
 void notes_divert(texts *list);
 
-/* Reads to the end without asking for a size, so that pipes work too. */
+/* Reads to the end, of a pipe too. */
 file file_load(const char *path);
 
 void harvest_add(harvest *found, matrix view);

@@ -81,6 +81,7 @@ static size_t verify_elements(const file *source)
         const uint32_t size = word_at(source, offset + 4);
         const bool is_compressed = word_at(source, offset) == MAT_T_COMPRESSED;
         contents += is_compressed ? inflated_size(source->bytes + offset + TAG_SIZE, size) : size;
+        require_room(source->path, (double)contents);
         offset += TAG_SIZE + (size_t)size;
     }
     return contents;
@@ -215,6 +216,15 @@ static void unpack(matvar_t *variable, char *name, workspace *all)
     }
 }
 
+/* A small file of version 7.3 can declare arrays of any size. */
+static void check_declared_size(mat_t *opened, const char *path)
+{
+    double bytes = 0;
+    for (matvar_t *variable; (variable = Mat_VarReadNextInfo(opened)); Mat_VarFree(variable))
+        require_room(path, bytes += (double)Mat_VarGetSize(variable));
+    Mat_Rewind(opened);
+}
+
 workspace mat_unpack(file source)
 {
     struct stat status;
@@ -229,6 +239,8 @@ workspace mat_unpack(file source)
         refuse_damage("it does not open");
     const size_t contents =
         Mat_GetVersion(opened) == MAT_FT_MAT5 ? verify_elements(&source) : SIZE_MAX;
+    if (Mat_GetVersion(opened) == MAT_FT_MAT73)
+        check_declared_size(opened, source.path);
     free(source.bytes);
     workspace all = {0};
     for (matvar_t *variable; (variable = Mat_VarReadNext(opened)); Mat_VarFree(variable))

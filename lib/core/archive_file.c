@@ -80,6 +80,9 @@ static rogsure_status read_file(rogsure_saved_kind kind, const char *path, FILE 
     if (pread(fileno(file), header, sizeof header, 0) < 0)
         return refuse("read", path, strerror(errno));
     RGS_TRY(rgs_archive_check_header(kind, header, *size));
+    if ((double)*size > rgs_machine_memory() / 2)
+        return RGS_FAIL(ROGSURE_ERROR_TOO_LARGE, "'%s' is larger than half the machine's memory",
+                        path);
     *bytes = RGS_ALLOC_RAW(arena, uint8_t, *size);
     RGS_TRY(arena->status);
     if (fread(*bytes, 1, (size_t)*size, file) != (size_t)*size)

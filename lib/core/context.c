@@ -1,5 +1,6 @@
 #include "core/context.h"
 
+#include <math.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -20,9 +21,10 @@ static int usable_cores(void)
 rgs_context rgs_context_open(const rogsure_config *config)
 {
     const rgs_isa widest = (rgs_isa)rgs_option_or(config, RGS_OPT_INSTRUCTIONS, RGS_ISA_AVX512);
+    const double threads = rgs_option_or(config, RGS_OPT_THREADS, usable_cores());
     return (rgs_context){
         .config = config,
-        .threads = (int)rgs_option_or(config, RGS_OPT_THREADS, usable_cores()),
+        .threads = (int)fmin(threads, rgs_affordable_threads()),
         .isa = RGS_MIN(widest, rgs_isa_supported()),
         .seed = (uint64_t)rgs_option_integer(config, RGS_OPT_SEED),
     };
@@ -46,8 +48,8 @@ rogsure_status rgs_progress(const rgs_context *context, const char *stage, doubl
 
 rogsure_status rgs_check_memory(const rgs_context *context, const char *what, double bytes)
 {
-    const double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    const double limit = rgs_option_or(context->config, RGS_OPT_MEMORY_LIMIT, machine / 2);
+    const double limit =
+        rgs_option_or(context->config, RGS_OPT_MEMORY_LIMIT, rgs_machine_memory() / 2);
     if (bytes > limit)
         return RGS_FAIL(ROGSURE_ERROR_TOO_LARGE,
                         "%s needs about %.6g MB, but option 'memory_limit' allows %.6g MB", what,

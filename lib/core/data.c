@@ -5,7 +5,7 @@
 
 #include "core/random.h"
 
-enum { FOLDED_ABOVE = 8192, FOLDED_FEATURES = 4096 };
+enum { FOLDED_ABOVE = 8192, FOLDED_FEATURES = 4096, ENTRIES_PER_POLL = 1000000 };
 
 rogsure_status rogsure_data_create(int64_t samples, rogsure_data **data)
 {
@@ -158,14 +158,22 @@ bool rgs_data_borrow(const rogsure_data *data, int64_t first, rgs_view *rows)
     return true;
 }
 
-rogsure_status rgs_data_join(const rogsure_data *data, rgs_arena *arena, rgs_matrix *joined)
+rogsure_status rgs_data_join(const rgs_context *context, const rogsure_data *data, rgs_arena *arena,
+                             rgs_matrix *joined)
 {
     RGS_TRY(rgs_data_check(data));
+    const double bytes = (double)data->samples * (double)data->features * sizeof(double);
+    if (context)
+        RGS_TRY(rgs_check_memory(context, "a copy of the data", bytes));
     double *row = RGS_ALLOC_RAW(arena, double, data->samples * data->features);
     RGS_TRY(arena->status);
     *joined = (rgs_matrix){data->samples, data->features, row};
-    for (int64_t i = 0; i < data->samples; i++)
+    const int64_t between_polls = 1 + ENTRIES_PER_POLL / data->features;
+    for (int64_t i = 0; i < data->samples; i++) {
         for (int64_t t = 0; t < data->views; row += data->view[t++].features)
             RGS_TRY(read_row(data, t, i, true, row));
+        if (context && i % between_polls == between_polls - 1)
+            RGS_TRY(rgs_progress(context, NULL, 0));
+    }
     return ROGSURE_OK;
 }

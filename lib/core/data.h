@@ -6,7 +6,7 @@
 
 #include <rogsure/data.h>
 
-#include "core/isa.h"
+#include "core/context.h"
 #include "core/matrix.h"
 
 typedef struct rgs_view {
@@ -70,7 +70,9 @@ rogsure_status rgs_data_read_complete(const rogsure_data *data, int64_t view, in
  * view. Otherwise returns false. */
 bool rgs_data_borrow(const rogsure_data *data, int64_t first, rgs_view *rows);
 
-/* All views side by side. Refuses NaN as well, for algorithms that need complete data. */
-rogsure_status rgs_data_join(const rogsure_data *data, rgs_arena *arena, rgs_matrix *joined);
+/* All views side by side. Refuses NaN as well, for algorithms that need complete data.
+ * `context` is NULL for a few rows on a worker. */
+rogsure_status rgs_data_join(const rgs_context *context, const rogsure_data *data, rgs_arena *arena,
+                             rgs_matrix *joined);
 
 #endif

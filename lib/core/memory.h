@@ -30,4 +30,10 @@ void rgs_arena_move(rgs_arena *to, rgs_arena *from);
 /* Leaves the arena empty and usable. It may itself lie in one of its blocks. */
 void rgs_arena_free(rgs_arena *arena);
 
+/* In bytes. Allocation fails before all arenas together hold nine tenths of it. */
+double rgs_machine_memory(void);
+
+/* The threads for which allocation leaves BLAS room under RLIMIT_AS; infinite without that cap. */
+double rgs_affordable_threads(void);
+
 #endif

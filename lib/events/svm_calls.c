@@ -14,10 +14,8 @@ static rogsure_status read_samples(const rgs_context *context, const rogsure_dat
 {
     RGS_TRY(rgs_check_count("classes", classes, ROGSURE_MAX_CLUSTERS));
     const int64_t needed = classes * (data->features + 1);
-    const double bytes = (double)data->samples * (double)data->features * sizeof(double);
     RGS_TRY(rgs_check_length("weights", weights, needed));
-    RGS_TRY(rgs_check_memory(context, "the SVM", bytes));
-    return rgs_data_join(data, arena, x);
+    return rgs_data_join(context, data, arena, x);
 }
 
 static rogsure_status check_labels(rgs_labels labels)

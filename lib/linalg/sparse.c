@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/data.h"
+#include "core/numbers.h"
 
 rogsure_sparse rgs_sparse_alloc(rgs_arena *arena, int64_t rows, int64_t columns, int64_t capacity)
 {
@@ -112,6 +113,7 @@ rogsure_status rogsure_sparse_create(int64_t rows, int64_t columns, const int64_
     RGS_TRY(rgs_check_count("columns", columns, ROGSURE_MAX_SAMPLES));
     RGS_TRY(check_offsets(rows, offsets));
     if (offsets[rows] > 0) {
+        RGS_TRY(rgs_check_count("entries", offsets[rows], ROGSURE_MAX_ENTRIES));
         RGS_REQUIRE(indices);
         RGS_REQUIRE(values);
     }
@@ -180,8 +182,8 @@ rogsure_status rgs_sparse_stack(const rogsure_sparse *const *parts, int64_t coun
         rows += parts[p]->rows;
         entries += rgs_sparse_entries(parts[p]);
     }
-    if (rows > ROGSURE_MAX_SAMPLES)
-        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "the parts have too many rows: %" PRId64, rows);
+    RGS_TRY(rgs_check_count("rows in all parts", RGS_MAX(rows, 1), ROGSURE_MAX_SAMPLES));
+    RGS_TRY(rgs_check_count("entries in all parts", RGS_MAX(entries, 1), ROGSURE_MAX_ENTRIES));
     *stacked = rgs_sparse_alloc(arena, rows, parts[0]->columns, entries);
     RGS_TRY(arena->status);
     int64_t *offsets = stacked->offsets;

@@ -5,6 +5,7 @@
 #include "core/random.h"
 #include "core/team.h"
 #include "prepare/intake.h"
+#include "prepare/survey.h"
 
 typedef struct hash_job {
     const rgs_context *context;
@@ -54,6 +55,10 @@ rogsure_status rgs_order_samples(rgs_context *context, const rogsure_data *data,
                                  rgs_arena *arena, rgs_order *order)
 {
     const int64_t n = data->samples;
+    /* qsort takes a copy. A survey follows, and is better refused before all the data is read. */
+    RGS_TRY(rgs_check_memory(context, "ordering the samples",
+                             2.0 * sizeof(rgs_hashed_row) * (double)n));
+    RGS_TRY(rgs_survey_check_memory(context, data, NULL));
     RGS_SCRATCH(scratch);
     rgs_hashed_row *rows;
     RGS_TRY(rgs_hash_samples(context, data, rgs_mix(context->seed), literal, &scratch, &rows));

@@ -13,6 +13,9 @@
 /* A survey reads this many samples, or fewer of a wide view, but enough for any PCA asked for. */
 enum { MOST_ROWS = 1000, FEWEST_ROWS = 200, MOST_ENTRIES = 1000000, ROWS_PER_COMPONENT = 20 };
 
+/* The numbers that it works out for each feature. */
+enum { ROWS_OF_FINDINGS = 10 };
+
 typedef struct survey_job {
     const rogsure_data *data;
     const rgs_survey *survey;
@@ -37,13 +40,30 @@ static int64_t golden_step(int64_t n)
     }
 }
 
+static int64_t rows_wanted(const rogsure_data *data, int64_t t, const double *components)
+{
+    const int64_t affordable =
+        RGS_MIN(MOST_ROWS, RGS_MAX(FEWEST_ROWS, MOST_ENTRIES / data->view[t].features));
+    const int64_t for_pca = components ? ROWS_PER_COMPONENT * (int64_t)components[t] : 0;
+    return RGS_MIN(data->samples, RGS_MAX(affordable, for_pca));
+}
+
+rogsure_status rgs_survey_check_memory(const rgs_context *context, const rogsure_data *data,
+                                       const double *components)
+{
+    double entries = 0;
+    for (int64_t t = 0; t < data->views; t++)
+        entries += (double)(rows_wanted(data, t, components) + ROWS_OF_FINDINGS) *
+                   (double)data->view[t].features;
+    return rgs_check_memory(context, "surveying the views", entries * sizeof(double));
+}
+
 static rogsure_status read_rows(const survey_job *job, int64_t t, rgs_view_survey *view)
 {
     const int64_t n = job->data->samples, m = view->intake.features;
-    const int64_t affordable = RGS_MIN(MOST_ROWS, RGS_MAX(FEWEST_ROWS, MOST_ENTRIES / m));
-    const int64_t wanted = RGS_MAX(affordable, ROWS_PER_COMPONENT * (int64_t)job->components[t]);
+    const int64_t wanted = rows_wanted(job->data, t, job->components);
     rgs_matrix *rows = &view->rows;
-    *rows = (rgs_matrix){0, m, RGS_ALLOC_RAW(&job->arenas[t], double, RGS_MIN(n, wanted) * m)};
+    *rows = (rgs_matrix){0, m, RGS_ALLOC_RAW(&job->arenas[t], double, (wanted) * (m))};
     RGS_TRY(job->arenas[t].status);
     const int64_t step = golden_step(n);
     for (int64_t i = 0; i < n && rows->rows < wanted; i++) {
@@ -195,6 +215,7 @@ rogsure_status rgs_survey_take(rgs_context *context, const rogsure_data *data, b
     RGS_TRY(arena->status);
     RGS_TRY(rgs_option_per_view(context->config, RGS_OPT_PCA, views, components));
     RGS_TRY(rgs_option_per_view(context->config, RGS_OPT_VIEW_WEIGHTS, views, weights));
+    RGS_TRY(rgs_survey_check_memory(context, data, components));
     survey_job job = {data, survey, components, find_gross, context->isa, arenas};
     const rogsure_status status = rgs_parallel(context, "surveying", views, 1, survey_views, &job);
     for (int64_t t = 0; t < views; t++)

@@ -45,4 +45,8 @@ rogsure_status rgs_preparation_fit(rgs_context *context, const rgs_survey *surve
                                    rgs_scaling scaling, rgs_arena *arena,
                                    rgs_preparation *preparation);
 
+/* Refuses a survey beyond memory_limit. `components` has each view's PCA, or is NULL for none. */
+rogsure_status rgs_survey_check_memory(const rgs_context *context, const rogsure_data *data,
+                                       const double *components);
+
 #endif

@@ -19,6 +19,7 @@
 #define rogsure_config_on_progress rgs_signal_config_on_progress
 #define rogsure_config_set_list rgs_signal_config_set_list
 #define rogsure_status_text rgs_signal_status_text
+#define rgs_affordable_threads rgs_signal_affordable_threads
 #define rgs_alloc rgs_signal_alloc
 #define rgs_alloc_raw rgs_signal_alloc_raw
 #define rgs_arena_free rgs_signal_arena_free
@@ -26,6 +27,7 @@
 #define rgs_check_count rgs_signal_check_count
 #define rgs_check_length rgs_signal_check_length
 #define rgs_clone rgs_signal_clone
+#define rgs_machine_memory rgs_signal_machine_memory
 #define rgs_median rgs_signal_median
 #define rgs_option_find rgs_signal_option_find
 #define rgs_option_integer rgs_signal_option_integer

@@ -12,7 +12,7 @@ static void every_type_and_stride_gives_the_same_rows(void **state)
     assert_ok(rogsure_data_add_view_f64(data, backwards + 5, 2, -2, -1));
     RGS_SCRATCH(scratch);
     rgs_matrix joined;
-    assert_ok(rgs_data_join(data, &scratch, &joined));
+    assert_ok(rgs_data_join(NULL, data, &scratch, &joined));
     const double expected[] = {1, 2, 1, 2, 1, 2, 3, 4, 3, 4, 3, 4, 5, 6, 5, 6, 5, 6};
     assert_int_equal(joined.columns, 6);
     assert_memory_equal(joined.values, expected, sizeof expected);
@@ -34,7 +34,7 @@ static void an_unusable_entry_is_named_by_the_callers_row(void **state)
                    "view 0, row 2, column 0 (counted from 0) is infinite");
     RGS_SCRATCH(scratch);
     rgs_matrix joined;
-    assert_refused(rgs_data_join(&selected, &scratch, &joined), ROGSURE_ERROR_DATA,
+    assert_refused(rgs_data_join(NULL, &selected, &scratch, &joined), ROGSURE_ERROR_DATA,
                    "row 1, column 1 (counted from 0) is NaN");
     rogsure_data_free(data);
 }

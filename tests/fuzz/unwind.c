@@ -69,6 +69,11 @@ void check(rogsure_status status)
 }
 
 /* The inputs are small, so a request that cannot be met is a finding. */
+void require_room(const char *what, double bytes)
+{
+    PROMISE(bytes < 1e9);
+}
+
 void *resize(void *array, size_t count, size_t size)
 {
     size_t bytes;

@@ -47,6 +47,7 @@ static SF_INFO read_sound(const char *path, struct desk *desk)
     if (about.frames > ROGSURE_SIGNAL_MAX_LENGTH)
         fail("%s is cut short, or has more than %d samples", path, ROGSURE_SIGNAL_MAX_LENGTH);
     const size_t count = (size_t)about.frames * (size_t)about.channels;
+    require_room(path, (double)count * sizeof *desk->samples);
     if (count > desk->capacity)
         desk->samples = resize(desk->samples, desk->capacity = count, sizeof *desk->samples);
     const int64_t got = sf_readf_float(sound, desk->samples, about.frames);
