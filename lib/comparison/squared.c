@@ -40,10 +40,9 @@ static rogsure_status invert(const solver *s, double *gram)
     const int64_t n = s->n;
     rgs_dscale(s->stiffness, gram, n * n);
     add_identity(1, gram, n);
-    if (!rgs_cholesky(n, gram))
-        return RGS_FAIL(ROGSURE_ERROR_NUMERICAL, "the loss outweighs the penalty beyond double "
-                                                 "precision: lower 'alpha' or raise 'dense_mu'");
-    rgs_invert_factor(n, gram);
+    RGS_TRY(rgs_inverse_cholesky(s->context, n, gram,
+                                 "the loss outweighs the penalty beyond double "
+                                 "precision: lower 'alpha' or raise 'dense_mu'"));
     return rgs_dgram(s->context, RGS_TN, n, n, gram, n, s->k, n);
 }
 

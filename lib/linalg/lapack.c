@@ -16,8 +16,8 @@
 /* From this order on, the blocked reduction pays for the threads that BLAS wakes. */
 enum { BLOCKED_FROM = 600 };
 
-/* Reflections that are applied together, and the eigenvectors finished between two polls. */
-enum { PANEL = 32, VECTORS_AT_ONCE = 256 };
+/* Reflections that are applied together, and the rows of a result between two polls. */
+enum { PANEL = 32, ROWS_AT_ONCE = 256 };
 
 /* Workspace, in rows of the matrix. */
 enum { WORK_ROWS = 70 };
@@ -112,10 +112,10 @@ static rogsure_status reflect_back(const rgs_context *context, const reduction *
     const int n = r->n;
     for (int64_t i = 0; i < count && n < BLOCKED_FROM; i++)
         RGS_DISPATCH(rgs_isa_supported(), rgs_reflect_back)(n, r->matrix, vectors + i * n);
-    for (int64_t i = 0; i < count && n >= BLOCKED_FROM; i += VECTORS_AT_ONCE) {
+    for (int64_t i = 0; i < count && n >= BLOCKED_FROM; i += ROWS_AT_ONCE) {
         RGS_TRY(poll_cancel(context));
         LAPACKE_dormtr_work(LAPACK_COL_MAJOR, 'L', 'U', 'N', n,
-                            (lapack_int)RGS_MIN(VECTORS_AT_ONCE, count - i), r->matrix, n, r->tau,
+                            (lapack_int)RGS_MIN(ROWS_AT_ONCE, count - i), r->matrix, n, r->tau,
                             vectors + i * n, n, r->work, WORK_ROWS * n);
     }
     return ROGSURE_OK;
@@ -190,9 +190,41 @@ void rgs_cholesky_solve(int64_t n, const double *factor, int64_t count, double *
                         (lapack_int)n, rows, (lapack_int)n);
 }
 
+static void clear_upper_triangle(int64_t n, double *factor)
+{
+    for (int64_t i = 0; i < n; i++)
+        memset(factor + i * n + i + 1, 0, (size_t)(n - i - 1) * sizeof *factor);
+}
+
 void rgs_invert_factor(int64_t n, double *factor)
 {
     LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', (lapack_int)n, factor, (lapack_int)n);
-    for (int64_t i = 0; i < n; i++)
-        memset(factor + i * n + i + 1, 0, (size_t)(n - i - 1) * sizeof *factor);
+    clear_upper_triangle(n, factor);
+}
+
+/* With M = inverse(L) known above, the next rows [B C] give L = B M', then N as the inverse factor
+ * of C - L L', and become [-N L M, N]. */
+rogsure_status rgs_inverse_cholesky(const rgs_context *context, int64_t n, double *matrix,
+                                    const char *if_indefinite)
+{
+    const int order = (int)n;
+    for (int done = 0; done < order; done += ROWS_AT_ONCE) {
+        RGS_TRY(poll_cancel(context));
+        const int count = RGS_MIN(ROWS_AT_ONCE, order - done);
+        double *b = matrix + done * n, *c = b + done;
+        cblas_dtrmm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, count, done, 1,
+                    matrix, order, b, order);
+        cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, count, done, -1, b, order, 1, c,
+                    order);
+        if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', count, c, order) != 0 ||
+            !isfinite(c[(count - 1) * (n + 1)]))
+            return RGS_FAIL(ROGSURE_ERROR_NUMERICAL, "%s", if_indefinite);
+        LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', count, c, order);
+        cblas_dtrmm(CblasRowMajor, CblasRight, CblasLower, CblasNoTrans, CblasNonUnit, count, done,
+                    1, matrix, order, b, order);
+        cblas_dtrmm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, count, done,
+                    -1, c, order, b, order);
+    }
+    clear_upper_triangle(n, matrix);
+    return ROGSURE_OK;
 }

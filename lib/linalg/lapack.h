@@ -22,4 +22,9 @@ void rgs_cholesky_solve(int64_t n, const double *factor, int64_t count, double *
 /* Replaces L with its inverse, and the upper triangle with zeros. */
 void rgs_invert_factor(int64_t n, double *factor);
 
+/* rgs_cholesky and then rgs_invert_factor, for a matrix so large that they must poll for
+ * cancellation. Gives ROGSURE_ERROR_NUMERICAL with `if_indefinite` as its message. */
+rogsure_status rgs_inverse_cholesky(const rgs_context *context, int64_t n, double *matrix,
+                                    const char *if_indefinite);
+
 #endif

@@ -70,8 +70,9 @@ static void a_large_problem_is_solved_in_full_or_cancelled(void **state)
     double *matrix = RGS_ALLOC(&scratch, double, SIZE),
            *vectors = RGS_ALLOC(&scratch, double, SIZE);
     double values[N];
-    for (int i = 0; i < SIZE; i++)
-        matrix[i] = cos((i / N + 1) * (i % N + 1));
+    for (int i = 0; i < N; i++)
+        for (int j = 0; j < N; j++)
+            matrix[i * N + j] = cos((i + 1.0) * (j + 1));
     int polls;
     rogsure_config *config = make_config("threads=1");
     assert_ok(rogsure_config_on_cancel(config, count_down, &polls));
@@ -90,6 +91,32 @@ static void a_large_problem_is_solved_in_full_or_cancelled(void **state)
         for (int64_t i = 0; i < N; i++)
             assert_near(rgs_ddot(matrix + i * N, vector, N), values[a] * vector[i], 1e-9);
     }
+    rogsure_config_free(config);
+}
+
+static void an_inverse_factor_is_found_in_blocks_or_cancelled(void **state)
+{
+    enum { N = 530, SIZE = N * N };
+    RGS_SCRATCH(scratch);
+    double *matrix = RGS_ALLOC(&scratch, double, SIZE);
+    for (int i = 0; i < N; i++)
+        for (int j = 0; j < N; j++)
+            matrix[i * N + j] = 1 / (1 + fabs((double)i - j));
+    double *whole = RGS_CLONE(&scratch, double, matrix, SIZE);
+    double *blocked = RGS_CLONE(&scratch, double, matrix, SIZE);
+    assert_true(rgs_cholesky(N, whole));
+    rgs_invert_factor(N, whole);
+    assert_ok(rgs_inverse_cholesky(NULL, N, blocked, ""));
+    for (int e = 0; e < SIZE; e++)
+        assert_near(blocked[e], whole[e], 1e-12);
+
+    rogsure_config *config = make_config("threads=1");
+    int polls = 2;
+    assert_ok(rogsure_config_on_cancel(config, count_down, &polls));
+    RGS_CONTEXT(context, config);
+    assert_refused(rgs_inverse_cholesky(&context, N, matrix, ""), ROGSURE_ERROR_CANCELLED, "");
+    assert_refused(rgs_inverse_cholesky(NULL, 1, &(double){-1}, "indefinite"),
+                   ROGSURE_ERROR_NUMERICAL, "indefinite");
     rogsure_config_free(config);
 }
 
@@ -154,6 +181,7 @@ int main(void)
         cmocka_unit_test(eigenpairs_match_a_known_spectrum_at_any_scale),
         cmocka_unit_test(dense_matrices_of_any_order_are_solved),
         cmocka_unit_test(a_large_problem_is_solved_in_full_or_cancelled),
+        cmocka_unit_test(an_inverse_factor_is_found_in_blocks_or_cancelled),
         cmocka_unit_test(a_repeated_eigenvalue_gets_orthonormal_vectors),
         cmocka_unit_test(an_overflowed_eigenproblem_is_refused),
         cmocka_unit_test(cholesky_factors_solves_and_inverts),

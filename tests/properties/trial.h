@@ -65,6 +65,7 @@ void see_within(trial *t, const double *values, int64_t count, double low, doubl
 void see_sparse(trial *t, const rogsure_sparse *matrix, int64_t rows, int64_t columns);
 
 /* Frees a handle when its scope ends. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */
 #define OWNED(type, name) __attribute__((cleanup(drop_##type))) rogsure_##type *name = NULL
 #define OWNABLE(type)                                       \
     static inline void drop_##type(rogsure_##type **handle) \
