@@ -240,36 +240,40 @@ static void a_failed_or_killed_save_leaves_the_old_file(void **state)
     for_each_file(check_mishaps);
 }
 
-/* A bit for each kind of UoS, then each scaling, then each optional step. */
-static unsigned parts_of(const rogsure_uos *uos, int *count)
+enum { UOS_KINDS = 4, SCALINGS = 4, STEPS = 11 };
+
+/* A bit for each optional step that the view has. */
+static unsigned steps_of(const rogsure_uos *uos, const rgs_view_map *map)
 {
-    unsigned parts = 1U << uos->kind | 1U << (4 + uos->preparation.scaling);
-    for (int64_t t = 0; t < uos->preparation.views; t++) {
-        const rgs_view_map *map = &uos->preparation.view[t];
-        const rgs_intake *intake = &map->intake;
-        const bool steps[] = {intake->folded_from > 0, intake->zero_is_missing,
-                              intake->gross.detected,  intake->completion.rank > 0,
-                              intake->components > 0,  map->root,
-                              map->shift != NULL,      map->lift != 0,
-                              map->damped > 0,         map->weight == 0,
-                              uos->mixture.diagonal};
-        for (*count = 8; *count < 8 + (int)sizeof steps; ++*count)
-            parts |= (unsigned)steps[*count - 8] << *count;
-    }
-    return parts;
+    const rgs_intake *intake = &map->intake;
+    const bool steps[STEPS] = {intake->folded_from > 0, intake->zero_is_missing,
+                               intake->gross.detected,  intake->completion.rank > 0,
+                               intake->components > 0,  map->root,
+                               map->shift != NULL,      map->lift != 0,
+                               map->damped > 0,         map->weight == 0,
+                               uos->mixture.diagonal};
+    unsigned bits = 0;
+    for (int i = 0; i < STEPS; i++)
+        bits |= (unsigned)steps[i] << i;
+    return bits;
 }
 
 static void together_they_use_every_part_of_a_uos(void **state)
 {
-    unsigned parts = 0;
-    int count = 1;
+    unsigned kinds = 0, scalings = 0, steps = 0;
     for (size_t i = 0; i < paths.gl_pathc; i++) {
         rogsure_uos *uos;
-        if (rogsure_uos_load(paths.gl_pathv[i], &uos) == ROGSURE_OK)
-            parts |= parts_of(uos, &count);
+        if (rogsure_uos_load(paths.gl_pathv[i], &uos) != ROGSURE_OK)
+            continue;
+        kinds |= 1U << uos->kind;
+        scalings |= 1U << uos->preparation.scaling;
+        for (int64_t t = 0; t < uos->preparation.views; t++)
+            steps |= steps_of(uos, &uos->preparation.view[t]);
         rogsure_uos_free(uos);
     }
-    assert_int_equal(parts, (1U << count) - 1);
+    assert_int_equal(kinds, (1U << UOS_KINDS) - 1);
+    assert_int_equal(scalings, (1U << SCALINGS) - 1);
+    assert_int_equal(steps, (1U << STEPS) - 1);
 }
 
 int main(void)
