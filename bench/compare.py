@@ -13,7 +13,7 @@ from statistics import mean
 import contenders as run
 from cepstra import mfcc
 from correlations import kmcca
-from fusion import events
+from interfaces import growth, interfaces, interruption
 from measure import (
     Contender,
     Result,
@@ -181,21 +181,6 @@ def scale(bench: Bench) -> None:
     show(f"n = 1,000,000: {growth:.1f}x the time of 100,000", whole, ", 15x, 3,000 MB", met)
 
 
-def interfaces(bench: Bench) -> None:
-    """The same fit through C, the command and Python"""
-    routes: dict[str, Contender] = {
-        "C": run.our_fit_in_c,
-        "Command": partial(run.our_command, bench.build),
-        "Python": run.our_fit,
-    }
-    header(["n", "Route", "Time", "Over C", "Accuracy"])
-    for n in (2000, 20_000):
-        results = {name: bench.measure(fit, partial(subspaces, n)) for name, fit in routes.items()}
-        for name, result in results.items():
-            added = result.seconds / results["C"].seconds - 1
-            row(f"{n:,}", name, duration(result.seconds), f"{added:+.0%}", f"{result.score:.4f}")
-
-
 def kernels(bench: Bench) -> None:
     """The scan and prediction, against sgemm"""
     print(bench.program("kernels"), end="")
@@ -210,10 +195,8 @@ SECTIONS = {
     section.__name__: section
     for section in (
         *(suite, large, mvlearn, coefficients, threads, baselines),
-        *(predict, scale, interfaces, kernels, recovery, mfcc, kmcca, highs, robust, noise),
-        *(svm, svm_defaults),
-        svm,
-        events,
+        *(predict, scale, kernels, recovery, mfcc, kmcca, highs, robust, noise),
+        *(svm, svm_defaults, interfaces, growth, interruption),
     )
 }
 

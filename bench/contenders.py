@@ -1,10 +1,7 @@
 """What each side runs. Preparing a peer's input is never timed."""
 
-import subprocess
 from collections.abc import Callable
-from ctypes import byref
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,9 +14,6 @@ from scipy.cluster import hierarchy
 from sklearn import cluster, decomposition, mixture, neighbors, preprocessing
 
 import rogsure
-from rogsure._config import Config
-from rogsure._data import Data
-from rogsure._library import Handle, c
 
 NEIGHBOURS, RESTARTS, COMPONENTS, PREDICTIONS = 10, 10, 10, 200
 GAMMA, TOLERANCE = 5, 1e-4  # tight, since the peer's homotopy is exact
@@ -46,32 +40,6 @@ def our_fit_of_rare_cluster(problem: Problem, threads: int) -> Task:
         return max(float(np.sum(rare & members) / np.sum(rare | members)) for members in found)
 
     return Task(our_fit(problem, threads).run, overlap)
-
-
-def our_fit_in_c(problem: Problem, threads: int) -> Task:
-    """rogsure_fit alone, with no callback into Python."""
-    data, config = Data(problem.views), Config({"n_clusters": problem.clusters, "n_jobs": threads})
-    c.config_on_cancel(config, None, None)
-
-    def run() -> Array:
-        model, labels = Handle("model"), np.empty(data.samples, np.int32)
-        c.fit(data, config, byref(model))
-        c.model_labels(model, labels.ctypes, data.samples)
-        return labels
-
-    return _labelling(problem, run)
-
-
-def our_command(build: Path, problem: Problem, threads: int) -> Task:
-    """From starting the process and reading .npy files to the printed labels."""
-    files = [build / f"bench/view{number}.npy" for number in range(len(problem.views))]
-    for file, view in zip(files, problem.views, strict=True):
-        np.save(file, view)
-    command = [build / "lib/cli/rogsure", "fit", "-k", problem.clusters, "--threads", threads]
-    return Task(
-        partial(subprocess.run, list(map(str, command + files)), capture_output=True, check=True),
-        lambda done: rogsure.metrics.accuracy(problem.truth, list(map(int, done.stdout.split()))),
-    )
 
 
 def knn_spectral(solver: str, problem: Problem, threads: int) -> Task:

@@ -12,7 +12,7 @@ from cca_zoo.nonparametric import KCCA
 from measure import PROCESSES, duration, header, row, target
 from mvlearn.compose import split
 from mvlearn.embed import KMCCA
-from problems import Array
+from problems import Array, shared_signals
 from threadpoolctl import threadpool_limits
 
 import rogsure
@@ -26,20 +26,6 @@ SIGNAL_RANKS = (32, 64, 128, 256, 512, 1024)
 
 # mvlearn's splitter lacks the tags that scikit-learn's check now reads.
 split.check_is_fitted = lambda _: None
-
-
-def shared_signals(samples: int, features: int) -> list[Array]:
-    """Three centred, noisy views of the same signals, with rows of about unit length."""
-    random = np.random.default_rng(0)
-    count = min(features, 12)
-    signals = random.standard_normal((samples, count)) * np.linspace(1, 0.4, count)
-    views = []
-    for _ in range(3):
-        x = np.tanh(signals @ random.standard_normal((count, features)) / np.sqrt(count))
-        x += 0.2 * random.standard_normal(x.shape)
-        x -= x.mean(0)
-        views.append(x / np.sqrt(features * x.var()))
-    return views
 
 
 def timed(model: Any, views: list[Array]) -> float:
@@ -100,7 +86,7 @@ def kmcca(_: object) -> None:
     """KMCCA on one thread: 10 components of 2,000 samples in 3 views"""
     header(["Views", "Ranks", "Fastest peer", "Ours", "Peer's", "Ratio", "Target", "Difference"])
     for features, kernels in CASES:
-        views = shared_signals(SAMPLES, features)
+        views = shared_signals(SAMPLES, features).views
         same: dict[str, Any] = {
             "kappa": KAPPA,
             "pairs": "distinct",

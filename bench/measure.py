@@ -44,6 +44,14 @@ def _peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
 
 
+def best(trial: Callable[[], float]) -> float:
+    """The least of a few trials' seconds, or those of one that is long."""
+    times: list[float] = []
+    while len(times) < MAX_REPEATS and sum(times) < REPEAT_SECONDS:
+        times.append(trial())
+    return min(times)
+
+
 def _work(
     contender: Contender, source: Source, threads: int, limit: float, out: Connection
 ) -> None:
@@ -51,16 +59,21 @@ def _work(
     threadpool_limits(threads)
     idle = _peak_megabytes()
     task = contender(source(), threads)
-    times: list[float] = []
-    while len(times) < MAX_REPEATS and sum(times) < REPEAT_SECONDS:
-        signal.setitimer(signal.ITIMER_REAL, 0 if times else limit)
+    outcome = None
+
+    def trial() -> float:
+        nonlocal outcome
         start = time.perf_counter()
         for _ in range(task.calls):
             outcome = task.run()
-        times.append(time.perf_counter() - start)
-    signal.setitimer(signal.ITIMER_REAL, 0)
+        seconds = time.perf_counter() - start
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        return seconds
+
+    signal.setitimer(signal.ITIMER_REAL, limit)
+    seconds = best(trial) / task.calls
     megabytes = _peak_megabytes() - idle
-    out.send(Result(min(times) / task.calls, task.score(outcome), megabytes))
+    out.send(Result(seconds, task.score(outcome), megabytes))
 
 
 def measure(contender: Contender, source: Source, threads: int, limit: float = 0) -> Result:

@@ -1,6 +1,7 @@
 """The benchmark's inputs, all in random order."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,7 @@ SUITE = (
     "yaleb_48x42",
 )
 DIMENSION, NOISE_LENGTH = 6, 0.5
+SOUND_RATE, IMAGE_SIDE = 44_100, 48
 ROWS_AT_ONCE = 2000  # keeps the generator out of the peak memory
 
 
@@ -90,3 +92,66 @@ def blobs(samples: int, features: int) -> Problem:
     for label, centre in enumerate(centres):
         table[truth == label] += centre
     return Problem([table], truth)
+
+
+def overlapping(samples: int, features: int, classes: int) -> Problem:
+    """Gaussian classes about five deviations apart, in rows of about unit length."""
+    random = np.random.default_rng(0)
+    truth = random.permutation(samples) % classes
+    centres = random.normal(scale=3.5 / features**0.5, size=(classes, features))
+    rows = centres[truth] + random.normal(size=(samples, features))
+    return Problem([rows / features**0.5], truth)
+
+
+def shared_signals(samples: int, features: int) -> Problem:
+    """Three centred, noisy views of the same signals, with rows of about unit length."""
+    random = np.random.default_rng(0)
+    count = min(features, 12)
+    signals = random.standard_normal((samples, count)) * np.linspace(1, 0.4, count)
+    views = []
+    for _ in range(3):
+        x = np.tanh(signals @ random.standard_normal((count, features)) / np.sqrt(count))
+        x += 0.2 * random.standard_normal(x.shape)
+        x -= x.mean(0)
+        views.append(x / np.sqrt(features * x.var()))
+    return Problem(views, np.zeros(samples))
+
+
+def spiked(source: Callable[[int], Problem], samples: int) -> Problem:
+    """With gross errors in 3% of the entries."""
+    problem, random = source(samples), np.random.default_rng(0)
+    for view in problem.views:
+        hit = random.random(view.shape) < 0.03
+        view[hit] = random.uniform(-2, 2, hit.sum())
+    return problem
+
+
+def sensor_readings(samples: int) -> Problem:
+    """Two noisy mixtures of five quantities, which are the truth."""
+    random = np.random.default_rng(0)
+    mixings = [random.standard_normal((5, width)) for width in (64, 48)]
+    values = random.standard_normal((samples, 5))
+    return Problem([random.normal(values @ mixing, 3) for mixing in mixings], values)
+
+
+def images(count: int) -> Problem:
+    return Problem([np.random.default_rng(0).random((count, IMAGE_SIDE**2))], np.zeros(count))
+
+
+def _passes(count: int, length: int, channels: int) -> Array:
+    """Noise that swells and fades, in count x length x channels."""
+    swell = 0.01 + 0.15 * np.exp(-(np.linspace(-6, 6, length, dtype=np.float32) ** 2))
+    noise = np.random.default_rng(0).standard_normal((count, length, channels), np.float32)
+    return np.multiply(noise, swell[:, None], out=noise)
+
+
+def sounds(count: int) -> Problem:
+    """Two seconds each."""
+    return Problem([_passes(count, 2 * SOUND_RATE, 1)], np.zeros(count))
+
+
+def magnetic_logs(count: int) -> Problem:
+    """Ten seconds each at 40 Hz: the time and three axes."""
+    logs = 100 * _passes(count, 400, 4)
+    logs[:, :, 0] = np.arange(400) / 40
+    return Problem([logs], np.zeros(count))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from measure import Task, header, row, versus_header
-from problems import DATA_DIR, Problem, real
+from problems import DATA_DIR, Problem, overlapping, real
 from sklearn.metrics import log_loss
 from sklearn.model_selection import train_test_split
 from sklearn.svm import LinearSVC
@@ -15,15 +15,6 @@ import rogsure
 TOLERANCE = 1e-5  # about what liblinear reaches with scikit-learn's defaults
 SHAPES = ((200, 20, 3), (300, 2000, 10), (3000, 100, 20), (20_000, 50, 5))
 SETS = ("bbcsport", "dsa_features_derived", "leaves100", "msrc_v1", "pendigits", "utd_mhad")
-
-
-def overlapping(samples: int, features: int, classes: int) -> Problem:
-    """Gaussian classes about five deviations apart, in rows of about unit length."""
-    random = np.random.default_rng(0)
-    truth = random.permutation(samples) % classes
-    centres = random.normal(scale=3.5 / features**0.5, size=(classes, features))
-    rows = centres[truth] + random.normal(size=(samples, features))
-    return Problem([rows / features**0.5], truth)
 
 
 def _task(model: Any, problem: Problem) -> Task:
