@@ -23,19 +23,41 @@ static bool repeats(const renumbering *job, int64_t m)
     return m > 0 && job->from[m].values == job->from[m - 1].values;
 }
 
+/* rgs_sort_row takes time in size^2, so a long row is instead laid out over all n columns. */
+static void sort_long_row(const int32_t *columns, int64_t size, int64_t n, int32_t *order)
+{
+    for (int64_t j = 0; j < n; j++)
+        order[j] = -1;
+    for (int32_t e = 0; e < size; e++)
+        order[columns[e]] = e;
+    for (int64_t j = 0, found = 0; found < size; j++) {
+        order[found] = order[j];
+        found += order[j] >= 0;
+    }
+}
+
+static bool is_long(int64_t size, int64_t n)
+{
+    return size * size > 32 * n;
+}
+
 static rogsure_status renumber_rows(void *argument, int64_t first, int64_t end, int worker)
 {
     const renumbering *job = argument;
     RGS_SCRATCH(scratch);
     int32_t *columns = RGS_ALLOC_RAW(&scratch, int32_t, job->longest);
-    int32_t *order = RGS_ALLOC_RAW(&scratch, int32_t, job->longest);
+    const int64_t n = job->to->columns;
+    int32_t *order = RGS_ALLOC_RAW(&scratch, int32_t, is_long(job->longest, n) ? n : job->longest);
     RGS_TRY(scratch.status);
     for (int64_t i = first; i < end; i++) {
         const int64_t start = job->to->offsets[i], size = job->to->offsets[i + 1] - start;
         const int64_t source = size > 0 ? job->from->offsets[job->place[i]] : 0;
         for (int64_t e = 0; e < size; e++)
             columns[e] = job->name[job->from->indices[source + e]];
-        RGS_DISPATCH(rgs_isa_supported(), rgs_sort_row)(columns, size, order);
+        if (is_long(size, n))
+            sort_long_row(columns, size, n, order);
+        else
+            RGS_DISPATCH(rgs_isa_supported(), rgs_sort_row)(columns, size, order);
         for (int64_t e = 0; e < size; e++)
             job->to->indices[start + e] = columns[order[e]];
         for (int64_t m = 0; m < job->count; m++)
