@@ -57,6 +57,20 @@ static void measure_from_centre(const rgs_flats *flats, int64_t row, const view_
     }
 }
 
+/* sums += the `terms` rows of `count` entries, each times its factor. Four rows at a time save
+ * loads and stores of the sums. */
+static void add_rows(const float *factors, const float *rows, int64_t terms, int64_t count,
+                     float *restrict sums)
+{
+    int64_t s = 0;
+    for (; s + 4 <= terms; s += 4)
+        for (int64_t i = 0; i < count; i++)
+            for (int64_t t = s; t < s + 4; t++)
+                sums[i] += factors[t] * rows[t * count + i];
+    for (; s < terms; s++)
+        rgs_saxpy(factors[s], rows + s * count, sums, count);
+}
+
 /* Overwrites the cluster's products with the RBF kernel's values. */
 static void measure_from_landmarks(const rgs_scorer *scorer, const rgs_flats *flats,
                                    const rgs_flat *flat, const view_block *x,
@@ -75,8 +89,7 @@ static void measure_from_landmarks(const rgs_scorer *scorer, const rgs_flats *fl
     float *restrict along = scorer->whitened;
     for (int64_t r = 0; r < landmarks; r++) {
         memset(along, 0, (size_t)x->count * sizeof *along);
-        for (int64_t s = 0; s <= r; s++)
-            rgs_saxpy(flat->whitening[r * landmarks + s], k + s * x->count, along, x->count);
+        add_rows(flat->whitening + r * landmarks, k, r + 1, x->count, along);
         for (int64_t i = 0; i < x->count; i++)
             distances[i] -= along[i] * along[i];
     }
