@@ -110,8 +110,8 @@ static rogsure_status reflect_back(const rgs_context *context, const reduction *
                                    double *vectors)
 {
     const int n = r->n;
-    for (int64_t i = 0; i < count && n < BLOCKED_FROM; i++)
-        RGS_DISPATCH(rgs_isa_supported(), rgs_reflect_back)(n, r->matrix, vectors + i * n);
+    if (n < BLOCKED_FROM)
+        RGS_DISPATCH(rgs_isa_supported(), rgs_reflect_back)(n, r->matrix, count, vectors, r->work);
     for (int64_t i = 0; i < count && n >= BLOCKED_FROM; i += ROWS_AT_ONCE) {
         RGS_TRY(poll_cancel(context));
         LAPACKE_dormtr_work(LAPACK_COL_MAJOR, 'L', 'U', 'N', n,

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-#include "linalg/vector.h"
+#include "core/numbers.h"
+#include "linalg/blas.h"
+#include "linalg/packs.h"
 
 /* Replaces x with the v for which I - v v' takes x to a multiple of the last axis, and returns that
  * multiple. An x too short to square is left out: it is far below rounding. */
@@ -20,33 +22,70 @@ static double make_reflection(double *x, int64_t length)
     return image;
 }
 
+/* The block A - v p' - p v' that a reflection leaves, where p = A v - (v' A v / 2) v. */
+typedef struct update {
+    const double *v, *p;
+} update;
+
+/* Updates row i, and adds its share of the updated block's product with `next` to `product`. Doing
+ * both at once halves the passes over the matrix. */
+static inline void update_and_multiply(double *row, int64_t i, update by, const double *next,
+                                       double *product)
+{
+    const double vi = by.v[i], pi = by.p[i], along = next[i];
+    rgs_dpack sums = {0};
+    int64_t j = 0;
+    for (; j + RGS_PACK <= i; j += RGS_PACK) {
+        const rgs_dpack entries =
+            rgs_dload(row + j) - vi * rgs_dload(by.p + j) - pi * rgs_dload(by.v + j);
+        *(rgs_dpack *)(row + j) = entries;
+        *(rgs_dpack *)(product + j) += along * entries;
+        sums += entries * rgs_dload(next + j);
+    }
+    double sum = rgs_pack_sum(sums);
+    for (; j < i; j++) {
+        const double entry = row[j] -= vi * by.p[j] + pi * by.v[j];
+        product[j] += along * entry;
+        sum += entry * next[j];
+    }
+    row[i] -= 2 * vi * pi;
+    product[i] = sum + along * row[i];
+}
+
 void RGS_KERNEL(rgs_tridiagonalise)(int64_t n, double *matrix, double *diagonal, double *beside,
                                     double *work)
 {
-    for (int64_t k = n - 1; k > 0; k--) {
-        double *v = matrix + k * n, *p = memset(work, 0, (size_t)k * sizeof *work);
+    update pending = {work, memset(work, 0, (size_t)n * sizeof *work)};
+    for (int64_t k = n - 1; k >= 0; k--) {
+        double *v = matrix + k * n, *p = pending.p == work ? work + n : work;
+        rgs_daxpy(-pending.v[k], pending.p, v, k + 1);
+        rgs_daxpy(-pending.p[k], pending.v, v, k + 1);
         diagonal[k] = v[k];
+        memset(v + k, 0, (size_t)(n - k) * sizeof *v);
+        if (k == 0)
+            return;
         beside[k - 1] = make_reflection(v, k);
-        /* With p = A v - (v' A v / 2) v, the reflected block is A - v p' - p v'. */
-        for (int64_t i = 0; i < k; i++) {
-            const double *row = matrix + i * n;
-            rgs_daxpy(v[i], row, p, i);
-            p[i] += rgs_ddot(row, v, i + 1);
-        }
+        for (int64_t i = 0; i < k; i++)
+            update_and_multiply(matrix + i * n, i, pending, v, p);
         rgs_daxpy(-rgs_ddot(p, v, k) / 2, v, p, k);
-        for (int64_t i = 0; i < k; i++) {
-            double *row = matrix + i * n;
-            const double vi = v[i], pi = p[i];
-#pragma omp simd
-            for (int64_t j = 0; j <= i; j++)
-                row[j] -= vi * p[j] + pi * v[j];
-        }
+        pending = (update){v, p};
     }
-    diagonal[0] = matrix[0];
 }
 
-void RGS_KERNEL(rgs_reflect_back)(int64_t n, const double *reflections, double *vector)
+/* A block of reflections V acts in two products, once each one's share of the vectors has been
+ * corrected for the reflections before it. */
+void RGS_KERNEL(rgs_reflect_back)(int64_t n, const double *reflections, int64_t count,
+                                  double *vectors, double *work)
 {
-    for (int64_t k = 1; k < n; k++)
-        rgs_daxpy(-rgs_ddot(reflections + k * n, vector, k), reflections + k * n, vector, k);
+    for (int64_t first = 1; first < n; first += RGS_REFLECTIONS) {
+        const int64_t size = RGS_MIN(RGS_REFLECTIONS, n - first), length = first + size - 1;
+        const double *v = reflections + first * n;
+        double *shares = work, *overlaps = work + size * count;
+        rgs_dgemm(RGS_NT, size, count, length, 1, v, n, vectors, n, 0, shares, count);
+        rgs_dgemm(RGS_NT, size, size, length, 1, v, n, v, n, 0, overlaps, size);
+        for (int64_t k = 1; k < size; k++)
+            for (int64_t j = 0; j < k; j++)
+                rgs_daxpy(-overlaps[k * size + j], shares + j * count, shares + k * count, count);
+        rgs_dgemm(RGS_TN, count, length, size, -1, shares, count, v, n, 1, vectors, n);
+    }
 }

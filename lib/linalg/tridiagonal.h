@@ -7,12 +7,17 @@
 
 #include "core/isa.h"
 
-/* Reads the lower triangle, whose entries are of order 1, and leaves the reflections there.
- * `diagonal`, `beside` and `work` have n entries. */
+/* Reads the lower triangle, whose entries are of order 1, and leaves the reflections as rows.
+ * `diagonal` and `beside` have n entries, and `work` 2 n. */
 RGS_DECLARE_KERNEL(void, rgs_tridiagonalise,
                    (int64_t n, double *matrix, double *diagonal, double *beside, double *work));
 
-/* Turns an eigenvector of the tridiagonal matrix into one of the original. */
-RGS_DECLARE_KERNEL(void, rgs_reflect_back, (int64_t n, const double *reflections, double *vector));
+enum { RGS_REFLECTIONS = 16 }; /* are applied together */
+
+/* Turns `count` <= n rows from eigenvectors of the tridiagonal matrix into those of the original.
+ * `work` has 2 RGS_REFLECTIONS n entries. */
+RGS_DECLARE_KERNEL(void, rgs_reflect_back,
+                   (int64_t n, const double *reflections, int64_t count, double *vectors,
+                    double *work));
 
 #endif
