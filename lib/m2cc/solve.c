@@ -4,6 +4,7 @@
 
 #include "core/numbers.h"
 #include "core/report.h"
+#include "core/team.h"
 #include "linalg/blas.h"
 #include "linalg/lapack.h"
 #include "linalg/vector.h"
@@ -15,6 +16,7 @@ static const double negligible = 1e-10;
 typedef struct whitened {
     const rgs_matrix *g;
     rgs_matrix t;  /* without values for KPCA, where it is the identity */
+    bool is_lower; /* whether T is triangular */
     int64_t first; /* its place in a stacked vector */
 } whitened;
 
@@ -45,9 +47,11 @@ static rogsure_status whiten_by_spectrum(const rgs_context *context, const rgs_m
 }
 
 /* Under the axis penalty T = L^-1, where L L' = G G' + n kappa I, unless that is near singular. */
-static rogsure_status whiten(rgs_context *context, const rgs_m2cc_plan *plan, const rgs_matrix *g,
-                             rgs_arena *arena, rgs_matrix *t)
+static rogsure_status whiten(rgs_context *context, const rgs_m2cc_plan *plan, rgs_arena *arena,
+                             whitened *view)
 {
+    const rgs_matrix *g = view->g;
+    rgs_matrix *t = &view->t;
     const int64_t rank = g->rows, size = rank * rank;
     *t = (rgs_matrix){rank, rank, plan->kpca ? NULL : RGS_ALLOC_RAW(arena, double, size)};
     if (!t->values)
@@ -63,18 +67,43 @@ static rogsure_status whiten(rgs_context *context, const rgs_m2cc_plan *plan, co
     if (!rgs_cholesky(rank, t->values))
         return RGS_FAIL(ROGSURE_ERROR_NUMERICAL, "a regularised kernel is not positive definite");
     rgs_invert_factor(rank, t->values);
+    view->is_lower = true;
+    return ROGSURE_OK;
+}
+
+typedef struct t_product {
+    const whitened *view;
+    rgs_layout layout;
+    int64_t count;
+    const double *from;
+    int64_t from_stride;
+    double *to;
+    int64_t to_stride;
+} t_product;
+
+/* The columns first..end-1 of the product, without the terms in which a triangular T is zero. */
+static rogsure_status multiply_panel(void *job, int64_t first, int64_t end, int worker)
+{
+    const t_product *p = job;
+    const rgs_matrix *t = &p->view->t;
+    const bool transposed = p->layout == RGS_NT, is_lower = p->view->is_lower;
+    const int64_t skipped = is_lower && !transposed ? first : 0;
+    const int64_t terms = !transposed ? t->rows - skipped : is_lower ? end : t->columns;
+    const double *panel = transposed ? rgs_row(t, first) : rgs_row(t, skipped) + first;
+    rgs_dgemm(p->layout, p->count, end - first, terms, 1, p->from + skipped, p->from_stride, panel,
+              t->columns, 0, p->to + first, p->to_stride);
     return ROGSURE_OK;
 }
 
 /* to = from T (RGS_NN) or from T' (RGS_NT), for `count` rows. */
-static rogsure_status times_t(rgs_context *context, const rgs_matrix *t, rgs_layout layout,
+static rogsure_status times_t(rgs_context *context, const whitened *view, rgs_layout layout,
                               int64_t count, const double *from, int64_t from_stride, double *to,
                               int64_t to_stride)
 {
-    const int64_t width = layout == RGS_NN ? t->columns : t->rows;
-    if (t->values)
-        return rgs_dgemm_parallel(context, layout, count, width, t->rows + t->columns - width, 1,
-                                  from, from_stride, t->values, t->columns, 0, to, to_stride);
+    const int64_t width = layout == RGS_NN ? view->t.columns : view->t.rows;
+    t_product job = {view, layout, count, from, from_stride, to, to_stride};
+    if (view->t.values)
+        return rgs_parallel(context, NULL, width, RGS_TILE_COLUMNS, multiply_panel, &job);
     for (int64_t i = 0; i < count; i++)
         memcpy(to + i * to_stride, from + i * from_stride, (size_t)width * sizeof *to);
     return ROGSURE_OK;
@@ -88,7 +117,7 @@ static rogsure_status project(rgs_context *context, const problem *p, const rgs_
     for (int64_t v = 0; v < p->plan->projections; v++) {
         const whitened *view = &p->view[v];
         const int64_t rank = view->g->rows;
-        RGS_TRY(times_t(context, &view->t, RGS_NN, count, rows->values + view->first, p->order,
+        RGS_TRY(times_t(context, view, RGS_NN, count, rows->values + view->first, p->order,
                         p->axes[v].values, rank));
         RGS_TRY(rgs_dgemm_parallel(context, RGS_NN, count, n, rank, 1, p->axes[v].values, rank,
                                    view->g->values, n, 0, p->features[v].values, n));
@@ -113,8 +142,8 @@ static rogsure_status apply(rgs_context *context, const void *self, const rgs_ma
             others[i] = p->total[i] - others[i];
         RGS_TRY(rgs_dgemm_parallel(context, RGS_NT, count, rank, n, 1, distinct ? others : p->total,
                                    n, view->g->values, n, 0, p->axes[v].values, rank));
-        RGS_TRY(times_t(context, &view->t, RGS_NT, count, p->axes[v].values, rank,
-                        images + view->first, p->order));
+        RGS_TRY(times_t(context, view, RGS_NT, count, p->axes[v].values, rank, images + view->first,
+                        p->order));
     }
     if (distinct)
         rgs_daxpy(1, rows->values, images, count * p->order);
@@ -194,7 +223,7 @@ rogsure_status rgs_solve_m2cc(rgs_context *context, const rgs_m2cc_plan *plan,
     for (int64_t v = 0; v < plan->projections; v++) {
         RGS_TRY(rgs_progress(context, "whitening", (double)v / (double)plan->projections));
         p.view[v] = (whitened){.g = &factors[v].g, .first = p.order};
-        RGS_TRY(whiten(context, plan, p.view[v].g, &scratch, &p.view[v].t));
+        RGS_TRY(whiten(context, plan, &scratch, &p.view[v]));
         p.order += p.view[v].t.rows;
     }
     const int64_t possible = RGS_MIN(p.order, plan->samples - 1);
