@@ -133,7 +133,7 @@ _classes = partial(problems.overlapping, features=80, classes=6)
 _FITS = {  # the usual and the large size
     "rogsure": (10_000, 30_000),
     "rosure": (10_000, 30_000),
-    "jssc": (300, 1000),
+    "jssc": (300, 600),
     "kmeans": (5000, 15_000),
     "gmm": (3000, 10_000),
     "hca": (1000, 5000),
