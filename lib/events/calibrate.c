@@ -87,7 +87,8 @@ typedef struct likelihood {
 
 /* As in Platt (1999), the targets keep a doubt of about one sample in all, so that scores that
  * make no mistake get a finite gain. The offsets have a standard normal prior. */
-static double mean_loss(const void *problem, const double *point, double *gradient)
+static rogsure_status mean_loss(const void *problem, const double *point, double *value,
+                                double *gradient)
 {
     const likelihood *fit = problem;
     const int64_t classes = fit->labels.classes;
@@ -114,7 +115,8 @@ static double mean_loss(const void *problem, const double *point, double *gradie
         rgs_daxpy(fit->has_offsets, p, gradient + 1, classes);
     }
     rgs_dscale(1 / fit->count, gradient, classes + 1);
-    return loss / fit->count;
+    *value = loss / fit->count;
+    return ROGSURE_OK;
 }
 
 static void measure_scores(likelihood *fit)

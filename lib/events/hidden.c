@@ -2,8 +2,9 @@
 
 #include <string.h>
 
+#include "core/numbers.h"
+#include "core/team.h"
 #include "events/minimise.h"
-#include "events/simplex.h"
 #include "linalg/blas.h"
 #include "linalg/vector.h"
 
@@ -41,8 +42,12 @@ rogsure_status rgs_hidden_prepare(rgs_context *context, rgs_hidden *space, const
     space->rows = RGS_ALLOC_RAW(arena, int32_t, n);
     space->training = rgs_matrix_alloc(arena, n, width);
     space->distances = rgs_matrix_alloc(arena, width, width).values;
-    space->scores = rgs_matrix_alloc(arena, n, events).values;
-    space->work = rgs_matrix_alloc(arena, RGS_MAX(d, events), d).values;
+    space->context = context;
+    space->classifiers = rgs_matrix_alloc(arena, space->sensors * events, d).values;
+    space->scores = rgs_matrix_alloc(arena, context->threads, rgs_round_up(2 * events, 8));
+    space->sums = rgs_matrix_alloc(arena, rgs_ceil_div(n, RGS_HINGE_BLOCK) * space->sensors,
+                                   events * (d + 1) + 1);
+    space->work = rgs_matrix_alloc(arena, d, d).values;
     RGS_TRY(arena->status);
     space->training.rows = 0;
     for (int32_t i = 0; i < n; i++) {
@@ -55,51 +60,6 @@ rogsure_status rgs_hidden_prepare(rgs_context *context, rgs_hidden *space, const
     return measure_distances(context, space);
 }
 
-/* max over the simplex of b'u - smoothing/2 |b - e_y|^2, with the margins u_t = s_t - s_y + [t is
- * not y]. Replaces the scores with the gradient b - e_y; `margins` is scratch. */
-static double smoothed_hinge(double *scores, const double *biases, int64_t classes, int32_t label,
-                             double smoothing, double *margins)
-{
-    const double own = scores[label] + biases[label], steepness = 1 / smoothing;
-    for (int64_t t = 0; t < classes; t++)
-        margins[t] = scores[t] + biases[t] - own + 1;
-    margins[label] = 0;
-    if (rgs_largest(margins, classes) <= 0) {
-        memset(scores, 0, (size_t)classes * sizeof *scores);
-        return 0;
-    }
-    for (int64_t t = 0; t < classes; t++)
-        scores[t] = steepness * margins[t];
-    scores[label] = 1;
-    rgs_project_on_simplex(scores, classes, 1);
-    scores[label] -= 1;
-    return rgs_ddot(scores, margins, classes) - 0.5 * smoothing * rgs_ddot(scores, scores, classes);
-}
-
-/* Replaces a sensor's scores with the gradient of their summed hinge, and returns that sum. */
-static double sum_hinges(const rgs_hidden *space, int64_t sensor, const double *biases)
-{
-    double sum = 0, *scores = space->scores;
-    for (int64_t i = 0; i < space->training.rows; i++) {
-        const int64_t sample = space->rows[i];
-        for (int64_t k = 0, first = 0; k < space->features; k++) {
-            const int64_t classes = space->labels[k].classes;
-            const int32_t label = space->labels[k].of[sample];
-            if (label >= 0 && space->present[sample * space->sensors + sensor]) {
-                const double cost = space->costs[first + label];
-                sum += cost * smoothed_hinge(scores, biases + first, classes, label,
-                                             space->smoothing, space->work);
-                rgs_dscale(cost, scores, classes);
-            } else {
-                memset(scores, 0, (size_t)classes * sizeof *scores);
-            }
-            first += classes;
-            scores += classes;
-        }
-    }
-    return sum;
-}
-
 void rgs_hidden_classifier(const rgs_hidden *space, const double *point, int64_t sensor,
                            double *weights)
 {
@@ -108,23 +68,21 @@ void rgs_hidden_classifier(const rgs_hidden *space, const double *point, int64_t
               point + sensor * d * d, d, 0, weights, d);
 }
 
-/* H_r is never formed: going through W Z_r' costs N d events in place of N d^2. */
+/* Adds the blocks in their order, so that threads do not change the rounding. */
 static double add_hinge(const rgs_hidden *space, int64_t sensor, const double *point,
                         double *gradient)
 {
     const int64_t n = space->training.rows, d = space->dimension, events = space->events;
-    const int64_t z = sensor * d * d, w = rgs_hidden_maps_size(space), biases = w + events * d;
-    const int64_t width = space->training.columns;
-    const double *p = space->training.values + sensor * d, weight = space->hinge / (double)n;
-    rgs_hidden_classifier(space, point, sensor, space->work);
-    rgs_dgemm(RGS_NT, n, events, d, 1, p, width, space->work, d, 0, space->scores, events);
-    const double sum = sum_hinges(space, sensor, point + biases);
-    rgs_dgemm(RGS_TN, events, d, n, weight, space->scores, events, p, width, 0, space->work, d);
-    rgs_dgemm(RGS_NN, events, d, d, 1, space->work, d, point + z, d, 1, gradient + w, d);
-    rgs_dgemm(RGS_TN, d, d, events, 1, space->work, d, point + w, d, 1, gradient + z, d);
-    for (int64_t i = 0; i < n; i++)
-        rgs_daxpy(weight, space->scores + i * events, gradient + biases, events);
-    return weight * sum;
+    const int64_t z = sensor * d * d, w = rgs_hidden_maps_size(space), size = events * d;
+    const double weight = space->hinge / (double)n;
+    double *sums = rgs_row(&space->sums, sensor);
+    for (int64_t block = 1; block * RGS_HINGE_BLOCK < n; block++)
+        rgs_daxpy(1, rgs_row(&space->sums, block * space->sensors + sensor), sums,
+                  space->sums.columns);
+    rgs_dgemm(RGS_NN, events, d, d, weight, sums, d, point + z, d, 1, gradient + w, d);
+    rgs_dgemm(RGS_TN, d, d, events, weight, sums, d, point + w, d, 1, gradient + z, d);
+    rgs_daxpy(weight, sums + size, gradient + w + size, events);
+    return weight * sums[size + events];
 }
 
 static double add_commutator(const rgs_hidden *space, int64_t r, int64_t s, const double *point,
@@ -144,23 +102,29 @@ static double add_commutator(const rgs_hidden *space, int64_t r, int64_t s, cons
     return 0.5 * space->commutation * rgs_ddot(k, k, size);
 }
 
-double rgs_hidden_objective(const void *problem, const double *point, double *gradient)
+rogsure_status rgs_hidden_objective(const void *problem, const double *point, double *value,
+                                    double *gradient)
 {
     const rgs_hidden *space = problem;
     const int64_t d = space->dimension, width = space->training.columns;
     const int64_t maps = rgs_hidden_maps_size(space), size = rgs_hidden_size(space);
+    for (int64_t r = 0; r < space->sensors; r++)
+        rgs_hidden_classifier(space, point, r, space->classifiers + r * space->events * d);
+    rgs_hinge_job job = {space, point + size - space->events};
+    RGS_TRY(rgs_parallel(space->context, NULL, space->training.rows, RGS_HINGE_BLOCK,
+                         RGS_DISPATCH(space->context->isa, rgs_sum_hinges), &job));
     /* The alignment term and the norms are quadratic forms: half the point times their gradient. */
     rgs_dgemm(RGS_NN, width, d, width, space->alignment, space->distances, width, point, d, 0,
               gradient, d);
     rgs_daxpy(space->ridge, point, gradient, maps);
     memcpy(gradient + maps, point + maps, (size_t)(size - maps) * sizeof *point);
-    double value = 0.5 * rgs_ddot(point, gradient, size);
+    *value = 0.5 * rgs_ddot(point, gradient, size);
     for (int64_t r = 0; r < space->sensors; r++) {
-        value += add_hinge(space, r, point, gradient);
+        *value += add_hinge(space, r, point, gradient);
         for (int64_t s = 0; s < r; s++)
-            value += add_commutator(space, r, s, point, gradient);
+            *value += add_commutator(space, r, s, point, gradient);
     }
-    return value;
+    return ROGSURE_OK;
 }
 
 static void start(const rgs_hidden *space, double *point)

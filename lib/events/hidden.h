@@ -22,10 +22,15 @@ typedef struct rgs_hidden {
     double smoothing; /* the width over which the hinge's corners are rounded */
 
     /* Set by rgs_hidden_prepare. */
+    rgs_context *context;
     int32_t *rows;       /* the samples that are learnt from */
     rgs_matrix training; /* their rows of `projected` */
     double *distances;   /* A, such that the alignment term is C3/2 trace(Z' A Z) */
-    double *scores, *work;
+    double *classifiers; /* W Z_r' for each sensor */
+    rgs_matrix scores;   /* for each worker: a sample's scores and margins, in whole cache lines */
+    /* For each block and sensor: the hinge's gradients for W Z_r' and the biases, then its value */
+    rgs_matrix sums;
+    double *work;
 } rgs_hidden;
 
 /* The variables are the Z_r, one below the other, then W (events x dimension), then the biases. */
@@ -43,8 +48,20 @@ static inline int64_t rgs_hidden_size(const rgs_hidden *space)
 rogsure_status rgs_hidden_prepare(rgs_context *context, rgs_hidden *space, const int32_t *folds,
                                   int64_t fold, rgs_arena *arena);
 
+enum { RGS_HINGE_BLOCK = 256 };
+
+typedef struct rgs_hinge_job {
+    const rgs_hidden *space;
+    const double *biases;
+} rgs_hinge_job;
+
+/* A task with an rgs_hinge_job: fills the `sums` of one block of training rows. */
+RGS_DECLARE_KERNEL(rogsure_status, rgs_sum_hinges,
+                   (void *job, int64_t first, int64_t end, int worker));
+
 /* For rgs_minimise, with a prepared rgs_hidden. */
-double rgs_hidden_objective(const void *problem, const double *point, double *gradient);
+rogsure_status rgs_hidden_objective(const void *problem, const double *point, double *value,
+                                    double *gradient);
 
 /* Prepares a copy of `space`, and minimises from Z_r = I and W = 0 into `point`. */
 rogsure_status rgs_hidden_learn(rgs_context *context, rgs_hidden space, const int32_t *folds,

@@ -64,7 +64,7 @@ rogsure_status rgs_minimise(const rgs_context *context, rgs_minimisation task, d
     double *gradient = RGS_ALLOC(&scratch, double, 4 * n);
     RGS_TRY(scratch.status);
     double *direction = gradient + n, *trial = direction + n, *trial_gradient = trial + n;
-    *value = task.evaluate(task.problem, point, gradient);
+    RGS_TRY(task.evaluate(task.problem, point, value, gradient));
     past.scale = 1 / sqrt(1 + rgs_ddot(gradient, gradient, n));
     for (int64_t step = 0, slow = 0; step < task.steps && slow < SLOW_STEPS; step++) {
         RGS_TRY(rgs_progress(context, NULL, 0));
@@ -78,7 +78,7 @@ rogsure_status rgs_minimise(const rgs_context *context, rgs_minimisation task, d
             length /= 2;
             for (int64_t j = 0; j < n; j++)
                 trial[j] = point[j] + length * direction[j];
-            reached = task.evaluate(task.problem, trial, trial_gradient);
+            RGS_TRY(task.evaluate(task.problem, trial, &reached, trial_gradient));
         } while (!(reached <= *value + length * slope));
         remember(&past, length, direction, gradient, trial_gradient);
         slow = *value - reached <= task.tolerance * *value ? slow + 1 : 0;

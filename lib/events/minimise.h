@@ -5,8 +5,8 @@
 #include "core/context.h"
 
 typedef struct rgs_minimisation {
-    /* Returns the value at `point`, and fills `gradient`. */
-    double (*evaluate)(const void *problem, const double *point, double *gradient);
+    rogsure_status (*evaluate)(const void *problem, const double *point, double *value,
+                               double *gradient);
     const void *problem;
     int64_t size, steps;
     double

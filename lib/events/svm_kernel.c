@@ -2,19 +2,6 @@
 #include "events/svm.h"
 #include "linalg/packs.h"
 
-static inline double dot(const double *a, const double *b, int64_t n)
-{
-    rgs_dpack even = {0}, odd = {0};
-    int64_t j = 0;
-    for (; j + 2 * RGS_PACK <= n; j += 2 * RGS_PACK) {
-        even += rgs_dload(a + j) * rgs_dload(b + j);
-        odd += rgs_dload(a + j + RGS_PACK) * rgs_dload(b + j + RGS_PACK);
-    }
-    if (j < n)
-        even += rgs_dload(a + j) * rgs_dload(b + j);
-    return rgs_pack_sum(even + odd);
-}
-
 static inline void move_share(const rgs_svm *svm, int64_t sample, int64_t rival, double share)
 {
     double *held = rgs_row(&svm->shares, sample) + rival, *w = rgs_row(&svm->weights, rival);
@@ -49,7 +36,7 @@ static inline double visit(const rgs_svm *svm, int64_t sample)
     int32_t *rivals = svm->rivals + sample * classes, kept = 0;
     double *u = svm->work, *next = u + classes, lowest = INFINITY, gap = 0;
     for (int64_t a = 0; a < count; a++)
-        u[a] = dot(rgs_row(&svm->weights, rivals[a]), x, svm->x.columns) +
+        u[a] = rgs_pack_dot(rgs_row(&svm->weights, rivals[a]), x, svm->x.columns) +
                (rivals[a] != svm->labels[sample]);
     if (count == 2)
         return visit_pair(svm, sample, rivals, u[0] - u[1]);

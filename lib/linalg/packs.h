@@ -55,6 +55,17 @@ static inline double rgs_pack_sum(rgs_dpack pack)
     return pairs[0][0] + pairs[0][1];
 }
 
+static inline double rgs_pack_dot(const double *a, const double *b, int64_t n)
+{
+    if (n < RGS_PACK)
+        return rgs_ddot(a, b, n);
+    const int64_t last = n - RGS_PACK;
+    rgs_dpack sums = rgs_dload(a + last) * rgs_dload(b + last) * rgs_fresh_lanes(n);
+    for (int64_t j = 0; j < last; j += RGS_PACK)
+        sums += rgs_dload(a + j) * rgs_dload(b + j);
+    return rgs_pack_sum(sums);
+}
+
 static inline float rgs_squared_length(const float *row, int64_t n)
 {
     if (n < RGS_PACK)

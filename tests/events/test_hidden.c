@@ -55,15 +55,22 @@ static rgs_hidden reference_space(rgs_arena *arena, double *point)
     return space;
 }
 
+static double objective(const rgs_hidden *space, const double *point, double *gradient)
+{
+    double value;
+    assert_ok(rgs_hidden_objective(space, point, &value, gradient));
+    return value;
+}
+
 static void check_gradient(const rgs_hidden *space, double *point)
 {
     double gradient[SIZE], unused[SIZE];
-    rgs_hidden_objective(space, point, gradient);
+    objective(space, point, gradient);
     for (int64_t j = 0; j < SIZE; j++) {
         point[j] += 1e-6;
-        const double above = rgs_hidden_objective(space, point, unused);
+        const double above = objective(space, point, unused);
         point[j] -= 2e-6;
-        const double below = rgs_hidden_objective(space, point, unused);
+        const double below = objective(space, point, unused);
         point[j] += 1e-6;
         assert_near(gradient[j], (above - below) / 2e-6, 1e-7);
     }
@@ -76,7 +83,7 @@ static void objective_and_gradient_match_the_reference(void **state)
     double point[SIZE], gradient[SIZE];
     rgs_hidden space = reference_space(&scratch, point);
     assert_ok(rgs_hidden_prepare(&context, &space, NULL, 0, &scratch));
-    assert_near(rgs_hidden_objective(&space, point, gradient), 35.779678, 1e-6);
+    assert_near(objective(&space, point, gradient), 35.779678, 1e-6);
     assert_near(length(gradient + MAPS, 12), 4.731860, 1e-6);
     assert_near(length(gradient, 9), 24.626016, 1e-6);
     assert_near(length(gradient + 9, 9), 11.263163, 1e-6);
@@ -104,6 +111,26 @@ static void gradient_holds_with_gaps_folds_and_several_features(void **state)
     space.ridge = 0.7;
     assert_ok(rgs_hidden_prepare(&context, &space, folds, 1, &scratch));
     check_gradient(&space, point);
+}
+
+/* The terms are means over the samples, so copies of all samples change nothing. */
+static void blocks_of_samples_add_up(void **state)
+{
+    RGS_SCRATCH(scratch);
+    RGS_CONTEXT(context, NULL);
+    double point[SIZE], gradient[SIZE], expected[SIZE];
+    rgs_hidden once = reference_space(&scratch, point), copies = once;
+    const rgs_hidden larger = make_space(600, 3, 3, 3, &scratch);
+    copies.projected = larger.projected;
+    copies.present = larger.present;
+    copies.labels = larger.labels;
+    for (int64_t i = 0; i < 600; i++)
+        memcpy(rgs_row(&copies.projected, i), rgs_row(&once.projected, i % 12), sizeof(double[9]));
+    assert_ok(rgs_hidden_prepare(&context, &once, NULL, 0, &scratch));
+    assert_ok(rgs_hidden_prepare(&context, &copies, NULL, 0, &scratch));
+    assert_near(objective(&copies, point, gradient), objective(&once, point, expected), 1e-10);
+    for (int64_t j = 0; j < SIZE; j++)
+        assert_near(gradient[j], expected[j], 1e-10);
 }
 
 /* Replaces two columns Q with Q C^(-1/2), by the closed form of a 2 x 2 matrix's square root. */
@@ -183,6 +210,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(objective_and_gradient_match_the_reference),
         cmocka_unit_test(gradient_holds_with_gaps_folds_and_several_features),
+        cmocka_unit_test(blocks_of_samples_add_up),
         cmocka_unit_test(the_penalty_makes_the_maps_commute),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
