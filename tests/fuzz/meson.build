@@ -9,12 +9,15 @@ foreach name : ['arguments', 'flags', 'formats', 'npy', 'output', 'texts', 'feat
 endforeach
 
 fuzz_names = ['npy', 'table', 'saved', 'options', 'scenario']
+fuzz_targets = static_library(
+  'fuzz_targets',
+  files('npy.c', 'options.c', 'probe.c', 'saved.c', 'scenario.c', 'table.c', 'unwind.c'),
+  readers,
+  c_args: '-Dfree=forget_and_free',
+  dependencies: support_dep,
+)
 fuzz_dep = declare_dependency(
-  link_with: [
-    static_library('fuzz_targets', 'npy.c', 'options.c', 'probe.c', 'saved.c', 'scenario.c', 'table.c', 'unwind.c', readers, dependencies: support_dep),
-    librogsure_signal.get_static_lib(),
-  ],
-  link_args: '-Wl,--wrap=free',
+  link_with: [fuzz_targets, librogsure_signal.get_static_lib()],
   dependencies: [datasets_dep, libcsv],
 )
 

@@ -98,7 +98,7 @@ int main(int count, char **arguments)
     seed_fit(rough, "");
     const char *const projections[] = {"m2cc_kernels=all", "m2cc_method=kpca",
                                        "m2cc_kernels=linear,rbf m2cc_pca=2",
-                                       "m2cc_route=low_rank m2cc_rank=3"};
+                                       "m2cc_route=low-rank m2cc_rank=3"};
     for (size_t i = 0; i < sizeof projections / sizeof *projections; i++)
         seed_m2cc(small, projections[i]);
     seed_m2cc(given, "m2cc_kernels=precomputed");

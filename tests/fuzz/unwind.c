@@ -1,3 +1,5 @@
+#undef free /* the build sends the readers' calls to forget_and_free */
+
 #include "unwind.h"
 
 #include <search.h>
@@ -23,14 +25,12 @@ static void *remember(void *block)
     return block;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
-void __real_free(void *block);
-void __wrap_free(void *block);
+void forget_and_free(void *block); /* elsewhere <stdlib.h> declares it */
 
-void __wrap_free(void *block)
+void forget_and_free(void *block)
 {
     (void)tdelete(block, &live_blocks, compare_addresses);
-    __real_free(block);
+    free(block);
 }
 
 const char *attempt(void (*read)(file source), const uint8_t *bytes, size_t size)
@@ -44,12 +44,11 @@ const char *attempt(void (*read)(file source), const uint8_t *bytes, size_t size
         source.bytes[size] = '\0';
         read(source);
     }
-    tdestroy(live_blocks, __real_free);
+    tdestroy(live_blocks, free);
     live_blocks = NULL;
     notes = (texts){0};
     return message;
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 void fail(const char *pattern, ...)
 {
