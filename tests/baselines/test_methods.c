@@ -236,30 +236,6 @@ static void bad_input_is_refused(void **state)
     dataset_free(set);
 }
 
-typedef struct job {
-    const dataset *set;
-    const rogsure_config *config;
-} job;
-
-static rogsure_status call_each(void *argument)
-{
-    const job *given = argument;
-    for (int m = 0; m < 3; m++)
-        RGS_TRY(methods[m](given->set->data, given->config, labels, given->set->samples, NULL));
-    return ROGSURE_OK;
-}
-
-static void allocations_may_fail(void **state)
-{
-    dataset *set = boxes(30, 4, 3, 1);
-    rogsure_config *config = make_config("clusters=3 restarts=2");
-    fail_each_allocation(call_each, &(job){set, config});
-    assert_ok(rogsure_config_set(config, "linkage", "single"));
-    fail_each_allocation(call_each, &(job){set, config});
-    rogsure_config_free(config);
-    dataset_free(set);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -273,7 +249,6 @@ int main(void)
         cmocka_unit_test(degenerate_input),
         cmocka_unit_test(the_iteration_limit_is_reported),
         cmocka_unit_test(bad_input_is_refused),
-        cmocka_unit_test(allocations_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -103,49 +103,32 @@ static void centroids_tell_the_mean_from_a_missing_sample(void **state)
     dataset_free(set);
 }
 
-typedef struct trip {
-    const split *s;
-    const rogsure_uos *uos;
-    char path[32];
-} trip;
-
-static void check_copy(const trip *t, rogsure_uos *copy)
+static void check_copy(const split *s, rogsure_uos *copy)
 {
-    const int64_t n = t->s->fresh->samples;
+    const int64_t n = s->fresh->samples;
     RGS_SCRATCH(scratch);
-    const split again = {NULL, t->s->fresh, RGS_ALLOC(&scratch, int32_t, n),
+    const split again = {NULL, s->fresh, RGS_ALLOC(&scratch, int32_t, n),
                          RGS_ALLOC(&scratch, double, 3 * n), RGS_ALLOC(&scratch, double, n)};
     split_predict(&again, copy, "");
-    assert_memory_equal(again.labels, t->s->labels, n * sizeof(int32_t));
-    assert_memory_equal(again.scores, t->s->scores, 3 * n * sizeof(double));
-    assert_memory_equal(again.confidence, t->s->confidence, n * sizeof(double));
+    assert_memory_equal(again.labels, s->labels, n * sizeof(int32_t));
+    assert_memory_equal(again.scores, s->scores, 3 * n * sizeof(double));
+    assert_memory_equal(again.confidence, s->confidence, n * sizeof(double));
     rogsure_uos_free(copy);
-}
-
-static rogsure_status save_and_load(void *argument)
-{
-    const trip *t = argument;
-    RGS_TRY(rogsure_uos_save(t->uos, t->path));
-    rogsure_uos *copy;
-    RGS_TRY(rogsure_uos_load(t->path, &copy));
-    rogsure_uos_free(copy);
-    return ROGSURE_OK;
 }
 
 static void every_kind_survives_saving(void **state)
 {
     const split s = split_set(dataset_union((union_shape){3, 2, 30, {12, 8}, 0.05, 0, 0, 1}));
     fill(s.fresh, 0, 0, NAN);
-    trip t = {.s = &s, .path = "/tmp/rogsure-XXXXXX"};
-    assert_int_equal(close(mkstemp(t.path)), 0);
+    char path[] = "/tmp/rogsure-XXXXXX";
+    assert_int_equal(close(mkstemp(path)), 0);
     for (int kind = 0; kind < RGS_LENGTH(kinds); kind++) {
         int32_t *labels;
         rogsure_uos *uos = fit_uos(s.known, kinds[kind], &labels), *copy;
-        t.uos = uos;
         split_predict(&s, uos, "");
-        fail_each_allocation(save_and_load, &t);
-        assert_ok(rogsure_uos_load(t.path, &copy));
-        check_copy(&t, copy);
+        assert_ok(rogsure_uos_save(uos, path));
+        assert_ok(rogsure_uos_load(path, &copy));
+        check_copy(&s, copy);
 
         int64_t size, features;
         assert_ok(rogsure_uos_save_memory(uos, NULL, 0, &size));
@@ -154,13 +137,13 @@ static void every_kind_survives_saving(void **state)
         assert_ok(rogsure_uos_load_memory(bytes, size, &copy));
         assert_ok(rogsure_uos_features(copy, 1, &features));
         assert_int_equal(features, 8);
-        check_copy(&t, copy);
+        check_copy(&s, copy);
         assert_refused(rogsure_uos_load_memory(bytes, size - 1, &copy), ROGSURE_ERROR_FORMAT,
                        "truncated");
         assert_null(copy);
         rogsure_uos_free(uos);
     }
-    unlink(t.path);
+    unlink(path);
     split_free(&s);
 }
 

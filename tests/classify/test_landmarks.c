@@ -75,28 +75,12 @@ static void outliers_get_low_confidence_and_a_missing_view_is_left_out(void **st
     split_free(&s);
 }
 
-static rogsure_status build_and_free(void *set)
-{
-    rogsure_uos *uos = NULL;
-    RGS_TRY(build(set, RGS_UOS_LANDMARKS, &uos));
-    rogsure_uos_free(uos);
-    return ROGSURE_OK;
-}
-
-static void failed_allocations_are_reported(void **state)
-{
-    dataset *set = dataset_noisy_fixture();
-    assert_at_least(fail_each_allocation(build_and_free, set), 20);
-    dataset_free(set);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(curved_clusters_are_told_apart),
         cmocka_unit_test(real_classes_are_predicted_as_well_as_by_subspaces),
         cmocka_unit_test(outliers_get_low_confidence_and_a_missing_view_is_left_out),
-        cmocka_unit_test(failed_allocations_are_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

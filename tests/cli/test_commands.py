@@ -176,3 +176,16 @@ def test_a_failed_write_leaves_no_file(rogsure, output):
     done = rogsure(f"fit a.npy -k 3 {output}", 1, preexec_fn=limit_file_size)
     assert "cannot write out/view0.npy: File too large" in done.stderr
     assert list(Path("out").iterdir()) == []
+
+
+def test_a_locale_with_decimal_commas_changes_no_output(rogsure):
+    german = {**os.environ, "LC_ALL": "de_DE.UTF-8"}
+    mark = subprocess.run(["locale", "decimal_point"], env=german, capture_output=True, check=False)
+    if mark.stdout != b",\n":
+        pytest.skip("there is no German locale")
+    np.savetxt("a.csv", np.load("a.npy"), delimiter=",")
+    line = "fit a.csv -k 3 --truth truth.npy --set rho=0.25"
+    plain, local = rogsure(line), rogsure(line, env=german)
+    assert plain.stdout == local.stdout
+    assert re.search(r"\d\.\d", local.stderr)
+    assert not re.search(r"\d,\d", local.stderr)

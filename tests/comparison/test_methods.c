@@ -201,25 +201,13 @@ static void threads_do_not_change_the_coefficients(void **state)
     dataset_free(set);
 }
 
-typedef struct fit_call {
-    const dataset *set;
-    rogsure_config *config;
-} fit_call;
-
-static rogsure_status try_fit(void *argument)
-{
-    const fit_call *call = argument;
-    rogsure_model *model;
-    const rogsure_status status = rogsure_fit(call->set->data, call->config, &model);
-    rogsure_model_free(model);
-    return status;
-}
-
 static void ends(const dataset *set, const char *options, rogsure_status status, const char *words)
 {
-    fit_call call = {set, make_config("%s", options)};
-    assert_refused(try_fit(&call), status, words);
-    rogsure_config_free(call.config);
+    rogsure_config *config = make_config("%s", options);
+    rogsure_model *model;
+    assert_refused(rogsure_fit(set->data, config, &model), status, words);
+    rogsure_model_free(model);
+    rogsure_config_free(config);
 }
 
 static void refusals_name_their_cause(void **state)
@@ -248,43 +236,12 @@ static void refusals_name_their_cause(void **state)
     dataset_free(set);
 }
 
-static int32_t cancel_if_told(void *told)
-{
-    return *(const bool *)told;
-}
-
-static void tell_while_solving(void *told, const char *stage, double fraction)
-{
-    *(bool *)told |= strcmp(stage, "coefficients") == 0 && fraction > 0;
-}
-
 static void the_dense_loops_can_be_cancelled(void **state)
 {
-    const char *const endless[] = {"mlrr", "ltmsc", "kmssc nuclear_share=0.5"};
+    const char *const endless[] = {"method=mlrr", "method=ltmsc", "method=kmssc nuclear_share=0.5"};
     dataset *set = small_union();
-    for (int64_t m = 0; m < RGS_LENGTH(endless); m++) {
-        fit_call call = {set, make_config("method=%s", endless[m])};
-        bool told = false;
-        assert_ok(rogsure_config_on_cancel(call.config, cancel_if_told, &told));
-        assert_ok(rogsure_config_on_progress(call.config, tell_while_solving, &told));
-        assert_int_equal(try_fit(&call), ROGSURE_ERROR_CANCELLED);
-        rogsure_config_free(call.config);
-    }
-    dataset_free(set);
-}
-
-static void survives_failed_allocations(void **state)
-{
-    dataset *set = dataset_union((union_shape){2, 1, 5, {4, 12}, 0.05, 0, 0, 1});
-    for (int64_t m = 0; m < RGS_LENGTH(methods); m++) {
-        fit_call call = {
-            set,
-            make_config("%s",
-                        with(methods[m],
-                             "clusters=2 preset=paper threads=1 dense_mu=5 dense_iterations=2"))};
-        assert_true(fail_each_allocation(try_fit, &call) > 50);
-        rogsure_config_free(call.config);
-    }
+    for (int64_t m = 0; m < RGS_LENGTH(endless); m++)
+        assert_int_equal(fit_until_solving(set, endless[m]), ROGSURE_ERROR_CANCELLED);
     dataset_free(set);
 }
 
@@ -303,7 +260,6 @@ int main(void)
         cmocka_unit_test(threads_do_not_change_the_coefficients),
         cmocka_unit_test(refusals_name_their_cause),
         cmocka_unit_test(the_dense_loops_can_be_cancelled),
-        cmocka_unit_test(survives_failed_allocations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -61,26 +61,12 @@ static void bad_sizes_are_refused(void **state)
     rogsure_data_free(data);
 }
 
-static rogsure_status create(void *unused)
-{
-    rogsure_data *data;
-    const rogsure_status status = rogsure_data_create(3, &data);
-    rogsure_data_free(data);
-    return status;
-}
-
-static void failed_allocations_are_reported(void **state)
-{
-    fail_each_allocation(create, NULL);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_type_and_stride_gives_the_same_rows),
         cmocka_unit_test(an_unusable_entry_is_named_by_the_callers_row),
         cmocka_unit_test(bad_sizes_are_refused),
-        cmocka_unit_test(failed_allocations_are_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -126,20 +126,6 @@ static void limits_on_memory_and_clusters_give_their_figures(void **state)
     rogsure_config_free(config);
 }
 
-static rogsure_status create_and_set(void *unused)
-{
-    rogsure_config *config;
-    RGS_TRY(rogsure_config_create(&config));
-    const rogsure_status status = rogsure_config_set(config, "clusters", "3");
-    rogsure_config_free(config);
-    return status;
-}
-
-static void failed_allocations_are_reported(void **state)
-{
-    fail_each_allocation(create_and_set, NULL);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,7 +136,6 @@ int main(void)
         cmocka_unit_test(a_list_has_one_value_or_one_per_view),
         cmocka_unit_test(the_decimal_mark_is_a_point_in_every_locale),
         cmocka_unit_test(limits_on_memory_and_clusters_give_their_figures),
-        cmocka_unit_test(failed_allocations_are_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -85,24 +85,11 @@ static void damage_is_refused(void **state)
                    ROGSURE_ERROR_ARGUMENT, "names");
 }
 
-static rogsure_status write_named(void *argument)
-{
-    const saved *model = argument;
-    return rogsure_saved_write(model->bytes, model->size, names, sizeof names, path);
-}
-
-static void allocations_may_fail(void **state)
-{
-    saved model = plain();
-    assert_true(fail_each_allocation(write_named, &model) > 0);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_come_back_and_loading_passes_over_them),
         cmocka_unit_test(damage_is_refused),
-        cmocka_unit_test(allocations_may_fail),
     };
     (void)snprintf(path, sizeof path, "saved-%d.model", (int)getpid());
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);

@@ -150,25 +150,6 @@ static void bad_input_is_refused(void **state)
     dataset_free(one);
 }
 
-static rogsure_status fit_and_predict(void *argument)
-{
-    const dataset *set = argument;
-    RGS_SCRATCH(scratch);
-    RGS_CONTEXT(context, NULL);
-    const rgs_learnt_feature feature = {0, CLASSES};
-    rgs_learner learner;
-    double p[9 * CLASSES];
-    RGS_TRY(rgs_learner_fit(&context, set->data, &feature, 1, set->truth, &scratch, &learner));
-    return rgs_learner_predict(&context, &learner, set->data, p);
-}
-
-static void survives_failed_allocations(void **state)
-{
-    dataset *set = dataset_union((union_shape){CLASSES, 1, 3, {2, 1, 1}, .noise = 0.1});
-    assert_at_least(fail_each_allocation(fit_and_predict, set), 100);
-    dataset_free(set);
-}
-
 static rogsure_status transfer(rgs_archive *archive, void *learner)
 {
     return rgs_learner_transfer(archive, learner);
@@ -213,7 +194,6 @@ int main(void)
         cmocka_unit_test(a_rare_event_is_recovered),
         cmocka_unit_test(one_sample_for_each_event_is_enough),
         cmocka_unit_test(bad_input_is_refused),
-        cmocka_unit_test(survives_failed_allocations),
         cmocka_unit_test(a_saved_learner_predicts_the_same),
         cmocka_unit_test(recovery_rivals_a_classifier_of_the_surviving_sensors),
     };

@@ -126,38 +126,12 @@ static void bad_input_is_refused(void **state)
     dataset_free(set);
 }
 
-static rogsure_status fit_and_predict(void *argument)
-{
-    fitted *fit = argument;
-    double p[90];
-    RGS_TRY(fit_with(fit, NULL));
-    return rogsure_svm_predict(fit->weights, 15, 3, fit->set->data, NULL, p, 90);
-}
-
-static int cancel_at_zero(void *polls)
-{
-    return --*(int *)polls < 0;
-}
-
-static void survives_failed_allocations_and_cancelling(void **state)
-{
-    fitted fit = {.set = reference_set()};
-    assert_at_least(fail_each_allocation(fit_and_predict, &fit), 10);
-    rogsure_config *config = make_config("threads=1");
-    int polls = 20;
-    assert_ok(rogsure_config_on_cancel(config, cancel_at_zero, &polls));
-    assert_refused(fit_with(&fit, config), ROGSURE_ERROR_CANCELLED, "");
-    rogsure_config_free(config);
-    dataset_free(fit.set);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reaches_the_reference_with_each_instruction_set),
         cmocka_unit_test(comes_close_to_the_true_posterior),
         cmocka_unit_test(bad_input_is_refused),
-        cmocka_unit_test(survives_failed_allocations_and_cancelling),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

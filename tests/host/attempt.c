@@ -58,8 +58,6 @@ static void unpack(attempt *a)
         assert_ok(rogsure_model_labels(a->model, a->out.labels, n));
         assert_ok(rogsure_model_report(a->model, &a->borrowed.report));
     }
-    if (a->recovery)
-        assert_ok(rogsure_recovery_clean(a->recovery, 0, a->out.numbers, n * WIDTH));
     if (a->pca)
         assert_ok(rogsure_pca_arrays(a->pca, NULL, NULL, &a->borrowed.numbers));
 #define SAVE(type) \
@@ -85,6 +83,12 @@ uint64_t attempt_digest(attempt *a)
     mix(&digest, a->borrowed.numbers, a->borrowed.numbers ? sizeof(double) : 0);
     mix_report(&digest, a->report ? a->report : a->borrowed.report);
     mix_sparse(&digest, a->borrowed.sparse);
+    if (a->recovery) {
+        const int64_t length = a->fixture->set->samples * WIDTH;
+        double *clean = RGS_ALLOC(&a->memory, double, length);
+        assert_ok(rogsure_recovery_clean(a->recovery, 0, clean, length));
+        mix(&digest, clean, (size_t)length * sizeof *clean);
+    }
     for (int t = 0; t < VIEWS; t++)
         mix_sparse(&digest, a->sparse[t]);
     if (a->own[CALL_data_create])

@@ -7,6 +7,16 @@ const char *const call_names[CALL_COUNT] = {
 #undef CALL
 };
 
+bool call_takes_options(call which)
+{
+    static const char *const arguments[CALL_COUNT] = {
+#define CALL(function, ...) #__VA_ARGS__,
+#include "host/calls.def"
+#undef CALL
+    };
+    return strstr(arguments[which], "CONFIG") != NULL;
+}
+
 static const char scenario_text[] = "feature kind from left: car, van\n"
                                     "feature speed from right: fast > 0.25\n"
                                     "urgent = van and fast\n"
@@ -61,7 +71,7 @@ static attempt *own(attempt *a, call which)
 #define AUDIO NEED(OWN(audio_create)->audio)
 
 /* A rate far from any simple ratio goes through libsamplerate. */
-#define RATE (f->is.problem == NOISE ? 8011 : f->is.problem == MANY ? 16000 : 8000)
+#define RATE (f->is.problem == NOISE ? 8011 : f->is.problem == MANY ? 12000 : 8000)
 
 enum { WEIGHTS = CLASSES * (VIEWS * WIDTH + 1), MFCCS = 25 };
 static const int64_t OFFSETS[] = {0, 3, 4};

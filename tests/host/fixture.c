@@ -3,8 +3,8 @@
 
 #include "core/random.h"
 #include "host/host.h"
+#include "linalg/vector.h"
 
-/* The second view becomes a sparse one, too wide to be read as it is. */
 static void make_sparse(fixture *f)
 {
     const int64_t n = f->set->samples, columns = 9000;
@@ -23,6 +23,21 @@ static void make_sparse(fixture *f)
     assert_ok(rogsure_data_add_view_sparse(f->set->data, f->sparse));
 }
 
+/* Frees `set`. */
+static dataset *gram_matrices(dataset *set)
+{
+    const int64_t n = set->samples;
+    dataset *kernels = dataset_create(n, CLASSES);
+    memcpy(kernels->truth, set->truth, (size_t)n * sizeof *set->truth);
+    for (int t = 0; t < VIEWS; t++) {
+        double *gram = dataset_add_view(kernels, n)->values;
+        for (int64_t e = 0; e < n * n; e++)
+            gram[e] = rgs_ddot(rgs_row(&set->view[t], e / n), rgs_row(&set->view[t], e % n), WIDTH);
+    }
+    dataset_free(set);
+    return kernels;
+}
+
 static dataset *make_set(problem kind, int64_t scale)
 {
     union_shape shape = {CLASSES, 2, 10 * scale, {WIDTH, WIDTH}, .noise = 0.01, .seed = 1};
@@ -30,16 +45,21 @@ static dataset *make_set(problem kind, int64_t scale)
         shape = (union_shape){CLASSES, 1, 15 * scale, {WIDTH, WIDTH}, 0, 0.03, 5, 1};
     if (kind == NOISE || kind == BLOBS)
         shape.noise = 10;
-    if (kind == MANY) /* just beyond one pool of the approximate search */
-        shape.each = 290;
+    if (kind == DEAF || kind == MANY)
+        shape.each = kind == DEAF ? 60 : 290;
+    if (kind == TALL)
+        shape = (union_shape){1, 1, MOST_SAMPLES, {WIDTH, WIDTH}, .seed = 1};
     dataset *set = dataset_union(shape);
+    rgs_random random = rgs_random_stream(2, 0);
+    for (int64_t e = 0; kind == DEAF && e < set->samples * WIDTH; e++)
+        set->view[1].values[e] = rgs_random_normal(&random);
     for (int64_t i = 0; i < set->samples; i++) {
         if (kind == GAPPY && i % 3 == 0)
             rgs_row(&set->view[i % VIEWS], i)[i * 5 % WIDTH] = NAN;
         for (int64_t j = 0; kind == BLOBS && j < WIDTH; j++)
             rgs_row(&set->view[0], i)[j] += 30 * (set->truth[i] + 1);
     }
-    return set;
+    return kind == KERNELS ? gram_matrices(set) : set;
 }
 
 static void make_inputs(fixture *f, int64_t scale)

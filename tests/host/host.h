@@ -19,8 +19,20 @@ typedef enum call {
 } call;
 
 extern const char *const call_names[CALL_COUNT];
+bool call_takes_options(call which); /* as a rogsure_config */
 
-typedef enum problem { PLANES, SPIKED, GAPPY, NOISE, BLOBS, MANY, SPARSE } problem;
+typedef enum problem {
+    PLANES,
+    SPIKED, /* with gross errors */
+    GAPPY,  /* with missing entries */
+    NOISE,  /* without structure */
+    DEAF,   /* the second view alone is noise, in enough samples to tell */
+    BLOBS,
+    MANY,   /* more samples than a pool of the approximate search */
+    TALL,   /* more than a recovery or a PCA takes at once */
+    SPARSE, /* the second view is sparse, and wide enough to be folded */
+    KERNELS /* the views are Gram matrices */
+} problem;
 
 typedef struct host_case {
     call call;
@@ -32,7 +44,7 @@ typedef struct host_case {
 /* The listed cases, then a plain one for each call. Returns false past the last. */
 bool case_at(int64_t index, host_case *found);
 
-enum { CLASSES = 2, VIEWS = 2, WIDTH = 12, MOST_SAMPLES = 1024, SOUND = 2400 };
+enum { CLASSES = 2, VIEWS = 2, WIDTH = 12, MOST_SAMPLES = 2100, SOUND = 2400 };
 
 /* What threads may share, once fixture_open has returned. */
 typedef struct fixture {
@@ -51,10 +63,12 @@ typedef struct fixture {
 } fixture;
 
 /* The type of each handle that a call can make, without its prefix. */
-#define HANDLES(X)                                                                             \
-    X(audio)                                                                                   \
-    X(config) X(data) X(dictionary) X(events) X(m2cc) X(model) X(pca) X(predictor) X(recovery) \
-        X(report) X(scenario) X(signal_config) X(uos)
+#define HANDLES(X)                                                                                 \
+    X(audio)                                                                                       \
+    X(config)                                                                                      \
+    X(data)                                                                                        \
+    X(dictionary) X(events) X(m2cc) X(model) X(pca) X(predictor) X(recovery) X(report) X(scenario) \
+        X(signal_config) X(uos)
 
 /* One call's own arguments and all its results. */
 typedef struct attempt {
@@ -82,7 +96,7 @@ typedef struct attempt {
         rogsure_saved_kind kind;
         rogsure_signal_event event;
         int32_t labels[MOST_SAMPLES];
-        double numbers[8 * MOST_SAMPLES];
+        double numbers[3 * MOST_SAMPLES];
         char bytes[1 << 17];
     } out;
     rgs_arena memory;

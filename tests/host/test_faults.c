@@ -59,6 +59,8 @@ static void fail_steps(fault kind, int threads, const char *steps)
         int64_t step = 1;
         for (; fail_step(f, kind, step); step += skips ? 2 * step - 1 : 1)
             failures++;
+        if (kind == FAULT_CANCEL && call_takes_options(is.call) && is.call != CALL_predictor_create)
+            expect(step > 1, f, "it never polled", 0);
         cases += step > 1;
         fixture_close(f);
     }

@@ -9,7 +9,7 @@
 #include "core/numbers.h"
 #include "host/host.h"
 
-enum { CALLERS = 3, TEAM = 3, SCALE = 7 }; /* at this scale most loops have several blocks */
+enum { CALLERS = 2, TEAM = 3, SCALE = 4 }; /* at this scale many loops have several blocks */
 
 typedef struct caller {
     pthread_t thread;

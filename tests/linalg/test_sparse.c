@@ -70,26 +70,12 @@ static void bad_arrays_are_refused_with_their_place(void **state)
     }
 }
 
-static rogsure_status create_and_free(void *unused)
-{
-    rogsure_sparse *matrix;
-    const rogsure_status status = create_example(&matrix);
-    rogsure_sparse_free(matrix);
-    return status;
-}
-
-static void failed_allocations_are_reported(void **state)
-{
-    fail_each_allocation(create_and_free, NULL);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_are_sorted_merged_and_transposed),
         cmocka_unit_test(an_empty_matrix_needs_no_arrays),
         cmocka_unit_test(bad_arrays_are_refused_with_their_place),
-        cmocka_unit_test(failed_allocations_are_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -185,54 +185,30 @@ static void bad_new_samples_are_refused(void **state)
     dataset_free(set);
 }
 
-typedef struct journey {
-    dataset *set;
-    rogsure_config *config;
-    const char *path;
-    rogsure_m2cc *models[3]; /* fitted, from memory, from a file */
-    rogsure_report *report;
-} journey;
-
-/* Every call that allocates. The loaded models must behave as the fitted one. */
-static rogsure_status travel(journey *j)
+static void check_round_trip(const dataset *set, const rogsure_config *config, const char *path)
 {
     static uint8_t bytes[CAPACITY];
-    const rogsure_data *data = j->set->data;
+    rogsure_m2cc *models[3], *damaged; /* fitted, from memory, from a file */
     int64_t size;
     double x[3][N];
     int32_t labels[N];
-    RGS_TRY(rogsure_m2cc_fit(data, j->set->truth, N, j->config, &j->models[0], &j->report));
-    RGS_TRY(rogsure_m2cc_save_memory(j->models[0], bytes, CAPACITY, &size));
-    RGS_TRY(rogsure_m2cc_load_memory(bytes, size, &j->models[1]));
-    RGS_TRY(rogsure_m2cc_save(j->models[1], j->path));
-    RGS_TRY(rogsure_m2cc_load(j->path, &j->models[2]));
-    for (int m = 0; m < 3; m += 2)
-        RGS_TRY(rogsure_m2cc_transform(j->models[m], data, j->config, 0, x[m], N));
-    RGS_TRY(rogsure_m2cc_classify(j->models[2], data, j->config, 0, 0, labels, N));
-    assert_memory_equal(x[0], x[2], sizeof x[0]);
-    assert_memory_equal(labels, j->set->truth, sizeof labels);
-    rogsure_m2cc *damaged;
+    assert_ok(rogsure_m2cc_fit(set->data, set->truth, N, config, &models[0], NULL));
+    assert_ok(rogsure_m2cc_save_memory(models[0], bytes, CAPACITY, &size));
+    assert_ok(rogsure_m2cc_load_memory(bytes, size, &models[1]));
+    assert_ok(rogsure_m2cc_save(models[1], path));
+    assert_ok(rogsure_m2cc_load(path, &models[2]));
+    assert_ok(rogsure_m2cc_classify(models[2], set->data, config, 0, 0, labels, N));
+    assert_memory_equal(labels, set->truth, sizeof labels);
+    for (int m = 0; m < 3; m++) {
+        assert_ok(rogsure_m2cc_transform(models[m], set->data, config, 0, x[m], N));
+        assert_memory_equal(x[0], x[m], sizeof x[0]);
+        rogsure_m2cc_free(models[m]);
+    }
     bytes[size / 2] ^= 1;
     assert_refused(rogsure_m2cc_load_memory(bytes, size, &damaged), ROGSURE_ERROR_FORMAT, "");
-    return ROGSURE_OK;
 }
 
-static rogsure_status travel_and_free(void *argument)
-{
-    journey j = *(journey *)argument;
-    const rogsure_status status = travel(&j);
-    for (int m = 0; m < 3; m++)
-        rogsure_m2cc_free(j.models[m]);
-    rogsure_report_free(j.report);
-    return status;
-}
-
-static int32_t count_down(void *left)
-{
-    return --*(int *)left < 0;
-}
-
-static void round_trips_survive_failures_and_cancelling(void **state)
+static void a_loaded_model_behaves_as_the_fitted_one(void **state)
 {
     dataset *set = mixed_signals(N, 2), *kernels = plain_kernels(set, set);
     const char *options[] = {"m2cc_kernels=precomputed", "m2cc_pca=3,0 m2cc_kappa=0",
@@ -240,20 +216,9 @@ static void round_trips_survive_failures_and_cancelling(void **state)
     char path[] = "m2cc-XXXXXX";
     assert_int_equal(close(mkstemp(path)), 0);
     for (int64_t o = 0; o < RGS_LENGTH(options); o++) {
-        journey j = {.set = o == 0 ? kernels : set,
-                     .config = make_config("threads=1 m2cc_components=1 %s", options[o]),
-                     .path = path};
-        assert_at_least((double)fail_each_allocation(travel_and_free, &j), 50);
-        int left, polls = 0;
-        assert_ok(rogsure_config_on_cancel(j.config, count_down, &left));
-        rogsure_status status;
-        do {
-            left = polls++;
-            status = travel_and_free(&j);
-        } while (status == ROGSURE_ERROR_CANCELLED);
-        assert_ok(status);
-        assert_at_least(polls, 5);
-        rogsure_config_free(j.config);
+        rogsure_config *config = make_config("m2cc_components=1 %s", options[o]);
+        check_round_trip(o == 0 ? kernels : set, config, path);
+        rogsure_config_free(config);
     }
     assert_int_equal(unlink(path), 0);
     dataset_free(kernels);
@@ -269,7 +234,7 @@ int main(void)
         cmocka_unit_test(bad_views_and_options_are_refused),
         cmocka_unit_test(precomputed_kernels_are_checked),
         cmocka_unit_test(bad_new_samples_are_refused),
-        cmocka_unit_test(round_trips_survive_failures_and_cancelling),
+        cmocka_unit_test(a_loaded_model_behaves_as_the_fitted_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

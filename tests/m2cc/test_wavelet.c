@@ -151,27 +151,6 @@ static void bad_input_is_refused(void **state)
     dataset_free(a.set);
 }
 
-static rogsure_status filter_by_default(void *argument)
-{
-    return filter(argument, NULL);
-}
-
-static int32_t stop(void *user)
-{
-    return 1;
-}
-
-static void failures_are_reported(void **state)
-{
-    album a = random_album(2, 4, 6);
-    assert_true(fail_each_allocation(filter_by_default, &a) > 0);
-    rogsure_config *config = make_config("threads=1");
-    assert_ok(rogsure_config_on_cancel(config, stop, NULL));
-    assert_refused(filter(&a, config), ROGSURE_ERROR_CANCELLED, "");
-    rogsure_config_free(config);
-    dataset_free(a.set);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -180,7 +159,6 @@ int main(void)
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(a_missing_pixel_stays_local),
         cmocka_unit_test(bad_input_is_refused),
-        cmocka_unit_test(failures_are_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

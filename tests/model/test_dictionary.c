@@ -210,58 +210,12 @@ static void damaged_bytes_are_refused(void **state)
     free_fixture(&f);
 }
 
-static rogsure_status create(void *argument)
-{
-    fixture *f = argument;
-    return rogsure_dictionary_create(f->atoms->data, f->config, &f->dictionary, NULL);
-}
-
-static rogsure_status load_and_explain(void *argument)
-{
-    fixture *f = argument;
-    int64_t size;
-    uint8_t *bytes = save(f->dictionary, &size);
-    rogsure_dictionary *received;
-    rogsure_status status = rogsure_dictionary_load_memory(bytes, size, &received);
-    free(bytes);
-    RGS_TRY(status);
-    status =
-        rogsure_dictionary_coefficients(received, f->set->data, f->config, f->whole, VIEWS, NULL);
-    rogsure_dictionary_free(received);
-    return status;
-}
-
-static rogsure_status join_and_cluster(void *argument)
-{
-    const fixture *f = argument;
-    rogsure_sparse *joined;
-    int32_t labels[SAMPLES];
-    RGS_TRY(rogsure_sparse_stack((const rogsure_sparse *[]){f->whole[0]}, 1, &joined));
-    const rogsure_status status =
-        cluster(f, (rogsure_sparse *[]){joined, f->whole[1]}, labels, f->set->samples);
-    rogsure_sparse_free(joined);
-    return status;
-}
-
-static void allocations_may_fail(void **state)
-{
-    fixture f = {.set = dataset_union((union_shape){2, 2, 8, {6, 5}, .noise = 0.05, .seed = 3}),
-                 .config = make_config(
-                     "clusters=2 geometry=cloud cut=pivoted gross_errors=ignore threads=1")};
-    blank(f.set, 0, 1);
-    f.atoms = dataset_rows(f.set, NULL, 12);
-    assert_at_least(fail_each_allocation(create, &f), 50);
-    assert_at_least(fail_each_allocation(load_and_explain, &f), 20);
-    assert_at_least(fail_each_allocation(join_and_cluster, &f), 50);
-    free_fixture(&f);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parts_equal_the_whole),      cmocka_unit_test(no_atom_explains_itself),
         cmocka_unit_test(choices_are_those_of_a_fit), cmocka_unit_test(bad_input_is_refused),
-        cmocka_unit_test(damaged_bytes_are_refused),  cmocka_unit_test(allocations_may_fail),
+        cmocka_unit_test(damaged_bytes_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

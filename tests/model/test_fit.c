@@ -169,64 +169,6 @@ static void leaves_floating_point_traps_as_they_were(void **state)
     dataset_free(set);
 }
 
-static int32_t count_down(void *remaining)
-{
-    return --*(int *)remaining == 0;
-}
-
-static void note_progress(void *calls, const char *stage, double fraction)
-{
-    assert_true(*stage && fraction >= 0 && fraction <= 1);
-    ++*(int *)calls;
-}
-
-static void can_be_cancelled_at_every_poll(void **state)
-{
-    dataset *set = small_union();
-    rogsure_config *config = make_config("clusters=3 threads=1");
-    int remaining, calls = 0, polls = 0;
-    assert_ok(rogsure_config_on_cancel(config, count_down, &remaining));
-    assert_ok(rogsure_config_on_progress(config, note_progress, &calls));
-    rogsure_model *model = NULL;
-    while (!model) {
-        remaining = ++polls;
-        const rogsure_status status = rogsure_fit(set->data, config, &model);
-        assert_int_equal(status, remaining > 0 ? ROGSURE_OK : ROGSURE_ERROR_CANCELLED);
-    }
-    assert_true(polls > 5 && calls > 0);
-    rogsure_model_free(model);
-    rogsure_config_free(config);
-    dataset_free(set);
-}
-
-typedef struct fit_call {
-    const rogsure_data *data;
-    rogsure_config *config;
-} fit_call;
-
-static rogsure_status fit_and_free(void *argument)
-{
-    const fit_call *call = argument;
-    rogsure_model *model;
-    const rogsure_status status = rogsure_fit(call->data, call->config, &model);
-    assert_true((status == ROGSURE_OK) == (model != NULL));
-    rogsure_model_free(model);
-    return status;
-}
-
-static void survives_failed_allocations(void **state)
-{
-    const char *const options[] = {"", "clusters=3 geometry=cloud pca=8", "clusters=3 method=gmm",
-                                   "clusters=3 preset=paper"};
-    dataset *set = dataset_union((union_shape){3, 2, 10, {12, 10}, 0, 0, 0, 1});
-    for (int i = 0; i < RGS_LENGTH(options); i++) {
-        fit_call call = {set->data, make_config("%s", options[i])};
-        fail_each_allocation(fit_and_free, &call);
-        rogsure_config_free(call.config);
-    }
-    dataset_free(set);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -237,8 +179,6 @@ int main(void)
         cmocka_unit_test(tiny_inputs_get_every_cluster),
         cmocka_unit_test(equal_samples_are_one_cluster),
         cmocka_unit_test(leaves_floating_point_traps_as_they_were),
-        cmocka_unit_test(can_be_cancelled_at_every_poll),
-        cmocka_unit_test(survives_failed_allocations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -196,22 +196,6 @@ static void refuses_bad_arguments(void **state)
     finish(o);
 }
 
-static rogsure_status recover_and_free(void *argument)
-{
-    const outcome *o = argument;
-    rogsure_recovery *recovery;
-    RGS_TRY(rogsure_recover(o->model, o->set->data, NULL, &recovery));
-    rogsure_recovery_free(recovery);
-    return ROGSURE_OK;
-}
-
-static void survives_failed_allocations(void **state)
-{
-    outcome o = fit(dataset_union((union_shape){2, 1, 15, {14}, 0, 0.03, 5, 1}), "");
-    assert_at_least((double)fail_each_allocation(recover_and_free, &o), 50);
-    finish(o);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -223,7 +207,6 @@ int main(void)
         cmocka_unit_test(the_paper_preset_gives_its_own_errors),
         cmocka_unit_test(completes_missing_entries),
         cmocka_unit_test(refuses_bad_arguments),
-        cmocka_unit_test(survives_failed_allocations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,28 +95,6 @@ static void declines_real_descriptors(void **state)
     }
 }
 
-static rogsure_status repair_first_label(void *argument)
-{
-    const dataset *set = argument;
-    RGS_CONTEXT(context, NULL);
-    RGS_SCRATCH(scratch);
-    context.threads = 1;
-    int32_t *labels = RGS_CLONE(&scratch, int32_t, set->truth, set->samples);
-    RGS_TRY(scratch.status);
-    labels[0] = 1 - labels[0];
-    rgs_repaired result;
-    RGS_TRY(rgs_repair(&context, set->data, 2, labels, &scratch, &result));
-    assert_true(result.accepted && labels[0] == set->truth[0]);
-    return ROGSURE_OK;
-}
-
-static void survives_failed_allocations(void **state)
-{
-    dataset *set = dataset_union((union_shape){2, 1, 15, {14}, 0, 0.03, 5, 1});
-    assert_at_least((double)fail_each_allocation(repair_first_label, set), 100);
-    dataset_free(set);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -124,7 +102,6 @@ int main(void)
         cmocka_unit_test(ignores_a_dead_view_and_unlabelled_samples),
         cmocka_unit_test(parts_merged_subspaces),
         cmocka_unit_test(declines_real_descriptors),
-        cmocka_unit_test(survives_failed_allocations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

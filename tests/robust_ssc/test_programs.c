@@ -199,50 +199,20 @@ static void threads_change_nothing(void **state)
     dataset_free(set);
 }
 
-typedef struct attempt {
-    const dataset *set;
-    rogsure_config *config;
-    bool solving;
-} attempt;
-
-static rogsure_status solve(void *argument)
-{
-    const attempt *a = argument;
-    rogsure_sparse *w = NULL;
-    const rogsure_status status = rogsure_coefficients(a->set->data, NULL, a->config, &w, 1, NULL);
-    rogsure_sparse_free(w);
-    return status;
-}
-
-static void watch(void *argument, const char *stage, double fraction)
-{
-    ((attempt *)argument)->solving = strcmp(stage, "coefficients") == 0;
-}
-
-static int32_t is_solving(void *argument)
-{
-    return ((const attempt *)argument)->solving;
-}
-
 static void every_failure_is_reported(void **state)
 {
-    dataset *whole = with_gaps(0.2), *small = dataset_rows(whole, NULL, 6);
+    dataset *whole = with_gaps(0.2);
     for (int64_t f = 0; f < RGS_LENGTH(forms); f++) {
-        attempt a = {small, make_config("%s threads=1", forms[f]), false};
-        assert_true(fail_each_allocation(solve, &a) > 20);
-        a.set = whole;
-        assert_ok(rogsure_config_on_progress(a.config, watch, &a));
-        assert_ok(rogsure_config_on_cancel(a.config, is_solving, &a));
-        assert_int_equal(solve(&a), ROGSURE_ERROR_CANCELLED);
-        rogsure_config_free(a.config);
-        a.config = make_config("%s memory_limit=100000", forms[f]);
-        assert_refused(solve(&a), ROGSURE_ERROR_TOO_LARGE, "this form of robust-ssc needs");
-        rogsure_config_free(a.config);
+        assert_int_equal(fit_until_solving(whole, forms[f]), ROGSURE_ERROR_CANCELLED);
+        rogsure_config *config = make_config("%s memory_limit=100000", forms[f]);
+        rogsure_sparse *w;
+        assert_refused(rogsure_coefficients(whole->data, NULL, config, &w, 1, NULL),
+                       ROGSURE_ERROR_TOO_LARGE, "this form of robust-ssc needs");
+        rogsure_config_free(config);
     }
     rogsure_model *model = fit_set(whole, "method=robust-ssc simplex_steps=3");
     assert_true(reported(model, "converged", 0) == 0 && warns_of(model, "the simplex method"));
     rogsure_model_free(model);
-    dataset_free(small);
     dataset_free(whole);
 }
 

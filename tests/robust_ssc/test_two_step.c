@@ -213,21 +213,8 @@ static void twenty_thousand_samples_need_no_square_matrix(void **state)
     dataset_free(set);
 }
 
-typedef struct fit_call {
-    const dataset *set;
-    rogsure_config *config;
-} fit_call;
-
-static rogsure_status try_fit(void *argument)
-{
-    const fit_call *call = argument;
-    rogsure_model *model;
-    const rogsure_status status = rogsure_fit(call->set->data, call->config, &model);
-    rogsure_model_free(model);
-    return status;
-}
-
-static const char *const variants[] = {"robust-ssc", "robust-ssc robust_outliers=remove", "knn"};
+static const char *const variants[] = {"method=robust-ssc",
+                                       "method=robust-ssc robust_outliers=remove", "method=knn"};
 
 static void one_or_two_samples_are_clustered(void **state)
 {
@@ -235,44 +222,16 @@ static void one_or_two_samples_are_clustered(void **state)
     for (int64_t n = 1; n <= 2; n++)
         for (int64_t v = 0; v < RGS_LENGTH(variants); v++) {
             dataset *few = dataset_rows(set, NULL, n);
-            fit_call call = {few, make_config("clusters=1 method=%s", variants[v])};
-            assert_ok(try_fit(&call));
-            rogsure_config_free(call.config);
+            rogsure_model_free(fit_set(few, variants[v]));
             dataset_free(few);
         }
     dataset_free(set);
 }
 
-static void survives_failed_allocations(void **state)
-{
-    dataset *set = dataset_union((union_shape){2, 1, 5, {4, 12}, 0.05, 0, 0, 1});
-    for (int64_t v = 0; v < RGS_LENGTH(variants); v++) {
-        fit_call call = {set, make_config("clusters=2 threads=1 method=%s", variants[v])};
-        assert_true(fail_each_allocation(try_fit, &call) > 50);
-        rogsure_config_free(call.config);
-    }
-    dataset_free(set);
-}
-
-static int32_t cancel_if_solving(void *solving)
-{
-    return *(const bool *)solving;
-}
-
-static void note_stage(void *solving, const char *stage, double fraction)
-{
-    *(bool *)solving = strcmp(stage, "coefficients") == 0;
-}
-
 static void the_lassos_can_be_cancelled(void **state)
 {
     dataset *set = dataset_union((union_shape){4, 4, 120, {16}, 0.2, 0, 0, 5});
-    fit_call call = {set, make_config("method=robust-ssc")};
-    bool solving = false;
-    assert_ok(rogsure_config_on_cancel(call.config, cancel_if_solving, &solving));
-    assert_ok(rogsure_config_on_progress(call.config, note_stage, &solving));
-    assert_int_equal(try_fit(&call), ROGSURE_ERROR_CANCELLED);
-    rogsure_config_free(call.config);
+    assert_int_equal(fit_until_solving(set, "method=robust-ssc"), ROGSURE_ERROR_CANCELLED);
     dataset_free(set);
 }
 
@@ -289,7 +248,6 @@ int main(void)
         cmocka_unit_test(the_neighbour_graph_has_the_reference_weight),
         cmocka_unit_test(threads_do_not_change_the_coefficients),
         cmocka_unit_test(one_or_two_samples_are_clustered),
-        cmocka_unit_test(survives_failed_allocations),
         cmocka_unit_test(the_lassos_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -196,17 +196,11 @@ static rogsure_status run_all(int64_t rate, int64_t polls)
     return relay(status);
 }
 
-static rogsure_status run_to_the_end(void *rate)
-{
-    return run_all(*(int64_t *)rate, INT64_MAX);
-}
-
-static void test_allocations_may_fail_and_callers_cancel(void **state)
+static void test_each_stage_can_be_cancelled(void **state)
 {
     record(RATE, 1, 0, 1, 200);
     int64_t rates[] = {RATE, 12000, 12001};
     for (int64_t r = 0; r < RGS_LENGTH(rates); r++) {
-        fail_each_allocation(run_to_the_end, &rates[r]);
         for (int64_t polls = 0; polls < 3; polls++)
             assert_refused(run_all(rates[r], polls), ROGSURE_ERROR_CANCELLED, "cancelled");
     }
@@ -277,7 +271,7 @@ int main(void)
         cmocka_unit_test(test_unusable_recordings_are_refused),
         cmocka_unit_test(test_rates_that_would_not_be_comparable_are_refused),
         cmocka_unit_test(test_an_extractor_remembers_nothing),
-        cmocka_unit_test(test_allocations_may_fail_and_callers_cancel),
+        cmocka_unit_test(test_each_stage_can_be_cancelled),
         cmocka_unit_test(test_the_nearest_recording_has_the_same_speaker_and_digit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -111,21 +111,6 @@ static void refuses_collapse_and_excess(void **state)
     dataset_free(set);
 }
 
-static rogsure_status solve_and_free(void *set)
-{
-    solution s;
-    RGS_TRY(solve(set, rogsure, "", &s));
-    rgs_arena_free(&s.memory);
-    return ROGSURE_OK;
-}
-
-static void survives_failed_allocations(void **state)
-{
-    dataset *set = dataset_union((union_shape){2, 2, 8, {6, 5}, .seed = 1});
-    assert_at_least((double)fail_each_allocation(solve_and_free, set), 20);
-    dataset_free(set);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -134,7 +119,6 @@ int main(void)
         cmocka_unit_test(jssc_keeps_independent_subspaces_apart),
         cmocka_unit_test(threads_do_not_matter),
         cmocka_unit_test(refuses_collapse_and_excess),
-        cmocka_unit_test(survives_failed_allocations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -204,24 +204,6 @@ static void rosure_solves_each_view_alone(void **state)
     dataset_free(set);
 }
 
-static rogsure_status solve_and_free(void *set)
-{
-    rogsure_sparse *w[2];
-    const rogsure_status status =
-        rogsure_coefficients(((dataset *)set)->data, NULL, NULL, w, 2, NULL);
-    assert_true((status == ROGSURE_OK) == (w[0] != NULL));
-    rogsure_sparse_free(w[0]);
-    rogsure_sparse_free(w[1]);
-    return status;
-}
-
-static void survives_failed_allocations(void **state)
-{
-    dataset *set = dataset_noisy_fixture();
-    fail_each_allocation(solve_and_free, set);
-    dataset_free(set);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -230,7 +212,6 @@ int main(void)
         cmocka_unit_test(takes_a_separate_dictionary),
         cmocka_unit_test(never_links_independent_subspaces),
         cmocka_unit_test(rosure_solves_each_view_alone),
-        cmocka_unit_test(survives_failed_allocations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -283,19 +283,6 @@ static void failures_leave_the_labels_alone(void **state)
     rogsure_config_free(config);
 }
 
-static rogsure_status cut_with_defaults(void *graph)
-{
-    int32_t labels[90];
-    return rogsure_spectral_cluster(graph, NULL, labels, 90, NULL);
-}
-
-static void every_allocation_may_fail(void **state)
-{
-    RGS_SCRATCH(memory);
-    labelled_graph graph = make_graph((graph_shape){.groups = 3, .each = 30, .link = 1}, &memory);
-    assert_true(fail_each_allocation(cut_with_defaults, &graph.matrix) > 100);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -313,7 +300,6 @@ int main(void)
         cmocka_unit_test(spare_eigenvectors_find_what_k_miss),
         cmocka_unit_test(threads_and_instructions_do_not_change_labels),
         cmocka_unit_test(failures_leave_the_labels_alone),
-        cmocka_unit_test(every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

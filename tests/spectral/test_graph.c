@@ -147,29 +147,6 @@ static void bad_input_is_refused(void **state)
     assert_null(out);
 }
 
-static rogsure_status fuse_and_refine(void *view)
-{
-    rogsure_config *config = NULL;
-    rogsure_sparse *fused = NULL, *affinity = NULL;
-    RGS_TRY(rogsure_config_create(&config));
-    rogsure_status status = rogsure_config_set(config, "fusion", "product");
-    if (status == ROGSURE_OK)
-        status = rogsure_fuse((const rogsure_sparse *[]){view, view}, 2, config, &fused);
-    if (status == ROGSURE_OK)
-        status = rogsure_affinity(fused, config, &affinity);
-    rogsure_sparse_free(affinity);
-    rogsure_sparse_free(fused);
-    rogsure_config_free(config);
-    return status;
-}
-
-static void every_allocation_may_fail(void **state)
-{
-    RGS_SCRATCH(memory);
-    rogsure_sparse view = sparse_from_dense(N, first_view, &memory);
-    assert_true(fail_each_allocation(fuse_and_refine, &view) > 20);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -180,7 +157,6 @@ int main(void)
         cmocka_unit_test(shared_neighbours_match_the_dense_formula),
         cmocka_unit_test(wide_edges_get_their_share),
         cmocka_unit_test(bad_input_is_refused),
-        cmocka_unit_test(every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

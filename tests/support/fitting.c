@@ -23,6 +23,29 @@ double agreement(const int32_t *truth, const int32_t *labels, int64_t count)
     return accuracy;
 }
 
+static void note_solving(void *solving, const char *stage, double fraction)
+{
+    *(bool *)solving = strcmp(stage, "coefficients") == 0 && fraction > 0;
+}
+
+static int32_t is_solving(void *solving)
+{
+    return *(const bool *)solving;
+}
+
+rogsure_status fit_until_solving(const dataset *set, const char *options)
+{
+    rogsure_config *config = make_config("%s", options);
+    bool solving = false;
+    assert_ok(rogsure_config_on_progress(config, note_solving, &solving));
+    assert_ok(rogsure_config_on_cancel(config, is_solving, &solving));
+    rogsure_model *model;
+    const rogsure_status status = rogsure_fit(set->data, config, &model);
+    rogsure_model_free(model);
+    rogsure_config_free(config);
+    return status;
+}
+
 double fit_accuracy(const dataset *set, const char *options)
 {
     rogsure_model *model = fit_set(set, options);

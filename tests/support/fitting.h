@@ -15,6 +15,9 @@ const int32_t *labels_of(const rogsure_model *model);
 /* The agreement of the first `count` labels of two clusterings, after matching. */
 double agreement(const int32_t *truth, const int32_t *labels, int64_t count);
 
+/* The status of a fit that is cancelled once its solver has reported some progress. */
+rogsure_status fit_until_solving(const dataset *set, const char *options);
+
 double fit_accuracy(const dataset *set, const char *options);
 
 /* Entry `index` of the numbers that the model reports under `name`. */
