@@ -63,12 +63,11 @@ typedef struct fixture {
 } fixture;
 
 /* The type of each handle that a call can make, without its prefix. */
-#define HANDLES(X)                                                                                 \
-    X(audio)                                                                                       \
-    X(config)                                                                                      \
-    X(data)                                                                                        \
-    X(dictionary) X(events) X(m2cc) X(model) X(pca) X(predictor) X(recovery) X(report) X(scenario) \
-        X(signal_config) X(uos)
+/* clang-format off */
+#define HANDLES(X) \
+    X(audio) X(config) X(data) X(dictionary) X(events) X(m2cc) X(model) X(pca) X(predictor) \
+    X(recovery) X(report) X(scenario) X(signal_config) X(uos)
+/* clang-format on */
 
 /* One call's own arguments and all its results. */
 typedef struct attempt {
@@ -78,9 +77,9 @@ typedef struct attempt {
     rogsure_signal_config *signal_options;
     struct attempt *own[CALL_COUNT];
     char path[80];
-    bool bad_callback; /* one ran on a worker, or got a fraction outside 0..1 */
-    uint64_t log;      /* a digest of the lines */
-#define FIELD(type) rogsure_##type *type;
+    bool bad_callback;                    /* one ran on a worker, or got a fraction outside 0..1 */
+    uint64_t log;                         /* a digest of the lines */
+#define FIELD(type) rogsure_##type *type; /* NOLINT(bugprone-macro-parentheses): a name */
     HANDLES(FIELD)
 #undef FIELD
     rogsure_sparse *sparse[VIEWS];
