@@ -14,4 +14,4 @@ out=${BUILD_DIR:-$root/build-races}
 ninja -C "$out" --quiet tests/host/host_process
 # OpenBLAS is not instrumented, so the sanitizer cannot see how its own threads take turns.
 cd "$out"
-OPENBLAS_NUM_THREADS=1 TSAN_OPTIONS=halt_on_error=1:die_after_fork=0 tests/host/host_process
+OPENBLAS_NUM_THREADS=1 TSAN_OPTIONS=halt_on_error=1 tests/host/host_process

@@ -14,7 +14,8 @@ host_dep = declare_dependency(
   dependencies: check_dep,
 )
 
+stride = get_option('b_sanitize') == 'none' ? '-DSTRIDE=1' : '-DSTRIDE=7'
 foreach name, arguments : {'faults': [version_script, signal_script], 'process': []}
-  program = executable('host_' + name, 'test_@0@.c'.format(name), dependencies: host_dep)
+  program = executable('host_' + name, 'test_@0@.c'.format(name), c_args: stride, dependencies: host_dep)
   test('host_' + name, program, args: arguments, suite: 'host', timeout: 600)
 endforeach

@@ -45,19 +45,25 @@ static bool fail_step(fixture *f, fault kind, int64_t step)
     return struck;
 }
 
-/* One thread fails every step. Teams are slow to start and take the same steps, so they fail only
- * steps 1, 2, 5, 14 and so on, which is enough to show how a team is wound up. */
+/* One thread fails every step, but only one in STRIDE of the later ones under a sanitizer, which is
+ * slow. Teams take the same steps, so they fail just enough to show how a team is wound up. */
+static int64_t next_step(fault kind, int threads, int64_t step)
+{
+    if (threads > 1 && kind != FAULT_THREAD)
+        return 3 * step - 1;
+    return step < 32 ? step + 1 : step + STRIDE;
+}
+
 static void fail_steps(fault kind, int threads, const char *steps)
 {
     const int64_t held = resources_held(0);
-    const bool skips = threads > 1 && kind != FAULT_THREAD;
     int64_t failures = 0, cases = 0;
     host_case is;
     for (int64_t i = 0; case_at(i, &is); i++) {
         fixture *f = fixture_open(is, 1, threads);
         f->dawdles = kind == FAULT_WORKER_ALLOCATION;
         int64_t step = 1;
-        for (; fail_step(f, kind, step); step += skips ? 2 * step - 1 : 1)
+        for (; fail_step(f, kind, step); step = next_step(kind, threads, step))
             failures++;
         if (kind == FAULT_CANCEL && call_takes_options(is.call) && is.call != CALL_predictor_create)
             expect(step > 1, f, "it never polled", 0);

@@ -154,6 +154,7 @@ static void a_child_fits_while_its_parent_is_in_a_fit(void **state)
     pthread_barrier_init(&meeting, NULL, 2);
     assert_int_equal(pthread_create(&other.thread, NULL, fit_across_a_fork, &other), 0);
     pthread_barrier_wait(&meeting);
+    other.fixture->threads = 1; /* ThreadSanitizer lets no child of several threads start one */
     const bool child_is_right = child_repeats(other.fixture);
     pthread_barrier_wait(&meeting);
     assert_int_equal(pthread_join(other.thread, NULL), 0);
