@@ -27,7 +27,7 @@ void rgs_set_error(const char *format, ...) RGS_PRINTF(1);
 #define RGS_REQUIRE(argument)                                                               \
     do {                                                                                    \
         if ((argument) == NULL)                                                             \
-            return RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #argument); \
+            return RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "the argument %s is NULL", #argument); \
     } while (0)
 
 /* The same for a handle to be returned, which stays NULL until the call succeeds. */
