@@ -32,19 +32,27 @@ def _scratch_folder() -> Iterator[None]:
         yield
 
 
-def _time_in_c(job: Job) -> float:
-    """What the busiest thread spends inside the C functions that the Python job calls."""
-    seconds: dict[int, float] = defaultdict(float)
+def _times_in_c_and_python(job: Job) -> tuple[float, float]:
+    """From the same runs. The first is what the busiest thread spends inside C functions."""
+    by_thread: dict[int, float] = defaultdict(float)
+    in_c: list[float] = []
 
     def timed(function: Callable[..., object], *arguments: object) -> object:
         start = time.perf_counter()
         result = function(*arguments)
-        seconds[threading.get_ident()] += time.perf_counter() - start
+        seconds = time.perf_counter() - start
+        by_thread[threading.get_ident()] += seconds
         return result
 
+    def trial() -> float:
+        by_thread.clear()
+        seconds = timeit(job.python, number=1)
+        in_c.append(max(by_thread.values()))
+        return seconds
+
     with patch.dict(vars(c), {name: partial(timed, call) for name, call in vars(c).items()}):
-        job.python()
-    return max(seconds.values())
+        in_python = best(trial)
+    return min(in_c), in_python
 
 
 def _as_word(part: Any, place: int) -> str:
@@ -76,11 +84,12 @@ def interfaces(bench: Any) -> None:
         for size in (feature.small, feature.large):
             with _scratch_folder(), threadpool_limits(bench.threads):
                 job = feature.job(feature.source(size), bench.threads)
+                in_c, in_python = _times_in_c_and_python(job)
                 cells += (
                     f"{size:,}",
-                    duration(best(partial(_time_in_c, job))),
+                    duration(in_c),
                     duration(_time_of_command(job, build, bench.threads)) if job.command else "",
-                    duration(best(partial(timeit, job.python, number=1))),
+                    duration(in_python),
                 )
         row(feature.name, *cells)
 
