@@ -9,5 +9,7 @@ require gcovr
 
 export BUILD_DIR="$root/build-coverage"
 rm -rf "$BUILD_DIR"
-env -u ROGSURE_DATA_DIR "$root/tests/run.sh" -Db_coverage=true -Doptimization=1 -Dbenchmarks=disabled
-gcovr --root "$root" --filter "$root/lib/" --fail-under-line 90 "$BUILD_DIR"
+env -u ROGSURE_DATA_DIR "$root/tests/run.sh" -Db_coverage=true -Dc_args=-fprofile-update=atomic \
+    -Doptimization=1 -Dbenchmarks=disabled
+cd "$BUILD_DIR"
+gcovr --root "$root" --filter "$root/lib/" --fail-under-line 90 .

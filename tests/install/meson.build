@@ -1,5 +1,5 @@
-# A sanitised library cannot be linked into an ordinary program.
-if get_option('b_sanitize') == 'none'
+# An instrumented library cannot be linked into an ordinary program.
+if get_option('b_sanitize') == 'none' and not get_option('b_coverage')
   test(
     'install',
     python,
