@@ -31,13 +31,13 @@ static rogsure_status lay_out_view(const rgs_mender *mender, int64_t view, rgs_a
     const rogsure_uos *uos = mender->uos;
     const rgs_flats *flats = &uos->view[view];
     const int64_t width = rgs_uos_view_width(uos, view);
-    double *axes = mender->axes[view] = RGS_ALLOC_RAW(arena, double, flats->rows *width);
+    double *axes = mender->axes[view] = RGS_ALLOC_RAW(arena, double, (flats->rows) * (width));
     RGS_TRY(arena->status);
     for (int64_t r = 0; r < flats->rows; r++)
         undamp(&uos->preparation.view[view], flats->axes + r * width, width, axes + r * width);
     for (int64_t c = 0; c < uos->clusters; c++) {
         const int64_t first = flats->flat[c].first, rank = uos->affine + flats->flat[c].dimension;
-        double *gram = RGS_ALLOC_RAW(arena, double, rank *rank);
+        double *gram = RGS_ALLOC_RAW(arena, double, (rank) * (rank));
         RGS_TRY(arena->status);
         mender->gram[view * uos->clusters + c] = gram;
         const double *own = axes + first * width;

@@ -57,7 +57,7 @@ static workspace make_workspace(const rogsure_uos *uos, int64_t block, rgs_arena
     space.scratch = RGS_ALLOC_RAW(arena, double, rgs_preparation_scratch(&uos->preparation));
     space.confidence = RGS_ALLOC_RAW(arena, double, block);
     rgs_scorer *scorer = &space.scorer;
-    scorer->weights = RGS_ALLOC_RAW(arena, float, uos->preparation.views *block);
+    scorer->weights = RGS_ALLOC_RAW(arena, float, (uos->preparation.views) * (block));
     scorer->nearest = RGS_ALLOC_RAW(arena, int32_t, block);
     if (uos->kind == RGS_UOS_MIXTURE) {
         scorer->exact = RGS_ALLOC_RAW(arena, double, 3 * values);

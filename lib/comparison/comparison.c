@@ -149,7 +149,7 @@ static rogsure_status solve_constrained(rgs_context *context, const rgs_prepared
     RGS_TRY(check_memory(context, prepared, DENSE_BYTES + (slices - 1) * SLICE_BYTES));
     RGS_SCRATCH(scratch);
     rgs_matrix *x = RGS_ALLOC(&scratch, rgs_matrix, products->views);
-    double *dense = RGS_ALLOC_RAW(&scratch, double, (slices)*n *n);
+    double *dense = RGS_ALLOC_RAW(&scratch, double, (slices) * (n) * (n));
     for (int64_t v = 0; v < products->views && x; v++)
         x[v] = rgs_widen_rows(products->view[v].samples, n, products->view[v].width,
                               products->stride, &scratch);

@@ -86,11 +86,11 @@ static rogsure_status start(solver *s, rgs_arena *arena)
     s->q = span.q;
     const int64_t n = s->n, m = s->width, r = s->rank = span.q.rows;
     s->size = s->slices * n * r;
-    s->e = RGS_ALLOC(arena, double, (n)*m);
-    s->y = RGS_ALLOC(arena, double, (n)*m);
-    s->gap = RGS_ALLOC(arena, double, (n)*m);
-    s->d = RGS_ALLOC(arena, double, (m)*r);
-    s->h = RGS_ALLOC(arena, double, (m)*r);
+    s->e = RGS_ALLOC(arena, double, (n) * (m));
+    s->y = RGS_ALLOC(arena, double, (n) * (m));
+    s->gap = RGS_ALLOC(arena, double, (n) * (m));
+    s->d = RGS_ALLOC(arena, double, (m) * (r));
+    s->h = RGS_ALLOC(arena, double, (m) * (r));
     s->a = RGS_ALLOC(arena, double, s->size);
     s->work = RGS_ALLOC(arena, double, s->size);
     for (int64_t k = 0; k < s->copies; k++) {

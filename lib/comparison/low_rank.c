@@ -14,7 +14,8 @@ rogsure_status rgs_span_of_gram(const rgs_context *context, const rgs_matrix *gr
                                 rgs_arena *arena, rgs_span *span)
 {
     const int64_t n = gram->rows;
-    *span = (rgs_span){{0, n, RGS_ALLOC_RAW(arena, double, (n)*n)}, RGS_ALLOC(arena, double, n)};
+    *span =
+        (rgs_span){{0, n, RGS_ALLOC_RAW(arena, double, (n) * (n))}, RGS_ALLOC(arena, double, n)};
     RGS_TRY(arena->status);
     RGS_TRY(rgs_top_eigenpairs(context, n, gram->values, n, span->values, span->q.values));
     while (span->q.rows < n && span->values[span->q.rows] > LEAST_VALUE * span->values[0])
@@ -28,7 +29,7 @@ static rogsure_status span_of_shorter_side(rgs_context *context, const rgs_matri
 {
     const int64_t order = RGS_MIN(x->rows, x->columns);
     RGS_SCRATCH(scratch);
-    const rgs_matrix gram = {order, order, RGS_ALLOC_RAW(&scratch, double, (order)*order)};
+    const rgs_matrix gram = {order, order, RGS_ALLOC_RAW(&scratch, double, (order) * (order))};
     RGS_TRY(scratch.status);
     RGS_TRY(rgs_dgram(context, order == x->rows ? RGS_NT : RGS_TN, order,
                       RGS_MAX(x->rows, x->columns), x->values, x->columns, gram.values, order));
@@ -77,7 +78,7 @@ rogsure_status rgs_shrink_singular_values(rgs_context *context, const rgs_matrix
     RGS_SCRATCH(scratch);
     rgs_span span;
     RGS_TRY(span_of_shorter_side(context, matrix, &scratch, &span));
-    double *filter = RGS_ALLOC_RAW(&scratch, double, (order)*order);
+    double *filter = RGS_ALLOC_RAW(&scratch, double, (order) * (order));
     RGS_TRY(scratch.status);
     for (int64_t c = 0; c < span.q.rows; c++)
         span.values[c] = sqrt(span.values[c]);

@@ -141,8 +141,8 @@ rogsure_status rgs_solve_squared(rgs_context *context, rgs_squared_problem probl
                 (copy){c == 0, weights[c] / schedule.mu, RGS_ALLOC(&scratch, double, size),
                        RGS_ALLOC(&scratch, double, size)};
     if (problem.threshold > 0) {
-        s.e = RGS_ALLOC(&scratch, double, (n)*problem.x->columns);
-        s.fitted = RGS_ALLOC_RAW(&scratch, double, (n)*problem.x->columns);
+        s.e = RGS_ALLOC(&scratch, double, (n) * (problem.x->columns));
+        s.fitted = RGS_ALLOC_RAW(&scratch, double, (n) * (problem.x->columns));
     }
     RGS_TRY(scratch.status);
     s.stiffness = problem.a / ((double)s.copies * schedule.mu);

@@ -61,7 +61,7 @@ static rogsure_status add(rgs_context *context, entry fresh)
     if (fresh.text)
         fresh.text = RGS_CLONE(&memory, char, fresh.text, (int64_t)strlen(fresh.text) + 1);
     else
-        fresh.values = RGS_CLONE(&memory, double, fresh.values, fresh.rows *fresh.columns);
+        fresh.values = RGS_CLONE(&memory, double, fresh.values, (fresh.rows) * (fresh.columns));
     entry *item = RGS_CLONE(&memory, entry, &fresh, 1);
     RGS_TRY(memory.status);
     rgs_arena_move(&report->memory, &memory);

@@ -54,7 +54,7 @@ static rogsure_status measure_opposed(rgs_context *context, const rgs_view_surve
     if (view->negative_share == 0 || n < 2)
         return ROGSURE_OK;
     RGS_SCRATCH(scratch);
-    const rgs_samples unit = {n, 1, m, offset, RGS_ALLOC_RAW(&scratch, float, (n)*m)};
+    const rgs_samples unit = {n, 1, m, offset, RGS_ALLOC_RAW(&scratch, float, (n) * (m))};
     RGS_TRY(scratch.status);
     for (int64_t e = 0; e < n * m; e++)
         unit.values[e] = (float)view->rows.values[e];

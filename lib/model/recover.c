@@ -44,7 +44,7 @@ static rogsure_status split_all(rgs_context *context, rgs_splits *splits, const 
     const int64_t views = splits->data->views, k = splits->clusters;
     RGS_TRY(rgs_splits_update(context, splits, labels, k));
     RGS_SCRATCH(scratch);
-    double *ranks = RGS_ALLOC(&scratch, double, k *views);
+    double *ranks = RGS_ALLOC(&scratch, double, (k) * (views));
     RGS_TRY(scratch.status);
     bool converged = true;
     for (int64_t i = 0; i < k * views; i++) {

@@ -13,7 +13,7 @@ rogsure_status rgs_read_samples(const rogsure_data *data, int64_t view, const in
                                 int64_t count, rgs_arena *arena, rgs_matrix *rows)
 {
     const int64_t m = data->view[view].features;
-    *rows = (rgs_matrix){count, m, RGS_ALLOC_RAW(arena, double, count *m)};
+    *rows = (rgs_matrix){count, m, RGS_ALLOC_RAW(arena, double, (count) * (m))};
     RGS_TRY(arena->status);
     for (int64_t i = 0; i < count; i++)
         RGS_TRY(rgs_data_read(data, view, samples[i], rgs_row(rows, i)));
@@ -40,7 +40,7 @@ rogsure_status rgs_read_views(rgs_context *context, const rogsure_data *data, rg
     const int64_t n = data->samples;
     for (int64_t t = 0; t < data->views; t++) {
         const int64_t m = data->view[t].features;
-        views[t] = (rgs_matrix){n, m, RGS_ALLOC_RAW(arena, double, n *m)};
+        views[t] = (rgs_matrix){n, m, RGS_ALLOC_RAW(arena, double, (n) * (m))};
     }
     RGS_TRY(arena->status);
     return rgs_parallel(context, NULL, n, MOST_IN_CORE, read_block, &(reading){data, views});
@@ -57,7 +57,7 @@ rogsure_status rgs_splits_open(rgs_context *context, const rogsure_data *data, i
                            .split = RGS_ALLOC(scratch, rgs_cluster_split, clusters * views),
                            .members = RGS_ALLOC(scratch, int32_t, n),
                            .start = RGS_ALLOC(scratch, int64_t, clusters + 2),
-                           .stray = RGS_ALLOC(scratch, bool, n *views),
+                           .stray = RGS_ALLOC(scratch, bool, (n) * (views)),
                            .stale = RGS_ALLOC(scratch, bool, clusters)};
     RGS_TRY(scratch->status);
     RGS_TRY(keep->status);

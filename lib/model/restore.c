@@ -153,7 +153,7 @@ rogsure_status rgs_report_per_sample(rgs_context *context, const char *name, con
 {
     const int64_t n = order->count + order->unusable + order->duplicates;
     RGS_SCRATCH(scratch);
-    double *restored = RGS_ALLOC_RAW(&scratch, double, (n)*columns);
+    double *restored = RGS_ALLOC_RAW(&scratch, double, (n) * (columns));
     RGS_TRY(scratch.status);
     for (int64_t i = 0; i < n; i++)
         for (int64_t j = 0; j < columns; j++)

@@ -37,7 +37,7 @@ rogsure_status rgs_fill_absent_views(rgs_context *context, const rgs_products *p
 {
     const int64_t n = samples->count, views = samples->views;
     RGS_SCRATCH(scratch);
-    bool *absent = RGS_ALLOC(&scratch, bool, (n)*views), any = false;
+    bool *absent = RGS_ALLOC(&scratch, bool, (n) * (views)), any = false;
     RGS_TRY(scratch.status);
     for (int64_t i = 0; i < n; i++)
         for (int64_t v = 0; v < products->views; v++) {

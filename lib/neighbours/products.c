@@ -46,7 +46,7 @@ rogsure_status rgs_products_select(const rgs_products *products, const int32_t *
                                    int64_t count, rgs_arena *arena, rgs_products *selected)
 {
     const int64_t stride = products->stride;
-    float *rows = RGS_ALLOC_RAW(arena, float, (count)*stride);
+    float *rows = RGS_ALLOC_RAW(arena, float, (count) * (stride));
     rgs_view_products *views = RGS_CLONE(arena, rgs_view_products, products->view, products->views);
     RGS_TRY(arena->status);
     *selected = (rgs_products){

@@ -61,7 +61,7 @@ static rogsure_status refit(rgs_context *context, const rgs_matrix *rows, const 
 {
     const int64_t n = RGS_MIN(rows->rows, MOST_ROWS), m = rows->columns;
     RGS_SCRATCH(scratch);
-    const rgs_matrix z = {n, m, RGS_CLONE(&scratch, double, rows->values, (n)*m)};
+    const rgs_matrix z = {n, m, RGS_CLONE(&scratch, double, rows->values, (n) * (m))};
     RGS_TRY(scratch.status);
     for (int64_t i = 0; i < n; i++) {
         double *row = rgs_row(&z, i);
@@ -94,7 +94,7 @@ rogsure_status rgs_completion_fit(rgs_context *context, const rgs_matrix *rows, 
     const int64_t m = rows->columns;
     const int64_t most = RGS_MIN(RGS_COMPLETION_RANK, RGS_MIN(m / 2, rows->rows / 4));
     *completion =
-        (rgs_completion){0, RGS_ALLOC(arena, double, m), RGS_ALLOC(arena, double, (m)*most),
+        (rgs_completion){0, RGS_ALLOC(arena, double, m), RGS_ALLOC(arena, double, (m) * (most)),
                          RGS_ALLOC(arena, double, most)};
     RGS_TRY(arena->status);
     measure_spread(rows, mean, completion->spread);

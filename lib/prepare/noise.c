@@ -98,7 +98,7 @@ static rogsure_status find_likeness(const tester *test, int64_t t, int parts, rg
 {
     const int64_t n = test->n, m = test->survey->view[t].rows.columns;
     RGS_SCRATCH(scratch);
-    float *scores = RGS_ALLOC(&scratch, float, (n)*m);
+    float *scores = RGS_ALLOC(&scratch, float, (n) * (m));
     bool present[MANY_SAMPLES];
     RGS_TRY(scratch.status);
     RGS_TRY(standardise(test, t, scores, present));

@@ -84,7 +84,7 @@ static rogsure_status fit_damping(rgs_context *context, const rgs_view_survey *v
     if (count < 2)
         return ROGSURE_OK;
     RGS_SCRATCH(scratch);
-    float *unit = RGS_ALLOC_RAW(&scratch, float, (n)*m);
+    float *unit = RGS_ALLOC_RAW(&scratch, float, (n) * (m));
     double *row = RGS_ALLOC_RAW(&scratch, double, m);
     RGS_TRY(scratch.status);
     for (int64_t i = 0; i < n; i++) {
@@ -94,7 +94,7 @@ static rogsure_status fit_damping(rgs_context *context, const rgs_view_survey *v
     rgs_matrix axes;
     double *strength;
     RGS_TRY(rgs_principal_axes_f32(context, unit, n, m, m, count, &scratch, &axes, &strength));
-    map->damping = RGS_ALLOC_RAW(arena, float, count *m);
+    map->damping = RGS_ALLOC_RAW(arena, float, (count) * (m));
     RGS_TRY(arena->status);
     const double level = fmax(DAMPING_FLOOR * strength[0], strength[count - 1]);
     for (int64_t c = 0; c < axes.rows && strength[c] > level; c = ++map->damped) {

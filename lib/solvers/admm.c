@@ -195,7 +195,7 @@ static rogsure_status start(admm *s, const rgs_matrix *views, rgs_arena *arena)
     }
     RGS_TRY(rgs_check_memory(s->context, "the ADMM", bytes));
     s->view = RGS_ALLOC(arena, view_state, s->views);
-    s->w = RGS_ALLOC(arena, double, s->views *n *n);
+    s->w = RGS_ALLOC(arena, double, (s->views) * (n) * (n));
     s->scratch = RGS_ALLOC(arena, double, s->context->threads * s->width);
     RGS_TRY(arena->status);
     for (int64_t t = 0; t < s->views; t++) {

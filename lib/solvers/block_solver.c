@@ -31,18 +31,18 @@ void rgs_block_solver_init(rgs_block_solver *s, const rgs_products *products, rg
     for (int64_t t = 0; t < views; t++)
         widest = RGS_MAX(widest, products->view[t].width);
     int32_t *members = RGS_ALLOC_RAW(arena, int32_t, RGS_SCAN_BLOCK * capacity);
-    float *weights = RGS_ALLOC_RAW(arena, float, RGS_SCAN_BLOCK *views *capacity);
-    double *all_hits = RGS_ALLOC_RAW(arena, double, RGS_SCAN_BLOCK *hits);
+    float *weights = RGS_ALLOC_RAW(arena, float, (RGS_SCAN_BLOCK) * (views) * (capacity));
+    double *all_hits = RGS_ALLOC_RAW(arena, double, (RGS_SCAN_BLOCK) * (hits));
     s->problem = (rgs_group_lasso){
         .views = views,
-        .gram = RGS_ALLOC_RAW(arena, float, views *capacity *capacity),
-        .target = RGS_ALLOC_RAW(arena, float, views *capacity),
-        .weights = RGS_ALLOC_RAW(arena, float, views *capacity),
+        .gram = RGS_ALLOC_RAW(arena, float, (views) * (capacity) * (capacity)),
+        .target = RGS_ALLOC_RAW(arena, float, (views) * (capacity)),
+        .weights = RGS_ALLOC_RAW(arena, float, (views) * (capacity)),
         .rho = (float)s->penalty.rho,
         .tau = (float)s->penalty.tau,
         .nonnegative = s->penalty.nonnegative,
     };
-    s->gathered = RGS_ALLOC_RAW(arena, float, capacity *widest);
+    s->gathered = RGS_ALLOC_RAW(arena, float, (capacity) * (widest));
     s->scan_scratch = RGS_ALLOC_RAW(arena, float, rgs_scan_scratch(products));
     s->lasso_scratch = RGS_ALLOC_RAW(arena, float, rgs_group_lasso_scratch(views, capacity));
     for (int64_t q = 0; q < RGS_SCAN_BLOCK && arena->status == ROGSURE_OK; q++)

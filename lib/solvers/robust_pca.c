@@ -72,8 +72,8 @@ static rogsure_status pose(problem *p, const rgs_matrix *x, const rgs_gross_rule
     rgs_robust_pca *pca = p->pca;
     p->max_rank = RGS_MAX(1, RGS_MIN(RGS_MIN(n, m) / 2, MAX_RANK));
     p->x = without_suspects(x, rule, scratch);
-    p->transposed = (rgs_matrix){m, n, RGS_ALLOC_RAW(scratch, double, n *m)};
-    p->residual = (rgs_matrix){n, m, RGS_ALLOC_RAW(scratch, double, n *m)};
+    p->transposed = (rgs_matrix){m, n, RGS_ALLOC_RAW(scratch, double, (n) * (m))};
+    p->residual = (rgs_matrix){n, m, RGS_ALLOC_RAW(scratch, double, (n) * (m))};
     p->scratch = RGS_ALLOC_RAW(scratch, double, RGS_MAX(n, m));
     RGS_TRY(scratch->status);
     RGS_TRY(rgs_lines_create(n, p->max_rank, arena, &pca->samples));

@@ -106,9 +106,9 @@ static rogsure_status make_projector(const rgs_lines *lines, int64_t rank, doubl
 {
     const rgs_matrix *v = &lines->factor;
     RGS_SCRATCH(scratch);
-    double *weighted = RGS_ALLOC_RAW(&scratch, double, v->rows *rank);
-    double *gram = RGS_ALLOC_RAW(&scratch, double, rank *rank);
-    double *inverse = RGS_ALLOC_RAW(&scratch, double, rank *rank);
+    double *weighted = RGS_ALLOC_RAW(&scratch, double, (v->rows) * (rank));
+    double *gram = RGS_ALLOC_RAW(&scratch, double, (rank) * (rank));
+    double *inverse = RGS_ALLOC_RAW(&scratch, double, (rank) * (rank));
     RGS_TRY(scratch.status);
     for (int64_t j = 0; j < v->rows; j++)
         for (int64_t k = 0; k < rank; k++)
@@ -145,10 +145,10 @@ rogsure_status rgs_lines_refine(const rgs_lines *own, const rgs_lines *other, co
 {
     const int64_t length = x->columns, block = RGS_MAX(BLOCK_ENTRIES / length, MIN_BLOCK_LINES);
     RGS_SCRATCH(scratch);
-    double *projector = RGS_ALLOC_RAW(&scratch, double, length *rank);
-    double *residual = RGS_ALLOC_RAW(&scratch, double, block *length);
+    double *projector = RGS_ALLOC_RAW(&scratch, double, (length) * (rank));
+    double *residual = RGS_ALLOC_RAW(&scratch, double, (block) * (length));
     double *stretch = RGS_ALLOC_RAW(&scratch, double, block);
-    double *step = RGS_ALLOC_RAW(&scratch, double, block *rank);
+    double *step = RGS_ALLOC_RAW(&scratch, double, (block) * (rank));
     RGS_TRY(scratch.status);
     RGS_TRY(make_projector(other, rank, projector));
     /* Residuals understate the noise by what the factors have absorbed of it. */

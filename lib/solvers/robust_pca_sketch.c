@@ -29,7 +29,7 @@ rogsure_status rgs_sketch(const rgs_matrix *a, uint64_t seed, const rgs_matrix *
     const int64_t n = a->rows, m = a->columns, b = vectors->rows;
     RGS_SCRATCH(scratch);
     const rgs_matrix basis = rgs_matrix_alloc(&scratch, b, m);
-    double *image = RGS_ALLOC_RAW(&scratch, double, b *n);
+    double *image = RGS_ALLOC_RAW(&scratch, double, (b) * (n));
     RGS_TRY(scratch.status);
     rgs_random random = {seed};
     for (int64_t i = 0; i < b * n; i++)

@@ -42,7 +42,7 @@ static rogsure_status solve_and_keep(const job *j, worker_state *state,
         entries += queries[q].size;
     block *kept = RGS_ALLOC_RAW(&state->memory, block, 1);
     int32_t *members = RGS_ALLOC_RAW(&state->memory, int32_t, entries);
-    float *weights = RGS_ALLOC_RAW(&state->memory, float, (entries)*views);
+    float *weights = RGS_ALLOC_RAW(&state->memory, float, (entries) * (views));
     RGS_TRY(state->memory.status);
     *kept = (block){.next = state->blocks, .count = count, .members = members, .weights = weights};
     state->blocks = kept;
@@ -118,7 +118,7 @@ static rogsure_status assemble(rgs_context *context, const job *j, rgs_arena *ar
                     views,
                     entries,
                     RGS_ALLOC_RAW(arena, int32_t, entries),
-                    RGS_ALLOC_RAW(arena, double, (views)*entries)};
+                    RGS_ALLOC_RAW(arena, double, (views) * (entries))};
     RGS_TRY(scratch.status);
     RGS_TRY(arena->status);
     for (int64_t t = 0; t < views; t++)

@@ -21,7 +21,7 @@ static inline split split_set(dataset *set)
         rows[i] = (int32_t)(known + i);
     split s = {.known = dataset_rows(set, NULL, known), .fresh = dataset_rows(set, rows, fresh)};
     s.labels = RGS_ALLOC(&s.fresh->memory, int32_t, fresh);
-    s.scores = RGS_ALLOC(&s.fresh->memory, double, set->classes *fresh);
+    s.scores = RGS_ALLOC(&s.fresh->memory, double, (set->classes) * (fresh));
     s.confidence = RGS_ALLOC(&s.fresh->memory, double, fresh);
     dataset_free(set);
     return s;

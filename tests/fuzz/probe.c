@@ -19,7 +19,7 @@ static void add_sparse_view(probe *samples, int64_t features)
 
 static void add_dense_view(probe *samples, int64_t features, bool gaps)
 {
-    double *values = RGS_ALLOC(&samples->memory, double, PROBE_SAMPLES *features);
+    double *values = RGS_ALLOC(&samples->memory, double, (PROBE_SAMPLES) * (features));
     for (int64_t i = 0; i < PROBE_SAMPLES; i++)
         for (int64_t j = 0; j < features; j++) {
             const bool is_gap = (i == 2 && j == 0) || (i == 3 && samples->views == 0) || i == 4;

@@ -57,7 +57,7 @@ static void use_uos(trial *t)
     if (succeeds(rogsure_predictor_create(uos, t->config, &predictor)) &&
         all_features <= MOST_FEATURES) {
         int32_t labels[N];
-        double *scores = RGS_ALLOC(t->arena, double, N *clusters), confidence[N];
+        double *scores = RGS_ALLOC(t->arena, double, (N) * (clusters)), confidence[N];
         if (succeeds(rogsure_predict_with_confidence(predictor, samples.data, labels, scores,
                                                      confidence, N)))
             require_labels(labels, N, clusters);

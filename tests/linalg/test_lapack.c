@@ -44,13 +44,13 @@ static void dense_matrices_of_any_order_are_solved(void **state)
 {
     for (int64_t n = 1; n <= 625; n *= 5) {
         RGS_SCRATCH(scratch);
-        double *matrix = RGS_ALLOC(&scratch, double, (n)*n),
+        double *matrix = RGS_ALLOC(&scratch, double, (n) * (n)),
                *vector = RGS_ALLOC(&scratch, double, n), value;
         for (int64_t i = 0; i < n; i++)
             for (int64_t j = 0; j < n; j++)
                 matrix[i * n + j] = (double)(i < j ? i : j) + 1;
-        assert_ok(rgs_top_eigenpairs(NULL, n, RGS_CLONE(&scratch, double, matrix, (n)*n), 1, &value,
-                                     vector));
+        assert_ok(rgs_top_eigenpairs(NULL, n, RGS_CLONE(&scratch, double, matrix, (n) * (n)), 1,
+                                     &value, vector));
         assert_near(value * 4 * pow(sin(M_PI / (double)(4 * n + 2)), 2), 1, 1e-10);
         for (int64_t i = 0; i < n; i++)
             assert_near(rgs_ddot(matrix + i * n, vector, n) / value, vector[i], 1e-10);

@@ -30,7 +30,7 @@ static void finds_the_nearest_on_every_path(void **state)
     RGS_CONTEXT(context, NULL);
     const int64_t offset[] = {0, 10, WIDTH};
     const rgs_samples samples = {SAMPLES, 2, WIDTH, offset,
-                                 RGS_ALLOC(&scratch, float, (SAMPLES)*WIDTH)};
+                                 RGS_ALLOC(&scratch, float, (SAMPLES) * (WIDTH))};
     rgs_random random = {1};
     for (int64_t e = 0; e < (int64_t)SAMPLES * WIDTH; e++)
         samples.values[e] = (float)rgs_random_normal(&random);
