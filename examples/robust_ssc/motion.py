@@ -13,6 +13,7 @@ METHODS = {
     "Dantzig": form("dantzig"),
     "Dantzig, noise 0.25": form("dantzig", robust_noise=0.25),
     "Two-step": form("two-step"),
+    "Two-step, noise 0.03": form("two-step", robust_noise=0.03),
     "Default RoGSuRe": {},
 }
 
@@ -29,7 +30,7 @@ for name, options in METHODS.items():
     timelines[caption] = activity[labels]
     print(caption)
 
-figure = Figure(figsize=(9, 2.8), layout="constrained")
+figure = Figure(figsize=(9, 3.2), layout="constrained")
 axes = figure.subplots()
 seconds = len(channels) / FRAME_RATE
 for place, timeline in enumerate(timelines.values()):

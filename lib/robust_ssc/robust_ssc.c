@@ -7,8 +7,7 @@
 #include "robust_ssc/forms.h"
 #include "robust_ssc/programs.h"
 
-/* A lower estimate hardly changes the two steps' lambda, but would make an outlier of any sample
- * that is a few times noisier than most. */
+/* A lower estimate would make an outlier of any sample that is a few times noisier than most. */
 static const double LEAST_TWO_STEP_NOISE = 0.1;
 
 /* In the order of the option's choices. */
