@@ -24,9 +24,9 @@ void rgs_set_error(const char *format, ...) RGS_PRINTF(1);
     } while (0)
 
 /* Refuses a NULL argument of a public function. */
-#define RGS_REQUIRE(argument)                                                               \
-    do {                                                                                    \
-        if ((argument) == NULL)                                                             \
+#define RGS_REQUIRE(argument)                                                              \
+    do {                                                                                   \
+        if ((argument) == NULL)                                                            \
             return RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "the argument %s is NULL", #argument); \
     } while (0)
 
