@@ -15,15 +15,16 @@ cd "$work"
 # run_example SOURCE...: the sources are named relative to the examples folder.
 run_example() {
     # shellcheck disable=SC2046
-    (cd "$source/examples" &&
+    (cd "$root/examples" &&
         "${CC:-cc}" -std=c11 -O1 "$@" -o "$work/example" $(pkg-config --cflags --libs rogsure) -lm)
-    LD_LIBRARY_PATH=$prefix/lib "$work/example" | tail -n 1 | grep .
+    LD_LIBRARY_PATH=$prefix/lib "$work/example"
 }
 
+# install_from FOLDER: that copy of the source becomes the root.
 install_from() {
-    source=$work/$1 prefix=$work/$1-prefix
-    (root=$source && build "$source/build" --prefix "$prefix" --libdir lib -Dtests=disabled -Dexamples=disabled)
-    meson install -C "$source/build" --quiet
+    root=$work/$1 prefix=$work/$1-prefix
+    build "$root/build" --prefix "$prefix" --libdir lib -Dtests=disabled -Dexamples=disabled
+    meson install -C "$root/build" --no-rebuild --quiet
     export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
     "$prefix/bin/rogsure" --version
     pkg-config --exists rogsure-signal
