@@ -51,7 +51,7 @@ static int64_t next_step(fault kind, int threads, int64_t step)
 {
     if (threads > 1 && kind != FAULT_THREAD)
         return 3 * step - 1;
-    return step < 32 ? step + 1 : step + STRIDE;
+    return step + 1 + (step >= 32) * (STRIDE - 1);
 }
 
 static void fail_steps(fault kind, int threads, const char *steps)
