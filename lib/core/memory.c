@@ -9,7 +9,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 1 << 21, LARGE = 1 << 20 };
+enum { CACHE_LINE = 64, LARGE = 1 << 20 };
 
 /* OpenBLAS maps 128 MB for each thread that calls it, and retries for ever if it cannot. */
 enum { BLAS_ROOM = 144 << 20, CAP_PER_THREAD = 1 << 30 };
@@ -83,16 +83,6 @@ static void release(struct rgs_block *block)
     free(block);
 }
 
-/* Touching a large array for the first time in small pages costs as much as a pass of real work. */
-static void prefer_huge_pages(char *memory, size_t bytes)
-{
-#ifdef MADV_HUGEPAGE
-    const size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
-    if (bytes >= skipped + HUGE_PAGE)
-        (void)madvise(memory + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#endif
-}
-
 void *rgs_alloc_raw(rgs_arena *arena, int64_t count, size_t size)
 {
     if (arena->status != ROGSURE_OK)
@@ -105,7 +95,6 @@ void *rgs_alloc_raw(rgs_arena *arena, int64_t count, size_t size)
                      "out of memory: cannot allocate %" PRId64 " items of %zu bytes", count, size);
         return NULL;
     }
-    prefer_huge_pages((char *)block, block->bytes);
     block->next = arena->blocks;
     arena->blocks = block;
     return (char *)block + CACHE_LINE;
