@@ -129,7 +129,7 @@ static rogsure_status solve(const rgs_context *context, int64_t n, double *matri
     const lapack_int work_size = WORK_ROWS * order, index_size = 10 * order;
     RGS_SCRATCH(scratch);
     double *ascending = RGS_ALLOC_RAW(&scratch, double, n);
-    double *basis = RGS_ALLOC_RAW(&scratch, double, vectors ? (wanted)*n : 1);
+    double *basis = RGS_ALLOC_RAW(&scratch, double, vectors ? (wanted) * (n) : 1);
     lapack_int *indices = RGS_ALLOC_RAW(&scratch, lapack_int, index_size);
     lapack_int *support = RGS_ALLOC_RAW(&scratch, lapack_int, 2 * n);
     double *bands = RGS_ALLOC(&scratch, double, 3 * n);
