@@ -14,9 +14,9 @@ subdir('baselines')
 subdir('prepare')
 subdir('neighbours')
 subdir('solvers')
+subdir('recovery')
 subdir('spectral')
-subdir('comparison')
-subdir('robust_ssc')
+subdir('methods')
 subdir('classify')
 subdir('model')
 subdir('m2cc')
@@ -24,8 +24,9 @@ subdir('events')
 subdir('abi')
 subdir('limits')
 
+fs = import('fs')
 foreach name : unit_tests
-  program = executable(name.underscorify(), name.replace('/', '/test_') + '.c', dependencies: check_dep)
+  program = executable(name.underscorify(), fs.parent(name) / 'test_' + fs.name(name) + '.c', dependencies: check_dep)
   test(name.underscorify(), program, suite: name.split('/')[0], timeout: 600)
 endforeach
 

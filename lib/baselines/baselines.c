@@ -11,8 +11,6 @@
 
 enum { KMEANS_RESTARTS = 10, MIXTURE_RESTARTS = 3 };
 
-typedef enum method { KMEANS, GMM, HCA } method;
-
 static rgs_kmeans_settings read_settings(const rgs_context *context, int64_t clusters, int restarts)
 {
     return (rgs_kmeans_settings){
@@ -51,15 +49,15 @@ static rogsure_status warn_if_empty(rgs_context *context, const int32_t *labels,
                     clusters);
 }
 
-static rogsure_status cluster(rgs_context *context, method chosen, const rgs_centred *data,
+static rogsure_status cluster(rgs_context *context, rgs_method_name chosen, const rgs_centred *data,
                               int64_t clusters, rgs_arena *arena, int32_t *labels,
                               rgs_mixture *mixture)
 {
-    if (chosen == HCA) {
+    if (chosen == RGS_METHOD_HCA) {
         RGS_TRY(rgs_hca(context, data, clusters, labels));
         return rgs_report_number(context, "converged", 1);
     }
-    if (chosen == KMEANS) {
+    if (chosen == RGS_METHOD_KMEANS) {
         RGS_TRY(reported_kmeans(context, data, clusters, labels));
     } else {
         RGS_TRY(rgs_kmeans_centred(
@@ -69,19 +67,17 @@ static rogsure_status cluster(rgs_context *context, method chosen, const rgs_cen
     return warn_if_empty(context, labels, data->x.rows, clusters);
 }
 
-rogsure_status rgs_baseline(rgs_context *context, const rgs_matrix *x, int64_t clusters,
-                            rgs_arena *arena, int32_t *labels, rgs_mixture *mixture)
+rogsure_status rgs_baseline(rgs_context *context, rgs_method_name chosen, const rgs_matrix *x,
+                            int64_t clusters, rgs_arena *arena, int32_t *labels,
+                            rgs_mixture *mixture)
 {
-    const method chosen = rgs_option_is(context->config, RGS_OPT_METHOD, "gmm")   ? GMM
-                          : rgs_option_is(context->config, RGS_OPT_METHOD, "hca") ? HCA
-                                                                                  : KMEANS;
     RGS_SCRATCH(scratch);
     rgs_centred data;
     RGS_TRY(rgs_centre_copy(x, &scratch, &data));
     return cluster(context, chosen, &data, clusters, arena, labels, mixture);
 }
 
-static rogsure_status cluster_views(method chosen, const rogsure_data *data,
+static rogsure_status cluster_views(rgs_method_name chosen, const rogsure_data *data,
                                     const rogsure_config *config, int32_t *labels, int64_t samples,
                                     rogsure_report **report)
 {
@@ -110,17 +106,17 @@ static rogsure_status cluster_views(method chosen, const rogsure_data *data,
 rogsure_status rogsure_kmeans(const rogsure_data *data, const rogsure_config *config,
                               int32_t *labels, int64_t samples, rogsure_report **report)
 {
-    return cluster_views(KMEANS, data, config, labels, samples, report);
+    return cluster_views(RGS_METHOD_KMEANS, data, config, labels, samples, report);
 }
 
 rogsure_status rogsure_gmm(const rogsure_data *data, const rogsure_config *config, int32_t *labels,
                            int64_t samples, rogsure_report **report)
 {
-    return cluster_views(GMM, data, config, labels, samples, report);
+    return cluster_views(RGS_METHOD_GMM, data, config, labels, samples, report);
 }
 
 rogsure_status rogsure_hca(const rogsure_data *data, const rogsure_config *config, int32_t *labels,
                            int64_t samples, rogsure_report **report)
 {
-    return cluster_views(HCA, data, config, labels, samples, report);
+    return cluster_views(RGS_METHOD_HCA, data, config, labels, samples, report);
 }

@@ -202,7 +202,8 @@ rogsure_status rgs_gmm(rgs_context *context, const rgs_centred *data, int64_t cl
     const int64_t n = data->x.rows, m = data->x.columns, k = clusters;
     fit f = {context->isa, &data->x, .labels = labels};
     f.mixture = (rgs_mixture){
-        k, m, .diagonal = rgs_option_is(context->config, RGS_OPT_COVARIANCE, "diagonal")};
+        k, m,
+        .diagonal = rgs_option_is(context->config, RGS_OPT_COVARIANCE, RGS_COVARIANCE_DIAGONAL)};
     const int64_t size = rgs_mixture_factor_size(&f.mixture);
     /* Covariances, their factors and the report's copy; responsibilities. */
     RGS_TRY(rgs_check_memory(context, "the Gaussian mixture",

@@ -5,14 +5,6 @@
 #include "core/context.h"
 #include "linalg/centred.h"
 
-/* In the order of the option `linkage`. */
-typedef enum rgs_linkage {
-    RGS_LINKAGE_COMPLETE,
-    RGS_LINKAGE_SINGLE,
-    RGS_LINKAGE_AVERAGE,
-    RGS_LINKAGE_WARD
-} rgs_linkage;
-
 /* Reports the whole tree, and numbers the clusters in order of their first samples. */
 rogsure_status rgs_hca(rgs_context *context, const rgs_centred *data, int64_t clusters,
                        int32_t *labels);

@@ -254,7 +254,7 @@ static rogsure_status build_flats(rgs_context *context, build *b, const int32_t 
 {
     RGS_SCRATCH(scratch);
     b->soft = b->uos.kind == RGS_UOS_SUBSPACES &&
-              rgs_option_is(context->config, RGS_OPT_SUBSPACE_RULE, "distance");
+              rgs_option_is(context->config, RGS_OPT_SUBSPACE_RULE, RGS_SUBSPACE_RULE_DISTANCE);
     b->dimension =
         (int64_t)rgs_option_or(context->config, RGS_OPT_SUBSPACE_DIMENSION, RGS_AUTO_DIMENSION);
     b->uos.affine = b->uos.kind == RGS_UOS_CENTROIDS ||

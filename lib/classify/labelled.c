@@ -111,8 +111,8 @@ rogsure_status rogsure_uos_create(const rogsure_data *data, const int32_t *label
     rogsure_data folded;
     RGS_TRY(rgs_data_fold(data, &scratch, &folded));
     whole.data = data = &folded;
-    const bool plain = rgs_option_is(config, RGS_OPT_GEOMETRY, "plain");
-    const bool find_gross = rgs_option_is(config, RGS_OPT_GROSS_ERRORS, "auto");
+    const bool plain = rgs_option_is(config, RGS_OPT_GEOMETRY, RGS_GEOMETRY_PLAIN);
+    const bool find_gross = rgs_option_is(config, RGS_OPT_GROSS_ERRORS, RGS_AUTO);
     RGS_TRY(rgs_survey_take(&context, data, plain, find_gross, &scratch, &survey));
     int64_t used = 0;
     for (int64_t t = 0; t < data->views; t++)
@@ -120,9 +120,9 @@ rogsure_status rogsure_uos_create(const rogsure_data *data, const int32_t *label
     if (!plain && used > 1)
         RGS_TRY(switch_off_noise(&context, data, &survey));
     rgs_scaling scaling = plain ? RGS_SCALING_UNIT : RGS_SCALING_DAMPED;
-    if (rgs_option_is(config, RGS_OPT_GEOMETRY, "cloud"))
+    if (rgs_option_is(config, RGS_OPT_GEOMETRY, RGS_GEOMETRY_CLOUD))
         scaling = RGS_SCALING_CLOUD;
-    if (rgs_option_is(config, RGS_OPT_GEOMETRY, "auto"))
+    if (rgs_option_is(config, RGS_OPT_GEOMETRY, RGS_AUTO))
         RGS_TRY(try_scalings(&context, &whole, &scaling));
     rgs_samples prepared;
     rgs_preparation preparation;

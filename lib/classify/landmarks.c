@@ -49,7 +49,7 @@ static rogsure_status whiten(rgs_context *context, const rgs_flats *flats, int64
         find_gram(context, flats->axes + flat->first * width, count, width, width, &scratch, &k));
     for (int64_t j = 0; j < count; j++)
         flats->origin[flat->first + j] = (float)rgs_row(&k, j)[j];
-    RGS_TRY(rgs_kernel_matrix(context, (rgs_kernel){RGS_RBF, flats->kernel_width, 0}, &k));
+    RGS_TRY(rgs_kernel_matrix(context, (rgs_kernel){RGS_KERNEL_RBF, flats->kernel_width, 0}, &k));
     for (int64_t j = 0; j < count; j++)
         rgs_row(&k, j)[j] += RIDGE;
     if (!rgs_cholesky(count, k.values))

@@ -10,8 +10,10 @@ enum { FIELD_COUNT = ROGSURE_OPTION_HELP + 1 };
 
 static const char *const table[RGS_OPTION_COUNT][FIELD_COUNT] = {
 #define RGS_OPTION(id, name, ...) {name, RGS_OPTION_GROUP, __VA_ARGS__},
+#define RGS_CHOICE(id, name, type, words, ...) \
+    RGS_OPTION(id, name, "choice", &(words)[1], __VA_ARGS__)
+#define RGS_WORD(constant, word) "|" word
 #include <options.def>
-#undef RGS_OPTION
 };
 
 int64_t rogsure_option_count(void)
@@ -166,15 +168,7 @@ double rgs_option_or(const rogsure_config *config, rgs_option option, double if_
 
 int64_t rgs_option_integer(const rogsure_config *config, rgs_option option)
 {
-    return (int64_t)rgs_option_or(config, option, -1);
-}
-
-bool rgs_option_is(const rogsure_config *config, rgs_option option, const char *word)
-{
-    const double value = rgs_option_number(config, option);
-    double wanted;
-    return parse_item(option, word, strlen(word), &wanted) &&
-           (value == wanted || (isnan(value) && isnan(wanted)));
+    return (int64_t)rgs_option_or(config, option, RGS_AUTO);
 }
 
 rogsure_status rgs_option_per_view(const rogsure_config *config, rgs_option option, int64_t views,

@@ -56,7 +56,7 @@ static rogsure_status try_c(rgs_context *context, search *s, rgs_svm *svms, doub
     return rgs_calibrate(context, s->scores.values, held_out, s->log_prior, trial);
 }
 
-static rogsure_status try_scaling(rgs_context *context, search *s, rgs_scaling scaling,
+static rogsure_status try_scaling(rgs_context *context, search *s, rgs_svm_scaling scaling,
                                   rgs_classifier *chosen)
 {
     RGS_SCRATCH(scratch);
@@ -66,7 +66,7 @@ static rogsure_status try_scaling(rgs_context *context, search *s, rgs_scaling s
     for (int64_t f = 0; f < s->folds.count; f++)
         RGS_TRY(rgs_svm_start(context, &x, s->training[f], s->labels.classes, &scratch, &svms[f]));
     const double given = rgs_option_number(context->config, RGS_OPT_SVM_C);
-    const double size = scaling == RGS_SCALING_NONE ? 1 + s->readings->overall : 1;
+    const double size = scaling == RGS_SVM_SCALING_NONE ? 1 + s->readings->overall : 1;
     const double cells = (double)x.rows * (double)s->readings->x.columns;
     double c = isnan(given) ? FIRST_C / (cells * size * size) : given, lowest = INFINITY;
     for (int64_t left = isnan(given) ? MAX_TRIALS : 1, idle = 0; left > 0 && idle < PATIENCE;
@@ -93,7 +93,7 @@ static rogsure_status choose(rgs_context *context, const rgs_readings *readings,
     const double scaling = rgs_option_number(context->config, RGS_OPT_SVM_SCALING);
     const double gain = rgs_option_number(context->config, RGS_OPT_SVM_GAIN);
     chosen->c = rgs_option_number(context->config, RGS_OPT_SVM_C);
-    chosen->scaling = isnan(scaling) ? RGS_SCALING_OVERALL : (rgs_scaling)scaling;
+    chosen->scaling = isnan(scaling) ? RGS_SVM_SCALING_OVERALL : (rgs_svm_scaling)scaling;
     *calibration = (rgs_calibration){gain, RGS_ALLOC(arena, double, labels.classes), INFINITY};
     RGS_TRY(arena->status);
     if (!isnan(scaling) && !isnan(gain) && !isnan(chosen->c))
@@ -102,7 +102,7 @@ static rogsure_status choose(rgs_context *context, const rgs_readings *readings,
     RGS_TRY(start_search(context, arena, &s));
     RGS_TRY(try_scaling(context, &s, chosen->scaling, chosen));
     if (isnan(scaling) && readings->x.columns > 1)
-        RGS_TRY(try_scaling(context, &s, RGS_SCALING_COLUMNS, chosen));
+        RGS_TRY(try_scaling(context, &s, RGS_SVM_SCALING_COLUMNS, chosen));
     if (!isnan(gain)) {
         memset(calibration->offsets, 0, (size_t)labels.classes * sizeof(double));
         return ROGSURE_OK;

@@ -9,7 +9,7 @@ typedef struct rgs_classifier {
     rgs_matrix
         weights; /* the caller's: a row for each class, from a centred row and a 1 to evidence */
     double *log_prior; /* the caller's, zeroed; it stays so if svm_gain is given */
-    rgs_scaling scaling;
+    rgs_svm_scaling scaling;
     double c, gain, objective;
 } rgs_classifier;
 

@@ -73,19 +73,19 @@ rogsure_status rgs_readings_of(rgs_matrix x, rgs_arena *arena, rgs_readings *rea
     return ROGSURE_OK;
 }
 
-static double factor_of(const rgs_readings *readings, rgs_scaling scaling, int64_t column)
+static double factor_of(const rgs_readings *readings, rgs_svm_scaling scaling, int64_t column)
 {
-    if (scaling == RGS_SCALING_NONE)
+    if (scaling == RGS_SVM_SCALING_NONE)
         return 1;
     if (readings->deviation[column] < LEAST_DEVIATION)
         return 0;
-    if (scaling == RGS_SCALING_OVERALL)
+    if (scaling == RGS_SVM_SCALING_OVERALL)
         return 1 / readings->overall;
     return RGS_MIN(1 / readings->deviation[column], LARGEST_SCALED / readings->largest[column]);
 }
 
-rogsure_status rgs_scaled_rows(const rgs_readings *readings, rgs_scaling scaling, double constant,
-                               rgs_arena *arena, rgs_matrix *scaled)
+rogsure_status rgs_scaled_rows(const rgs_readings *readings, rgs_svm_scaling scaling,
+                               double constant, rgs_arena *arena, rgs_matrix *scaled)
 {
     const int64_t m = readings->x.columns;
     *scaled = rgs_matrix_alloc(arena, readings->x.rows, rgs_round_up(m + 1, RGS_SVM_PADDING));
@@ -93,7 +93,7 @@ rogsure_status rgs_scaled_rows(const rgs_readings *readings, rgs_scaling scaling
     RGS_TRY(arena->status);
     for (int64_t j = 0; j < m; j++)
         factors[j] = factor_of(readings, scaling, j);
-    const double restored = scaling == RGS_SCALING_NONE;
+    const double restored = scaling == RGS_SVM_SCALING_NONE;
     for (int64_t i = 0; i < scaled->rows; i++) {
         const double *from = rgs_row(&readings->x, i);
         double *to = rgs_row(scaled, i);
@@ -104,12 +104,12 @@ rogsure_status rgs_scaled_rows(const rgs_readings *readings, rgs_scaling scaling
     return ROGSURE_OK;
 }
 
-void rgs_unscale_weights(const rgs_readings *readings, rgs_scaling scaling, const double *scaled,
-                         double *weights)
+void rgs_unscale_weights(const rgs_readings *readings, rgs_svm_scaling scaling,
+                         const double *scaled, double *weights)
 {
     const int64_t m = readings->x.columns;
     for (int64_t j = 0; j < m; j++)
         weights[j] = scaled[j] * factor_of(readings, scaling, j);
     weights[m] =
-        scaled[m] + (scaling == RGS_SCALING_NONE ? rgs_ddot(scaled, readings->mean, m) : 0);
+        scaled[m] + (scaling == RGS_SVM_SCALING_NONE ? rgs_ddot(scaled, readings->mean, m) : 0);
 }

@@ -5,9 +5,7 @@
 #include <stdbool.h>
 
 #include "core/matrix.h"
-
-/* In the order of the option svm_scaling. */
-typedef enum rgs_scaling { RGS_SCALING_NONE, RGS_SCALING_OVERALL, RGS_SCALING_COLUMNS } rgs_scaling;
+#include "core/options.h"
 
 typedef struct rgs_readings {
     rgs_matrix x;                       /* centred; a missing entry is 0, the mean */
@@ -23,11 +21,11 @@ rogsure_status rgs_readings_of(rgs_matrix x, rgs_arena *arena, rgs_readings *rea
 bool rgs_centre_row(double *row, const double *mean, int64_t columns);
 
 /* Each row scaled, then `constant`, then zeros up to a multiple of RGS_SVM_PADDING. */
-rogsure_status rgs_scaled_rows(const rgs_readings *readings, rgs_scaling scaling, double constant,
-                               rgs_arena *arena, rgs_matrix *scaled);
+rogsure_status rgs_scaled_rows(const rgs_readings *readings, rgs_svm_scaling scaling,
+                               double constant, rgs_arena *arena, rgs_matrix *scaled);
 
 /* Restates weights on such a row as weights on a centred row followed by a 1. */
-void rgs_unscale_weights(const rgs_readings *readings, rgs_scaling scaling, const double *scaled,
-                         double *weights);
+void rgs_unscale_weights(const rgs_readings *readings, rgs_svm_scaling scaling,
+                         const double *scaled, double *weights);
 
 #endif

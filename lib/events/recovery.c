@@ -17,7 +17,7 @@ enum { HINGE_TRIALS = 4, PROJECTION_STREAM = 3 };
 typedef struct recovery {
     const rgs_learner *learner;
     const rgs_readings *readings;
-    rgs_scaling scaling[RGS_LEARNER_MAX_SENSORS];
+    rgs_svm_scaling scaling[RGS_LEARNER_MAX_SENSORS];
     rgs_matrix basis[RGS_LEARNER_MAX_SENSORS]; /* dimension x the columns of the scaled rows */
     rgs_hidden space;
     int64_t first_feature, first_event; /* of the space being learnt */
@@ -43,14 +43,14 @@ static int64_t choose_dimension(const rgs_context *context, const rgs_learner *l
 }
 
 /* Principal axes overlook a column that is far smaller than others, as when units differ. */
-static rgs_scaling choose_scaling(const rgs_context *context, const rgs_readings *readings)
+static rgs_svm_scaling choose_scaling(const rgs_context *context, const rgs_readings *readings)
 {
-    bool by_column = rgs_option_is(context->config, RGS_OPT_SVM_SCALING, "columns");
-    if (rgs_option_is(context->config, RGS_OPT_SVM_SCALING, "auto"))
+    bool by_column = rgs_option_is(context->config, RGS_OPT_SVM_SCALING, RGS_SVM_SCALING_COLUMNS);
+    if (rgs_option_is(context->config, RGS_OPT_SVM_SCALING, RGS_AUTO))
         for (int64_t j = 0; j < readings->x.columns; j++)
             by_column |= readings->deviation[j] > 0 &&
                          readings->deviation[j] < SMALL_COLUMN * readings->overall;
-    return by_column ? RGS_SCALING_COLUMNS : RGS_SCALING_OVERALL;
+    return by_column ? RGS_SVM_SCALING_COLUMNS : RGS_SVM_SCALING_OVERALL;
 }
 
 /* Leading axes of `x`, or of random mixtures of its columns, as rows of weights on those columns.
@@ -59,7 +59,7 @@ static rogsure_status find_axes(rgs_context *context, const rgs_matrix *x, int64
                                 int64_t sensor, rgs_arena *arena, rgs_matrix *axes,
                                 double **lengths)
 {
-    if (rgs_option_is(context->config, RGS_OPT_HIDDEN_PROJECTION, "principal"))
+    if (rgs_option_is(context->config, RGS_OPT_HIDDEN_PROJECTION, RGS_HIDDEN_PROJECTION_PRINCIPAL))
         return rgs_principal_axes(context, x, count, arena, axes, lengths);
     const int64_t m = x->columns;
     const rgs_matrix mixing = rgs_matrix_alloc(arena, count, m);
@@ -272,7 +272,8 @@ rogsure_status rgs_learn_recovery(rgs_context *context, const rgs_readings *read
     for (int64_t k = 0, first = 0; k < learner->features; first += labels[k++].classes)
         rgs_class_costs(context, labels[k], costs + first);
     RGS_TRY(project_sensors(context, &job, &scratch));
-    const bool global = rgs_option_is(context->config, RGS_OPT_HIDDEN_SPACE, "global");
+    const bool global =
+        rgs_option_is(context->config, RGS_OPT_HIDDEN_SPACE, RGS_HIDDEN_SPACE_GLOBAL);
     rgs_hidden *space = &job.space;
     space->features = global ? learner->features : 1;
     for (; job.first_feature < learner->features; job.first_feature += space->features) {

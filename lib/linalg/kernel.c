@@ -16,12 +16,12 @@ static double squared_distance(double own, double other, double product)
 void rgs_kernel_row(rgs_kernel kernel, double own, const double *others, int64_t count,
                     double *products)
 {
-    if (kernel.kind == RGS_RBF) {
+    if (kernel.kind == RGS_KERNEL_RBF) {
         const double rate = -0.5 / (kernel.width * kernel.width);
         for (int64_t j = 0; j < count; j++)
             products[j] = exp(rate * squared_distance(own, others[j], products[j]));
     }
-    for (int64_t j = 0; kernel.kind == RGS_POLYNOMIAL && j < count; j++) {
+    for (int64_t j = 0; kernel.kind == RGS_KERNEL_POLYNOMIAL && j < count; j++) {
         const double base = products[j] + 1;
         products[j] = base;
         for (int64_t power = 1; power < kernel.degree; power++)

@@ -6,12 +6,7 @@
 #include "core/matrix.h"
 
 /* The numbers are saved in files. */
-typedef enum rgs_kernel_kind {
-    RGS_LINEAR = 0,    /* x'z */
-    RGS_RBF = 1,       /* exp(-|x - z|^2 / (2 width^2)) */
-    RGS_POLYNOMIAL = 2 /* (x'z + 1)^degree */
-} rgs_kernel_kind;
-
+/* Linear is x'z, RBF exp(-|x - z|^2 / (2 width^2)), and polynomial (x'z + 1)^degree. */
 typedef struct rgs_kernel {
     rgs_kernel_kind kind;
     double width; /* above 0 */

@@ -85,7 +85,7 @@ rogsure_status rgs_calibrate_kernels(rgs_context *context, const rgs_points *poi
     if (isnan(sum->width))
         RGS_TRY(average(context, &groups, sum, mean_distance, &sum->width));
     const double used = __builtin_popcountll((uint64_t)sum->kinds);
-    for (rgs_kernel_kind kind = 0; kind <= RGS_POLYNOMIAL; kind++) {
+    for (rgs_kernel_kind kind = 0; kind <= RGS_KERNEL_POLYNOMIAL; kind++) {
         sum->weights[kind] = rgs_has_kernel(sum, kind);
         if (!balanced || !rgs_has_kernel(sum, kind))
             continue;

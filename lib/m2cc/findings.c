@@ -34,7 +34,8 @@ static rogsure_status report_kernels(rgs_context *context, const rgs_factor *fac
     for (int64_t p = 0; p < m; p++) {
         const rgs_kernel_sum *sum = &model->projection[p].sum;
         ranks[p] = (double)factors[p].g.rows;
-        widths[p] = rgs_has_kernel(sum, RGS_RBF) ? sum->width / rgs_m2cc_width_gain(model, p) : 0;
+        widths[p] =
+            rgs_has_kernel(sum, RGS_KERNEL_RBF) ? sum->width / rgs_m2cc_width_gain(model, p) : 0;
     }
     RGS_TRY(rgs_report_matrix(context, "m2cc_rank", ranks, 1, m));
     return rgs_report_matrix(context, "m2cc_width", widths, 1, m);

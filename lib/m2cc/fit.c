@@ -28,13 +28,13 @@ static rogsure_status calibrate(const fitting *f, int64_t p, const rgs_points *p
 {
     const int64_t n = f->plan.samples;
     rgs_kernel_sum *sum = &f->model->projection[p].sum;
-    if (rgs_has_kernel(sum, RGS_RBF))
+    if (rgs_has_kernel(sum, RGS_KERNEL_RBF))
         sum->width = f->plan.widths[p] * rgs_m2cc_width_gain(f->model, p);
     double spread = 0;
     for (int64_t i = 0; i < n; i++)
         spread += points->squares[i] / (double)n;
     const double ratio = sum->width / sqrt(spread);
-    if (rgs_has_kernel(sum, RGS_RBF) && (ratio < 1 / width_range || ratio > width_range))
+    if (rgs_has_kernel(sum, RGS_KERNEL_RBF) && (ratio < 1 / width_range || ratio > width_range))
         return RGS_FAIL(ROGSURE_ERROR_OPTION,
                         "m2cc_width is %.3g times the spread of view %" PRId64
                         ", and must be within a factor of %g",

@@ -77,15 +77,16 @@ static void from_products(const rgs_kernel_sum *sum, double base, const rgs_poin
     const int64_t count = b->x.rows;
     double products[RGS_TILE_COLUMNS], polynomial[RGS_TILE_COLUMNS];
     memcpy(products, values, (size_t)count * sizeof *values);
-    rgs_dscale(rgs_has_kernel(sum, RGS_LINEAR) ? sum->weights[RGS_LINEAR] : 0, values, count);
-    if (rgs_has_kernel(sum, RGS_POLYNOMIAL)) {
+    rgs_dscale(rgs_has_kernel(sum, RGS_KERNEL_LINEAR) ? sum->weights[RGS_KERNEL_LINEAR] : 0, values,
+               count);
+    if (rgs_has_kernel(sum, RGS_KERNEL_POLYNOMIAL)) {
         anchored_polynomial(sum->degree, base, *a->along, b->along, products, count, polynomial);
-        rgs_daxpy(sum->weights[RGS_POLYNOMIAL], polynomial, values, count);
+        rgs_daxpy(sum->weights[RGS_KERNEL_POLYNOMIAL], polynomial, values, count);
     }
-    if (rgs_has_kernel(sum, RGS_RBF)) {
-        const rgs_kernel rbf = {.kind = RGS_RBF, .width = sum->width};
+    if (rgs_has_kernel(sum, RGS_KERNEL_RBF)) {
+        const rgs_kernel rbf = {.kind = RGS_KERNEL_RBF, .width = sum->width};
         rgs_kernel_row(rbf, *a->squares, b->squares, count, products);
-        rgs_daxpy(sum->weights[RGS_RBF], products, values, count);
+        rgs_daxpy(sum->weights[RGS_KERNEL_RBF], products, values, count);
     }
 }
 

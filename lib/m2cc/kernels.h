@@ -5,7 +5,7 @@
 
 #include "linalg/kernel.h"
 
-enum { RGS_KERNEL_KINDS = RGS_POLYNOMIAL + 1, RGS_TILE_COLUMNS = 192 };
+enum { RGS_KERNEL_KINDS = RGS_KERNEL_POLYNOMIAL + 1, RGS_TILE_COLUMNS = 192 };
 
 typedef struct rgs_kernel_sum {
     int64_t kinds;   /* a bit for each rgs_kernel_kind; 0 if the kernels are precomputed */

@@ -14,9 +14,9 @@ enum { ALL_KINDS = (1 << RGS_KERNEL_KINDS) - 1 };
 
 static rogsure_status check_views(const rogsure_config *config, int64_t views)
 {
-    if (rgs_option_is(config, RGS_OPT_M2CC_METHOD, "kcca") && views != 2)
+    if (rgs_option_is(config, RGS_OPT_M2CC_METHOD, RGS_M2CC_METHOD_KCCA) && views != 2)
         return RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "kcca needs two views, not %" PRId64, views);
-    if (!rgs_option_is(config, RGS_OPT_M2CC_METHOD, "kpca") && views < 2)
+    if (!rgs_option_is(config, RGS_OPT_M2CC_METHOD, RGS_M2CC_METHOD_KPCA) && views < 2)
         return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
                         "correlations need two or more views; m2cc_method=kpca takes one");
     return ROGSURE_OK;
@@ -24,14 +24,15 @@ static rogsure_status check_views(const rogsure_config *config, int64_t views)
 
 static rogsure_status read_kernels(const rogsure_config *config, const rgs_m2cc_plan *plan)
 {
-    const bool several = rgs_option_is(config, RGS_OPT_M2CC_METHOD, "m2cc");
-    const bool in_turn = rgs_option_is(config, RGS_OPT_M2CC_METHOD, "kmcca");
+    const bool several = rgs_option_is(config, RGS_OPT_M2CC_METHOD, RGS_M2CC_METHOD_M2CC);
+    const bool in_turn = rgs_option_is(config, RGS_OPT_M2CC_METHOD, RGS_M2CC_METHOD_KMCCA);
     RGS_TRY(rgs_option_per_view(config, RGS_OPT_M2CC_KERNELS, plan->projections, plan->kinds));
     RGS_TRY(rgs_option_per_view(config, RGS_OPT_M2CC_WIDTH, plan->projections, plan->widths));
     RGS_TRY(rgs_option_per_view(config, RGS_OPT_M2CC_DEGREE, plan->projections, plan->degrees));
     for (int p = 0; p < plan->projections; p++) {
         if (isnan(plan->kinds[p]))
-            plan->kinds[p] = several ? ALL_KINDS : 1 << (in_turn ? p % RGS_KERNEL_KINDS : RGS_RBF);
+            plan->kinds[p] =
+                several ? ALL_KINDS : 1 << (in_turn ? p % RGS_KERNEL_KINDS : RGS_KERNEL_RBF);
         if (isnan(plan->degrees[p]))
             plan->degrees[p] = several ? 2 + p % 3 : 2;
         if (!several && !plan->kpca && __builtin_popcount((unsigned)plan->kinds[p]) > 1)
@@ -62,7 +63,7 @@ static rogsure_status check_precomputed(const rogsure_data *data, const rgs_m2cc
 
 int64_t rgs_planned_rank(const rgs_m2cc_plan *plan, int64_t projection, int64_t width)
 {
-    const bool linear = plan->kinds[projection] == 1 << RGS_LINEAR;
+    const bool linear = plan->kinds[projection] == 1 << RGS_KERNEL_LINEAR;
     return linear ? RGS_MIN(plan->rank, width) : plan->rank;
 }
 
@@ -96,8 +97,8 @@ static void choose_route(const rogsure_config *config, rgs_m2cc_plan *plan)
 {
     const int64_t n = plan->samples, asked = rgs_option_integer(config, RGS_OPT_M2CC_RANK);
     plan->exact =
-        rgs_option_is(config, RGS_OPT_M2CC_ROUTE, "exact") ||
-        (rgs_option_is(config, RGS_OPT_M2CC_ROUTE, "auto") && asked < 0 && n <= EXACT_UP_TO);
+        rgs_option_is(config, RGS_OPT_M2CC_ROUTE, RGS_M2CC_ROUTE_EXACT) ||
+        (rgs_option_is(config, RGS_OPT_M2CC_ROUTE, RGS_AUTO) && asked < 0 && n <= EXACT_UP_TO);
     const int64_t rank = asked > 0 ? asked : RGS_MAX(LEAST_AUTO_RANK, FACTOR_ENTRIES / n);
     plan->rank = plan->exact ? n : RGS_MIN(rank, n);
 }
@@ -110,15 +111,16 @@ rogsure_status rgs_plan_m2cc(const rgs_context *context, const rogsure_data *dat
     RGS_TRY(check_views(config, data->views));
     if (data->samples < 2)
         return RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "centred kernels need two or more samples");
-    const bool kpca = rgs_option_is(config, RGS_OPT_M2CC_METHOD, "kpca");
+    const bool kpca = rgs_option_is(config, RGS_OPT_M2CC_METHOD, RGS_M2CC_METHOD_KPCA);
     *plan = (rgs_m2cc_plan){
         .samples = data->samples,
         .projections = kpca ? 1 : data->views,
         .components = rgs_option_integer(config, RGS_OPT_M2CC_COMPONENTS),
         .kpca = kpca,
-        .balanced = rgs_option_is(config, RGS_OPT_M2CC_SCALING, "balanced"),
-        .penalise_axis = rgs_option_is(config, RGS_OPT_M2CC_PENALTY, "axis"),
-        .distinct_pairs = !kpca && rgs_option_is(config, RGS_OPT_M2CC_PAIRS, "distinct"),
+        .balanced = rgs_option_is(config, RGS_OPT_M2CC_SCALING, RGS_M2CC_SCALING_BALANCED),
+        .penalise_axis = rgs_option_is(config, RGS_OPT_M2CC_PENALTY, RGS_M2CC_PENALTY_AXIS),
+        .distinct_pairs =
+            !kpca && rgs_option_is(config, RGS_OPT_M2CC_PAIRS, RGS_M2CC_PAIRS_DISTINCT),
         .ridge = (double)data->samples * rgs_option_number(config, RGS_OPT_M2CC_KAPPA),
         .pca = RGS_ALLOC(arena, double, data->views),
         .kinds = RGS_ALLOC(arena, double, data->views),

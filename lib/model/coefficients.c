@@ -11,7 +11,7 @@ static rogsure_status solve(rgs_context *context, const rogsure_data *data,
                             rgs_coefficients *found)
 {
     const rgs_recipe *recipe =
-        &rgs_recipes[(int)rgs_option_or(context->config, RGS_OPT_GEOMETRY, RGS_PLAIN)];
+        &rgs_recipes[(int)rgs_option_or(context->config, RGS_OPT_GEOMETRY, RGS_GEOMETRY_PLAIN)];
     RGS_SCRATCH(scratch);
     rgs_survey survey;
     rgs_preparation preparation;

@@ -73,7 +73,7 @@ rogsure_status rgs_dictionary_check_rows(const rgs_samples *rows)
 
 rogsure_status rgs_dictionary_check_options(const rogsure_config *config)
 {
-    if (rgs_option_is(config, RGS_OPT_SOLVER, "admm"))
+    if (rgs_option_is(config, RGS_OPT_SOLVER, RGS_SOLVER_ADMM))
         return RGS_FAIL(ROGSURE_ERROR_OPTION, "solver=admm cannot work from a dictionary");
     return rgs_check_sparse_method(config);
 }

@@ -4,7 +4,7 @@
 
 #include <rogsure/dictionary.h>
 
-#include "model/geometry.h"
+#include "selection/geometry.h"
 #include "solvers/coefficients.h"
 
 struct rogsure_dictionary {

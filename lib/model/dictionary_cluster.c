@@ -2,9 +2,9 @@
  * every node points to the atoms that explain it. So no atom needs to know its place in the data.
  */
 #include "core/report.h"
-#include "model/candidate.h"
-#include "model/cloud.h"
 #include "model/dictionary.h"
+#include "selection/candidate.h"
+#include "selection/cloud.h"
 
 static rogsure_status check_coefficients(const rogsure_dictionary *dictionary,
                                          const rogsure_sparse *const *coefficients, int64_t views,
@@ -119,7 +119,7 @@ static rogsure_status label_samples(rgs_context *context, const rogsure_dictiona
     RGS_TRY(fuse(context, dictionary, atoms->products, coefficients, arena, &fused));
     int32_t *all = RGS_ALLOC(arena, int32_t, fused.rows);
     RGS_TRY(arena->status);
-    if (dictionary->geometry == RGS_CLOUD)
+    if (dictionary->geometry == RGS_GEOMETRY_CLOUD)
         RGS_TRY(cut_shapes(context, atoms, dictionary->clusters, &fused, all));
     if (atoms->parting == RGS_JOINED)
         RGS_TRY(cut_all(context, dictionary, &atoms->products, &fused, all));

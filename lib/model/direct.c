@@ -3,15 +3,16 @@
 #include <math.h>
 
 #include "core/numbers.h"
-#include "robust_ssc/robust_ssc.h"
+#include "methods/robust_ssc/robust_ssc.h"
 
 static const struct {
-    const char *name;
+    rgs_method_name name;
     rgs_representer *represent;
 } methods[] = {
-    {"mssc", rgs_mssc},   {"mlrr", rgs_mlrr},   {"kmssc", rgs_kmssc},
-    {"kmlrr", rgs_kmlrr}, {"ltmsc", rgs_ltmsc}, {"robust-ssc", rgs_robust_ssc},
-    {"knn", rgs_knn},
+    {RGS_METHOD_MSSC, rgs_mssc},   {RGS_METHOD_MLRR, rgs_mlrr},
+    {RGS_METHOD_KMSSC, rgs_kmssc}, {RGS_METHOD_KMLRR, rgs_kmlrr},
+    {RGS_METHOD_LTMSC, rgs_ltmsc}, {RGS_METHOD_ROBUST_SSC, rgs_robust_ssc},
+    {RGS_METHOD_KNN, rgs_knn},
 };
 
 rgs_representer *rgs_direct_method(const rogsure_config *config)
@@ -77,7 +78,7 @@ static rogsure_status embed(rgs_context *context, const rogsure_sparse *edges, i
     const rgs_affinity_settings settings =
         rgs_recipe_affinity(context->config, candidate->recipe, edges->rows, clusters);
     const rgs_cut_settings cut = rgs_read_cut(context->config, candidate->recipe->cut, clusters);
-    const bool loops = rgs_option_is(context->config, RGS_OPT_PRESET, "paper") &&
+    const bool loops = rgs_option_is(context->config, RGS_OPT_PRESET, RGS_PRESET_PAPER) &&
                        settings.kind == RGS_AFFINITY_PLAIN && cut.kind != RGS_CUT_REFINED;
     RGS_SCRATCH(scratch);
     candidate->edges = settings.edges;
@@ -91,7 +92,7 @@ static rogsure_status cluster(rgs_context *context, const rgs_survey *survey,
                               const rogsure_data *data, int64_t clusters, rgs_candidate *candidate,
                               rgs_representation *found)
 {
-    const int geometry = (int)rgs_option_or(context->config, RGS_OPT_GEOMETRY, RGS_PLAIN);
+    const int geometry = (int)rgs_option_or(context->config, RGS_OPT_GEOMETRY, RGS_GEOMETRY_PLAIN);
     RGS_TRY(rgs_candidate_prepare(context, survey, data, (rgs_geometry)geometry, candidate));
     const rgs_prepared prepared = {&candidate->preparation, &candidate->samples,
                                    &candidate->products, data};

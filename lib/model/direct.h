@@ -3,8 +3,8 @@
 #ifndef RGS_MODEL_DIRECT_H
 #define RGS_MODEL_DIRECT_H
 
-#include "comparison/comparison.h"
-#include "model/candidate.h"
+#include "methods/comparison/comparison.h"
+#include "selection/candidate.h"
 
 /* That of the option `method`, or NULL if the method takes another route. */
 rgs_representer *rgs_direct_method(const rogsure_config *config);

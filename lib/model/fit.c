@@ -2,13 +2,13 @@
 #include "baselines/baselines.h"
 #include "classify/uos.h"
 #include "core/report.h"
-#include "model/centres.h"
-#include "model/choose.h"
 #include "model/direct.h"
 #include "model/outliers.h"
-#include "model/repair.h"
 #include "model/restore.h"
 #include "prepare/noise.h"
+#include "recovery/repair.h"
+#include "selection/centres.h"
+#include "selection/choose.h"
 
 typedef struct fit {
     rgs_context *context;
@@ -139,7 +139,7 @@ static rogsure_status cluster_directly(fit *f)
 static rogsure_status cluster_robustly(fit *f)
 {
     rgs_outliers outliers = {0};
-    if (rgs_option_is(f->context->config, RGS_OPT_ROBUST_OUTLIERS, "remove")) {
+    if (rgs_option_is(f->context->config, RGS_OPT_ROBUST_OUTLIERS, RGS_ROBUST_OUTLIERS_REMOVE)) {
         RGS_TRY(rgs_remove_outliers(f->context, &f->survey, &f->data, f->scratch, &f->order,
                                     &outliers));
         f->data.samples = f->order.count;
@@ -157,8 +157,8 @@ static rogsure_status cluster_by_graph(fit *f)
     rgs_candidate winner;
     RGS_TRY(rgs_choose_and_cluster(context, &f->survey, &f->data, clusters, f->scratch, &winner));
     adopt(f, &winner);
-    if (winner.recipe == &rgs_recipes[RGS_CLOUD] &&
-        rgs_option_is(context->config, RGS_OPT_CUT, "auto"))
+    if (winner.recipe == &rgs_recipes[RGS_GEOMETRY_CLOUD] &&
+        rgs_option_is(context->config, RGS_OPT_CUT, RGS_AUTO))
         RGS_TRY(rgs_label_by_centres(context, &winner));
     bool damaged = false;
     if (f->find_gross)
@@ -167,7 +167,7 @@ static rogsure_status cluster_by_graph(fit *f)
         RGS_TRY(repair(f));
     RGS_TRY(rgs_report_coefficients(context, &winner.coefficients));
     RGS_TRY(rgs_candidate_report(context, &winner));
-    if (winner.recipe == &rgs_recipes[RGS_SUBSPACES] && !damaged)
+    if (winner.recipe == &rgs_recipes[RGS_GEOMETRY_SUBSPACES] && !damaged)
         RGS_TRY(reassign(f));
     return finish_graph(f, &winner);
 }
@@ -183,7 +183,9 @@ static rogsure_status cluster_by_baseline(fit *f)
     RGS_TRY(f->scratch->status);
     for (int64_t e = 0; e < x.rows * x.columns; e++)
         x.values[e] = f->samples.values[e];
-    RGS_TRY(rgs_baseline(f->context, &x, f->model->clusters, f->scratch, f->labels, &f->mixture));
+    RGS_TRY(rgs_baseline(f->context,
+                         (rgs_method_name)rgs_option_integer(f->context->config, RGS_OPT_METHOD),
+                         &x, f->model->clusters, f->scratch, f->labels, &f->mixture));
 
     /* The rest of its report is in the units and order of the prepared samples, and would mislead.
      */
@@ -245,12 +247,12 @@ static rogsure_status run_fit(const rogsure_data *data, const rogsure_config *co
     RGS_SCRATCH(scratch);
     fit f = {.context = &context, .scratch = &scratch, .given = data, .model = model};
     const method *chosen = &methods[rgs_option_integer(config, RGS_OPT_METHOD)];
-    const bool literal =
-        chosen->cluster == cluster_by_baseline || rgs_option_is(config, RGS_OPT_PRESET, "paper");
+    const bool literal = chosen->cluster == cluster_by_baseline ||
+                         rgs_option_is(config, RGS_OPT_PRESET, RGS_PRESET_PAPER);
     /* The ADMM has its own way with gross errors. */
     f.find_gross = chosen->sets_gross_errors_aside &&
-                   rgs_option_is(config, RGS_OPT_GROSS_ERRORS, "auto") &&
-                   !rgs_option_is(config, RGS_OPT_SOLVER, "admm");
+                   rgs_option_is(config, RGS_OPT_GROSS_ERRORS, RGS_AUTO) &&
+                   !rgs_option_is(config, RGS_OPT_SOLVER, RGS_SOLVER_ADMM);
 
     rogsure_data folded;
     RGS_TRY(rgs_data_fold(data, &scratch, &folded));

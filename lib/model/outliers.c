@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "core/report.h"
-#include "model/candidate.h"
+#include "methods/robust_ssc/robust_ssc.h"
 #include "model/restore.h"
-#include "robust_ssc/robust_ssc.h"
+#include "selection/candidate.h"
 
 static bool has_findings(const rogsure_report *report)
 {
@@ -33,7 +33,7 @@ static rogsure_status read_findings(const rgs_context *context, const rgs_order 
 static rogsure_status apply_rule(rgs_context *context, const rgs_survey *survey,
                                  const rogsure_data *data)
 {
-    const int geometry = (int)rgs_option_or(context->config, RGS_OPT_GEOMETRY, RGS_PLAIN);
+    const int geometry = (int)rgs_option_or(context->config, RGS_OPT_GEOMETRY, RGS_GEOMETRY_PLAIN);
     rgs_candidate trial = {0};
     rogsure_status status =
         rgs_candidate_prepare(context, survey, data, (rgs_geometry)geometry, &trial);

@@ -5,7 +5,7 @@
 
 #include "core/report.h"
 #include "model/model.h"
-#include "model/recover_clusters.h"
+#include "recovery/splits.h"
 
 struct rogsure_recovery {
     rgs_arena memory;

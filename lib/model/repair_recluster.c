@@ -1,10 +1,10 @@
 /* Moving samples cannot part two subspaces that share a cluster. But their union is low-rank too,
  * so L is sound, and free of the errors that misled the graph. */
-#include "model/repair.h"
+#include "recovery/repair.h"
 
 #include <string.h>
 
-#include "model/choose.h"
+#include "selection/choose.h"
 
 /* A cluster is tiny below the mean size over this. */
 enum { TINY_DIVISOR = 5 };

@@ -3,9 +3,9 @@
 #ifndef RGS_MODEL_RESTORE_H
 #define RGS_MODEL_RESTORE_H
 
-#include "model/candidate.h"
 #include "model/model.h"
 #include "prepare/order.h"
+#include "selection/candidate.h"
 
 /* Fills the model's W, affinity and E. `data` is the caller's. */
 rogsure_status rgs_restore_graph(rgs_context *context, const rgs_candidate *candidate,

@@ -52,9 +52,9 @@ rogsure_status rogsure_audio_create(int64_t sample_rate, const rogsure_signal_co
         .rate = rate > 0 ? rate : usual_rate(sample_rate),
         .frames = rgs_option_integer(config, RGS_OPT_FRAMES),
         .rate_is_set = rate > 0,
-        .detect = rgs_option_is(config, RGS_OPT_DETECT, "on"),
-        .crop = rgs_option_is(config, RGS_OPT_SPAN, "crop"),
-        .relative = rgs_option_is(config, RGS_OPT_LEVEL, "relative"),
+        .detect = rgs_option_is(config, RGS_OPT_DETECT, RGS_DETECT_ON),
+        .crop = rgs_option_is(config, RGS_OPT_SPAN, RGS_SPAN_CROP),
+        .relative = rgs_option_is(config, RGS_OPT_LEVEL, RGS_LEVEL_RELATIVE),
         .edge = rgs_option_number(config, RGS_OPT_EDGE),
         .cancel = rgs_cancel_from(config),
     };

@@ -26,9 +26,9 @@ static rogsure_status choose_frames(const rogsure_signal_config *config, int64_t
 
 static void fill_tables(const rogsure_signal_config *config, const rgs_mfcc *mfcc)
 {
-    const double swing = rgs_option_is(config, RGS_OPT_TAPER, "hamming") ? 0.46
-                         : rgs_option_is(config, RGS_OPT_TAPER, "hann")  ? 0.5
-                                                                         : 0;
+    const double swing = rgs_option_is(config, RGS_OPT_TAPER, RGS_TAPER_HAMMING) ? 0.46
+                         : rgs_option_is(config, RGS_OPT_TAPER, RGS_TAPER_HANN)  ? 0.5
+                                                                                 : 0;
     for (int64_t i = 0; i < mfcc->window; i++)
         mfcc->taper[i] =
             (float)(1 - swing - swing * cos(2 * M_PI * (double)i / (double)(mfcc->window - 1)));
@@ -60,7 +60,7 @@ rogsure_status rgs_mfcc_create(const rogsure_signal_config *config, int64_t rate
                         mfcc->coefficients, filters);
     mfcc->preemphasis = (float)rgs_option_number(config, RGS_OPT_PREEMPHASIS);
     mfcc->floor = pow(10, -0.1 * rgs_option_number(config, RGS_OPT_DYNAMIC_RANGE));
-    mfcc->log_energy = rgs_option_is(config, RGS_OPT_LEVEL, "energy");
+    mfcc->log_energy = rgs_option_is(config, RGS_OPT_LEVEL, RGS_LEVEL_ENERGY);
 
     size_t plan_size = 0;
     (void)kiss_fftr_alloc((int)mfcc->fft_size, 0, NULL, &plan_size);

@@ -31,7 +31,6 @@
 #define rgs_median rgs_signal_median
 #define rgs_option_find rgs_signal_option_find
 #define rgs_option_integer rgs_signal_option_integer
-#define rgs_option_is rgs_signal_option_is
 #define rgs_option_name rgs_signal_option_name
 #define rgs_option_number rgs_signal_option_number
 #define rgs_option_or rgs_signal_option_or

@@ -122,7 +122,7 @@ static rogsure_status isolate(const rogsure_signal_config *config, const series 
         ends[!calmer] = ends[calmer];
 
     *event = (rogsure_signal_event){.end = length};
-    if (rgs_option_is(config, RGS_OPT_DETECT, "on")) {
+    if (rgs_option_is(config, RGS_OPT_DETECT, RGS_DETECT_ON)) {
         for (int64_t i = 0; i < length; i++) {
             ambient_at(ends, axes, i, field);
             track->work[i] = distance(track->smooth + i * axes, field, axes);
@@ -162,9 +162,9 @@ static rogsure_status describe(const rogsure_signal_config *config, const series
     for (int64_t axis = 0; axis < axes; axis++)
         for (int64_t i = 0; i < points; i++)
             features[axis * points + i] = stretched[i * axes + axis];
-    if (rgs_option_is(config, RGS_OPT_SCALE, "none"))
+    if (rgs_option_is(config, RGS_OPT_SCALE, RGS_SCALE_NONE))
         rgs_dscale(unit, features, axes * points);
-    else if (rgs_option_is(config, RGS_OPT_SCALE, "joint"))
+    else if (rgs_option_is(config, RGS_OPT_SCALE, RGS_SCALE_JOINT))
         scale_to_unit(features, axes * points);
     else
         for (int64_t axis = 0; axis < axes; axis++)

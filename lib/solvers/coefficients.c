@@ -9,9 +9,9 @@ enum { ASSUMED_CLUSTERS = 40 };
 
 rogsure_status rgs_check_sparse_method(const rogsure_config *config)
 {
-    if (!rgs_option_is(config, RGS_OPT_METHOD, "rogsure") &&
-        !rgs_option_is(config, RGS_OPT_METHOD, "rosure") &&
-        !rgs_option_is(config, RGS_OPT_METHOD, "jssc"))
+    if (!rgs_option_is(config, RGS_OPT_METHOD, RGS_METHOD_ROGSURE) &&
+        !rgs_option_is(config, RGS_OPT_METHOD, RGS_METHOD_ROSURE) &&
+        !rgs_option_is(config, RGS_OPT_METHOD, RGS_METHOD_JSSC))
         return RGS_FAIL(ROGSURE_ERROR_OPTION,
                         "coefficients need a method that cuts a graph, and a dictionary needs "
                         "option 'method' to be rogsure, rosure or jssc");
@@ -20,9 +20,10 @@ rogsure_status rgs_check_sparse_method(const rogsure_config *config)
 
 static rgs_penalty read_penalty(const rogsure_config *config, rgs_penalty chosen)
 {
-    if (rgs_option_is(config, RGS_OPT_METHOD, "jssc")) /* as near an exact fit as is practical */
+    if (rgs_option_is(config, RGS_OPT_METHOD,
+                      RGS_METHOD_JSSC)) /* as near an exact fit as is practical */
         chosen = (rgs_penalty){.gamma = 100, .tolerance = 0.02};
-    const bool alone = rgs_option_is(config, RGS_OPT_METHOD, "rosure");
+    const bool alone = rgs_option_is(config, RGS_OPT_METHOD, RGS_METHOD_ROSURE);
     return (rgs_penalty){
         .gamma = rgs_option_or(config, RGS_OPT_GAMMA, chosen.gamma),
         .rho = alone ? 0 : rgs_option_number(config, RGS_OPT_RHO),
@@ -52,8 +53,8 @@ static rogsure_status solve_dense(rgs_context *context, const rgs_products *prod
             for (int64_t j = 0; j < view->width; j++)
                 rgs_row(&x[t], i)[j] = view->samples[i * products->stride + j];
     }
-    const rgs_admm_settings settings = {result->penalty.rho,
-                                        rgs_option_is(context->config, RGS_OPT_METHOD, "jssc")};
+    const rgs_admm_settings settings = {
+        result->penalty.rho, rgs_option_is(context->config, RGS_OPT_METHOD, RGS_METHOD_JSSC)};
     RGS_TRY(rgs_admm(context, x, views, settings, arena, w, errors));
     for (int64_t t = 0; t < views; t++) {
         result->w[products->view[t].number] = w[t];
@@ -69,9 +70,9 @@ static bool should_approximate(const rogsure_config *config, const rgs_products 
 {
     const int64_t n = products->atoms;
     const bool wide = products->stride > 500 * products->views;
-    if (rgs_option_is(config, RGS_OPT_SEARCH, "auto"))
+    if (rgs_option_is(config, RGS_OPT_SEARCH, RGS_AUTO))
         return n > 8000 || (n > (wide ? 4000 : 1500) && cluster_size >= 150);
-    return rgs_option_is(config, RGS_OPT_SEARCH, "approximate") && n > RGS_POOL_SIZE;
+    return rgs_option_is(config, RGS_OPT_SEARCH, RGS_SEARCH_APPROXIMATE) && n > RGS_POOL_SIZE;
 }
 
 static rogsure_status solve_sparse(rgs_context *context, const rgs_products *products,
@@ -95,7 +96,7 @@ rogsure_status rgs_find_coefficients(rgs_context *context, rgs_products *product
     const int64_t cluster_size = products->atoms / clusters;
     if (request.penalty.one_scan_from > 0 && cluster_size >= request.penalty.one_scan_from)
         request.penalty.scans = 1;
-    const bool dense = rgs_option_is(context->config, RGS_OPT_SOLVER, "admm");
+    const bool dense = rgs_option_is(context->config, RGS_OPT_SOLVER, RGS_SOLVER_ADMM);
     *result = (rgs_coefficients){.w = RGS_ALLOC(arena, rogsure_sparse, views),
                                  .errors = dense ? RGS_ALLOC(arena, rgs_matrix, views) : NULL,
                                  .penalty = read_penalty(context->config, request.penalty),
@@ -111,7 +112,7 @@ rogsure_status rgs_find_coefficients(rgs_context *context, rgs_products *product
 
     if (!dense && !result->approximate)
         RGS_TRY(rgs_products_store(context, products, arena));
-    const bool alone = rgs_option_is(context->config, RGS_OPT_METHOD, "rosure");
+    const bool alone = rgs_option_is(context->config, RGS_OPT_METHOD, RGS_METHOD_ROSURE);
     for (int64_t t = 0; t < (alone ? products->views : 1); t++) {
         const rgs_products part = alone ? rgs_products_of_view(products, t) : *products;
         RGS_TRY(dense ? solve_dense(context, &part, arena, result)

@@ -1,5 +1,2 @@
-sources += files('admm.c')
-kernel_sources += files('proximal.c')
-sources += files('block_solver.c', 'coefficients.c', 'working_set.c')
-kernel_sources += files('group_lasso_kernel.c')
-sources += files('robust_pca.c', 'robust_pca_lines.c', 'robust_pca_sketch.c')
+sources += files('admm.c', 'block_solver.c', 'coefficients.c', 'working_set.c')
+kernel_sources += files('group_lasso_kernel.c', 'proximal.c')

@@ -5,13 +5,6 @@
 
 #include "linalg/eigen.h"
 
-/* In the order of the option's choices. */
-typedef enum rgs_cut_kind {
-    RGS_CUT_PLAIN,   /* k eigenvectors, unit rows, k-means */
-    RGS_CUT_PIVOTED, /* the same from one start, found by pivoted QR */
-    RGS_CUT_REFINED  /* the best of several finer pivoted cuts, after merges and moves */
-} rgs_cut_kind;
-
 typedef struct rgs_cut_settings {
     rgs_cut_kind kind;
     int64_t clusters;      /* 1..n, or 0 to estimate */

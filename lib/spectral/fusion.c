@@ -7,8 +7,8 @@ enum { REPAIR_EDGES = 3 };
 
 rgs_fusion rgs_read_fusion(const rogsure_config *config)
 {
-    const bool published = rgs_option_is(config, RGS_OPT_PRESET, "paper") &&
-                           !rgs_option_is(config, RGS_OPT_METHOD, "rosure");
+    const bool published = rgs_option_is(config, RGS_OPT_PRESET, RGS_PRESET_PAPER) &&
+                           !rgs_option_is(config, RGS_OPT_METHOD, RGS_METHOD_ROSURE);
     return (rgs_fusion)rgs_option_or(config, RGS_OPT_FUSION,
                                      published ? RGS_FUSION_PRODUCT : RGS_FUSION_SUM);
 }

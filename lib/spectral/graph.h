@@ -6,22 +6,12 @@
 #include "core/context.h"
 #include "linalg/sparse.h"
 
-/* The enumerations follow the order of their options' choices. */
-
-typedef enum rgs_fusion { RGS_FUSION_SUM, RGS_FUSION_PRODUCT } rgs_fusion;
-
 /* The option `fusion`, with "auto" resolved from the preset and the method. */
 rgs_fusion rgs_read_fusion(const rogsure_config *config);
 
 /* `coefficients` is an array of `views` matrices. */
 rogsure_status rgs_fuse(rgs_context *context, const rogsure_sparse *coefficients, int64_t views,
                         rgs_fusion fusion, rgs_arena *arena, rogsure_sparse *fused);
-
-typedef enum rgs_affinity_kind {
-    RGS_AFFINITY_PLAIN,  /* |F| + |F|' */
-    RGS_AFFINITY_PRUNED, /* the same of each row's largest entries, scaled to sum 1 */
-    RGS_AFFINITY_REFINED /* and those weighted by the neighbours that their ends share */
-} rgs_affinity_kind;
 
 typedef struct rgs_affinity_settings {
     rgs_affinity_kind kind;

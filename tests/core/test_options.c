@@ -27,6 +27,15 @@ static void every_entry_of_the_table_is_valid(void **state)
     rogsure_config_free(config);
 }
 
+static bool has_value(const rogsure_config *config, rgs_option option, const char *text)
+{
+    rgs_setting parsed = {0};
+    assert_ok(rgs_setting_parse(option, text, &parsed));
+    const double wanted = parsed.values[0], value = rgs_option_number(config, option);
+    rgs_arena_free(&parsed.memory);
+    return value == wanted || (isnan(value) && isnan(wanted));
+}
+
 static void the_paper_preset_changes_only_unset_options(void **state)
 {
     rogsure_config *paper = make_config("preset=paper");
@@ -34,10 +43,10 @@ static void the_paper_preset_changes_only_unset_options(void **state)
         if (option == RGS_OPT_PRESET)
             continue;
         const char *usual = describe(option, ROGSURE_OPTION_DEFAULT);
-        assert_true(rgs_option_is(NULL, option, usual));
-        assert_true(rgs_option_is(paper, option, describe(option, ROGSURE_OPTION_PAPER)));
+        assert_true(has_value(NULL, option, usual));
+        assert_true(has_value(paper, option, describe(option, ROGSURE_OPTION_PAPER)));
         rogsure_config *mixed = make_config("%s=%s preset=paper", rgs_option_name(option), usual);
-        assert_true(rgs_option_is(mixed, option, usual));
+        assert_true(has_value(mixed, option, usual));
         rogsure_config_free(mixed);
     }
     rogsure_config_free(paper);
@@ -46,8 +55,8 @@ static void the_paper_preset_changes_only_unset_options(void **state)
 static void values_are_read_back(void **state)
 {
     rogsure_config *config = make_config("method=gmm clusters=7");
-    assert_true(rgs_option_is(config, RGS_OPT_METHOD, "gmm"));
-    assert_false(rgs_option_is(config, RGS_OPT_METHOD, "hca"));
+    assert_true(rgs_option_is(config, RGS_OPT_METHOD, RGS_METHOD_GMM));
+    assert_false(rgs_option_is(config, RGS_OPT_METHOD, RGS_METHOD_HCA));
     assert_int_equal(rgs_option_integer(config, RGS_OPT_CLUSTERS), 7);
     assert_ok(rogsure_config_set_int(config, "seed", UINT32_MAX));
     assert_int_equal(rgs_option_integer(config, RGS_OPT_SEED), UINT32_MAX);

@@ -63,11 +63,11 @@ def table() -> Iterator[bytes]:
 
 def settings(folder: str) -> dict[str, list[str]]:
     """Each option in a module's table, with its choices or the ends of its range."""
-    row = r'RGS_OPTION\(\w+,\s*"(\w+)",\s*"[^"]+",\s*((?:"[^"]+"\s*)+),'
-    table = Path(__file__).parents[2] / "lib" / folder / "options.def"
-    return {
-        name: re.split(r"\||\.\.", re.sub(r'["\s]', "", values))
-        for name, values in re.findall(row, table.read_text())
+    table = (Path(__file__).parents[2] / "lib" / folder / "options.def").read_text()
+    numbers = re.findall(r'RGS_OPTION\(\w+,\s*"(\w+)",\s*"[^"]+",\s*"([^"]+)"', table)
+    choices = re.findall(r'RGS_CHOICE\(\w+, "(\w+)", \w+,((?:\s*RGS_WORD\(.*?\))+)', table)
+    return {name: ends.split("..") for name, ends in numbers} | {
+        name: re.findall(r'"(.*?)"', words) for name, words in choices
     }
 
 
@@ -80,8 +80,8 @@ def options() -> Iterator[bytes]:
         "solvers": ["fit", "fit\nsolver=admm", "parts"],
         "spectral": ["fit", "parts"],
         "classify": ["fit", "uos"],
-        "comparison": [m for m in methods if m.endswith(("msc", "mssc", "lrr"))],
-        "robust_ssc": ["fit\nmethod=robust-ssc", "fit\nmethod=knn"],
+        "methods/comparison": [m for m in methods if m.endswith(("msc", "mssc", "lrr"))],
+        "methods/robust_ssc": ["fit\nmethod=robust-ssc", "fit\nmethod=knn"],
         "baselines": ["fit\nmethod=kmeans", "fit\nmethod=gmm", "fit\nmethod=hca"],
         "m2cc": ["m2cc"],
         "events": ["svm", "events", "events"],

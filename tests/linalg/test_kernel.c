@@ -19,9 +19,9 @@ static void check_kernel(rgs_kernel kernel, double first_second, double second_s
 
 static void each_kernel_has_its_formula(void **state)
 {
-    check_kernel((rgs_kernel){.kind = RGS_LINEAR}, 0, 9);
-    check_kernel((rgs_kernel){.kind = RGS_RBF, .width = 2}, exp(-9.0 / 8), 1);
-    check_kernel((rgs_kernel){.kind = RGS_POLYNOMIAL, .degree = 3}, 1, 1000);
+    check_kernel((rgs_kernel){.kind = RGS_KERNEL_LINEAR}, 0, 9);
+    check_kernel((rgs_kernel){.kind = RGS_KERNEL_RBF, .width = 2}, exp(-9.0 / 8), 1);
+    check_kernel((rgs_kernel){.kind = RGS_KERNEL_POLYNOMIAL, .degree = 3}, 1, 1000);
 }
 
 static void the_mean_distance_is_over_distinct_samples(void **state)

@@ -1,6 +1,6 @@
 #include "support/check.h"
 
-#include "model/repair.h"
+#include "recovery/repair.h"
 #include "support/errors.h"
 #include "support/fitting.h"
 

@@ -1,3 +1,1 @@
-unit_tests += ['solvers/admm']
-unit_tests += ['solvers/robust_pca']
-unit_tests += 'solvers/working_set'
+unit_tests += ['solvers/admm', 'solvers/working_set']

@@ -1,0 +1,2 @@
+subdir('comparison')
+subdir('robust_ssc')

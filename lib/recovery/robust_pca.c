@@ -1,0 +1,386 @@
+/* Trimmed alternating least squares. The rank grows whenever the fit stalls and its residual still
+ * has directions above the noise, as in the alternating projections of Netrapalli et al. (2014). No
+ * step needs a full SVD, and clean entries are never shrunk. */
+#include "recovery/robust_pca.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "core/numbers.h"
+#include "linalg/blas.h"
+#include "linalg/vector.h"
+#include "recovery/robust_pca_sketch.h"
+
+/* Singular values in units of the largest that noise would have: from which a direction is added,
+ * and that the weakest must reach in a low-rank matrix. */
+#define SIGNIFICANT 1.2
+#define DISTINCT 2.5
+/* In a low-rank matrix: the largest typical residual, and the largest share of errors. */
+#define MAX_NOISE 0.4
+#define MAX_ERROR_SHARE 0.35
+/* An error lies this many limits out: about 6 standard deviations of the noise. */
+#define ERROR_IN_LIMITS 2.0
+/* On average, errors are this much larger than the noise, which its own tail is not. */
+#define MIN_ERROR_IN_SCALES 15.0
+#define EXACT_FIT (10 * RGS_EXACT_SCALE)
+#define STALLED_RATIO 0.85
+#define STRAY_RATIO 1.5
+#define MAX_STRAY_FEATURES 0.08
+#define MAX_STRAY_SAMPLES 0.4
+
+/* A line shorter than MIN_REDUNDANCY x the rank cannot outvote an error. */
+enum { MIN_REDUNDANCY = 3, MIN_SIDE = 8 };
+enum { MAX_RANK = 48, MAX_STALLS = 10, MAX_SWEEPS = 200 };
+
+typedef struct problem {
+    rgs_robust_pca *pca;
+    rgs_matrix x, transposed; /* over the lines' units; NaN where missing or suspect */
+    rgs_matrix residual;
+    double *scratch; /* as long as the longer side */
+    int64_t max_rank;
+    double weakest, noise_edge; /* singular values: the least added, the largest of noise */
+} problem;
+
+/* A copy without the entries that the rule suspects. Test arena->status before use. */
+static rgs_matrix without_suspects(const rgs_matrix *x, const rgs_gross_rule *rule,
+                                   rgs_arena *arena)
+{
+    const rgs_matrix copy = {x->rows, x->columns,
+                             RGS_CLONE(arena, double, x->values, x->rows * x->columns)};
+    for (int64_t i = 0; copy.values && i < copy.rows; i++)
+        rgs_gross_apply(rule, rgs_row(&copy, i));
+    return copy;
+}
+
+static void transpose(const rgs_matrix *from, const rgs_matrix *to)
+{
+    for (int64_t i = 0; i < from->rows; i++)
+        for (int64_t j = 0; j < from->columns; j++)
+            rgs_row(to, j)[i] = rgs_row(from, i)[j];
+}
+
+static void reweigh(rgs_lines *lines, double *scratch)
+{
+    rgs_lines_find_typical(lines, scratch);
+    rgs_lines_weigh(lines);
+}
+
+static rogsure_status pose(problem *p, const rgs_matrix *x, const rgs_gross_rule *rule,
+                           rgs_arena *scratch, rgs_arena *arena)
+{
+    const int64_t n = x->rows, m = x->columns;
+    rgs_robust_pca *pca = p->pca;
+    p->max_rank = RGS_MAX(1, RGS_MIN(RGS_MIN(n, m) / 2, MAX_RANK));
+    p->x = without_suspects(x, rule, scratch);
+    p->transposed = (rgs_matrix){m, n, RGS_ALLOC_RAW(scratch, double, (n) * (m))};
+    p->residual = (rgs_matrix){n, m, RGS_ALLOC_RAW(scratch, double, (n) * (m))};
+    p->scratch = RGS_ALLOC_RAW(scratch, double, RGS_MAX(n, m));
+    RGS_TRY(scratch->status);
+    RGS_TRY(rgs_lines_create(n, p->max_rank, arena, &pca->samples));
+    RGS_TRY(rgs_lines_create(m, p->max_rank, arena, &pca->features));
+    rgs_lines_measure(&pca->samples, &p->x);
+    rgs_lines_find_typical(&pca->samples, p->scratch);
+    pca->usual_unit = pca->samples.typical;
+    /* Uneven rows blur the size of a column, and the reverse, so each is measured twice. */
+    for (int round = 0; round < 2; round++) {
+        rgs_lines_equilibrate(&pca->samples, &p->x, round == 0 ? pca->usual_unit : 1);
+        transpose(&p->x, &p->transposed);
+        rgs_lines_measure(&pca->features, &p->transposed);
+        if (!rgs_lines_equilibrate(&pca->features, &p->transposed, 1))
+            break;
+        transpose(&p->transposed, &p->x);
+        rgs_lines_measure(&pca->samples, &p->x);
+    }
+    reweigh(&pca->samples, p->scratch);
+    reweigh(&pca->features, p->scratch);
+    return ROGSURE_OK;
+}
+
+static double limit_at(const rgs_robust_pca *pca, int64_t i, int64_t j)
+{
+    return RGS_MAX(pca->samples.limit[i], pca->features.limit[j]);
+}
+
+static double count_active(const rgs_lines *lines)
+{
+    double count = 0;
+    for (int64_t i = 0; i < lines->factor.rows; i++)
+        count += lines->scale[i] > 0;
+    return count;
+}
+
+/* The residual, trimmed and weighted to an even variance, and the spectral norm of such noise. */
+static void level_residual(problem *p)
+{
+    const rgs_robust_pca *pca = p->pca;
+    const int64_t n = p->x.rows, m = p->x.columns;
+    rgs_lines_residual(&pca->samples, &pca->features, &p->x, pca->rank, 0, n, p->residual.values);
+    for (int64_t i = 0; i < n; i++) {
+        double *row = rgs_row(&p->residual, i);
+        const double weight = pca->samples.weight[i];
+#pragma omp simd
+        for (int64_t j = 0; j < m; j++) {
+            const double weighted = row[j] * weight * pca->features.weight[j];
+            row[j] = fabs(row[j]) <= limit_at(pca, i, j) ? weighted : 0;
+        }
+    }
+    const double rows = fmax(count_active(&pca->samples) - (double)pca->rank, 1);
+    const double columns = fmax(count_active(&pca->features) - (double)pca->rank, 1);
+    const double energy = rgs_ddot(p->residual.values, p->residual.values, n * m);
+    p->noise_edge = sqrt(energy / rows) + sqrt(energy / columns);
+}
+
+/* Adds the residual's significant directions to V; at rank 0, at least one. */
+static rogsure_status grow(problem *p)
+{
+    rgs_robust_pca *pca = p->pca;
+    const int64_t m = p->x.columns, width = RGS_MIN(RGS_MAX_SKETCH, RGS_MIN(p->x.rows, m));
+    RGS_SCRATCH(scratch);
+    const rgs_matrix vectors = rgs_matrix_alloc(&scratch, width, m);
+    RGS_TRY(scratch.status);
+    double squares[RGS_MAX_SKETCH];
+    level_residual(p);
+    RGS_TRY(rgs_sketch(&p->residual, (uint64_t)pca->rank, &vectors, squares));
+    for (int64_t k = 0; k < width && pca->rank < p->max_rank; k++) {
+        const double value = sqrt(fmax(squares[k], 0));
+        if (value <= SIGNIFICANT * p->noise_edge && pca->rank > 0)
+            break;
+        for (int64_t j = 0; j < m; j++)
+            rgs_row(&pca->features.factor, j)[pca->rank] =
+                rgs_row(&vectors, k)[j] / pca->features.weight[j];
+        p->weakest = fmin(p->weakest, value);
+        pca->rank++;
+    }
+    return ROGSURE_OK;
+}
+
+static bool is_exact(const rgs_robust_pca *pca)
+{
+    return pca->samples.typical <= EXACT_FIT;
+}
+
+static rogsure_status factorise(problem *p)
+{
+    rgs_robust_pca *pca = p->pca;
+    RGS_TRY(grow(p));
+    int stalls = 0; /* sweeps in a row that left the typical residual and the rank as they were */
+    for (int sweep = 0; sweep < MAX_SWEEPS && !pca->converged; sweep++) {
+        const double before = pca->features.typical;
+        bool moving = false;
+        RGS_TRY(rgs_lines_refine(&pca->samples, &pca->features, &p->x, pca->rank, &moving));
+        reweigh(&pca->samples, p->scratch);
+        RGS_TRY(
+            rgs_lines_refine(&pca->features, &pca->samples, &p->transposed, pca->rank, &moving));
+        reweigh(&pca->features, p->scratch);
+        stalls = sweep > 0 && pca->features.typical > STALLED_RATIO * before ? stalls + 1 : 0;
+        /* Under noise, entries near a limit go in and out for ever. */
+        pca->converged = (stalls > 0 && !moving) || (stalls >= MAX_STALLS && !is_exact(pca));
+        if ((stalls == 1 || pca->converged) && !is_exact(pca) && pca->rank < p->max_rank) {
+            const int64_t rank = pca->rank;
+            RGS_TRY(grow(p));
+            stalls = pca->rank == rank ? stalls : 0;
+            pca->converged &= pca->rank == rank;
+        }
+    }
+    return ROGSURE_OK;
+}
+
+static bool is_stray(const rgs_lines *lines, int64_t i)
+{
+    return lines->scale[i] > STRAY_RATIO * lines->typical;
+}
+
+static double stray_share(const rgs_lines *lines)
+{
+    double strays = 0;
+    for (int64_t i = 0; i < lines->factor.rows; i++)
+        strays += is_stray(lines, i);
+    return strays / count_active(lines);
+}
+
+/* Whether U V' stands far above an even noise. Descriptors fail this: their spectrum fades without
+ * a gap, or some of their features fit much worse than others. */
+static bool stands_clear(problem *p)
+{
+    const rgs_robust_pca *pca = p->pca;
+    if (RGS_MIN(p->x.rows, p->x.columns) < MIN_SIDE || pca->samples.typical > MAX_NOISE ||
+        !(stray_share(&pca->features) <= MAX_STRAY_FEATURES) ||
+        stray_share(&pca->samples) > MAX_STRAY_SAMPLES)
+        return false;
+    if (is_exact(pca))
+        return true;
+    level_residual(p);
+    /* One noisy direction is only the mean of a blob. */
+    return pca->rank > 1 && pca->rank < p->max_rank && p->weakest >= DISTINCT * p->noise_edge;
+}
+
+/* Sets is_low_rank, and returns whether residuals alone can be trusted to point out errors. */
+static bool judge(problem *p, bool errors_known)
+{
+    rgs_robust_pca *pca = p->pca;
+    const int64_t n = p->x.rows, m = p->x.columns;
+    if (!stands_clear(p))
+        return false;
+    rgs_lines_residual(&pca->samples, &pca->features, &p->x, pca->rank, 0, n, p->residual.values);
+    double nonzero = 0, errors = 0, error_size = 0;
+    for (int64_t i = 0; i < n; i++) {
+        const double *x = rgs_row(&p->x, i), *residual = rgs_row(&p->residual, i);
+#pragma omp simd reduction(+ : nonzero, errors, error_size)
+        for (int64_t j = 0; j < m; j++) {
+            const double size = fabs(residual[j]), most = ERROR_IN_LIMITS * limit_at(pca, i, j);
+            nonzero += fabs(x[j]) > 0 ? 1 : 0;
+            errors += size > most ? 1 : 0;
+            error_size += size > most ? size : 0;
+        }
+    }
+    /* Sparse counts are "fitted" by zero, with everything else an error. */
+    pca->is_low_rank = errors < MAX_ERROR_SHARE * nonzero;
+    const double least_size =
+        errors_known || is_exact(pca) ? 0 : MIN_ERROR_IN_SCALES * pca->samples.typical;
+    return pca->is_low_rank && RGS_MIN(n, m) >= MIN_REDUNDANCY * pca->rank &&
+           error_size >= least_size * errors;
+}
+
+/* A copy of the lines that leaves no entry out and weighs all alike. */
+static rogsure_status untrimmed(const rgs_lines *lines, rgs_arena *arena, rgs_lines *copy)
+{
+    const int64_t count = lines->factor.rows, rank = lines->factor.columns;
+    RGS_TRY(rgs_lines_create(count, rank, arena, copy));
+    memcpy(copy->factor.values, lines->factor.values, (size_t)(count * rank) * sizeof(double));
+    memcpy(copy->scale, lines->scale, (size_t)count * sizeof(double));
+    copy->typical = FLT_MAX;
+    rgs_lines_weigh(copy);
+    return ROGSURE_OK;
+}
+
+/* Trimming can settle on a fit that leaves clean entries out, such as those of a small group of
+ * samples. Then plain least squares at the same rank fits every entry. */
+static rogsure_status fits_every_entry(const problem *p, bool *fits)
+{
+    RGS_SCRATCH(scratch);
+    rgs_lines u, v;
+    RGS_TRY(untrimmed(&p->pca->samples, &scratch, &u));
+    RGS_TRY(untrimmed(&p->pca->features, &scratch, &v));
+    bool moving = true;
+    for (int sweep = 0; sweep < MAX_STALLS && moving; sweep++) {
+        moving = sweep == 0;
+        RGS_TRY(rgs_lines_refine(&u, &v, &p->x, p->pca->rank, &moving));
+        RGS_TRY(rgs_lines_refine(&v, &u, &p->transposed, p->pca->rank, &moving));
+    }
+    rgs_lines_residual(&u, &v, &p->x, p->pca->rank, 0, p->x.rows, p->residual.values);
+    const double most = MIN_ERROR_IN_SCALES * p->pca->samples.typical;
+    *fits = true;
+    for (int64_t i = 0; i < p->x.rows * p->x.columns; i++)
+        *fits &= !(fabs(p->residual.values[i]) > most);
+    return ROGSURE_OK;
+}
+
+static bool has_entry(const rgs_matrix *x, int64_t row)
+{
+    for (int64_t j = 0; j < x->columns; j++)
+        if (!isnan(rgs_row(x, row)[j]))
+            return true;
+    return false;
+}
+
+/* `used` is `x` as it was fitted by `samples`; `fit` is as large, and overwritten. */
+static void replace_errors(const rgs_robust_pca *pca, const rgs_lines *samples,
+                           const rgs_matrix *used, const rgs_matrix *fit, const rgs_matrix *x)
+{
+    const rgs_matrix *u = &samples->factor, *v = &pca->features.factor;
+    const int64_t m = x->columns;
+    rgs_dgemm(RGS_NT, x->rows, m, pca->rank, 1, u->values, u->columns, v->values, v->columns, 0,
+              fit->values, m);
+    for (int64_t i = 0; i < x->rows; i++) {
+        if (!has_entry(used, i))
+            continue;
+        const bool trusted = pca->trusts_residuals && !rgs_lines_is_stranger(samples, i);
+        const double trusted_limits = trusted ? ERROR_IN_LIMITS : INFINITY;
+        double *row = rgs_row(x, i);
+        const double *seen = rgs_row(used, i), *fitted = rgs_row(fit, i);
+#pragma omp simd
+        for (int64_t j = 0; j < m; j++) {
+            const double entry_unit = samples->unit[i] * pca->feature_unit[j];
+            const double value = fitted[j] * entry_unit;
+            const double limit = RGS_MAX(samples->limit[i], pca->features.limit[j]) *
+                                 (isnan(seen[j]) ? 1 : trusted_limits);
+            const bool gross = fabs(row[j] - value) > limit * entry_unit;
+            row[j] = gross || isnan(row[j]) ? value : row[j];
+        }
+    }
+}
+
+rogsure_status rgs_robust_pca_split(const rgs_matrix *x, const rgs_gross_rule *rule,
+                                    rgs_arena *arena, rgs_robust_pca *pca)
+{
+    *pca = (rgs_robust_pca){0};
+    problem p = {.pca = pca, .weakest = INFINITY};
+    RGS_SCRATCH(scratch);
+    RGS_TRY(pose(&p, x, rule, &scratch, arena));
+    RGS_TRY(factorise(&p));
+    const bool trust_residuals = judge(&p, rule->detected);
+    bool is_clean = false;
+    if (trust_residuals && !rule->detected)
+        RGS_TRY(fits_every_entry(&p, &is_clean));
+    pca->trusts_residuals = trust_residuals && !is_clean;
+    pca->feature_unit = RGS_ALLOC_RAW(arena, double, x->columns);
+    RGS_TRY(arena->status);
+    for (int64_t j = 0; j < x->columns; j++)
+        pca->feature_unit[j] = has_entry(&p.transposed, j) ? pca->features.unit[j] : NAN;
+    replace_errors(pca, &pca->samples, &p.x, &p.residual, x);
+    return ROGSURE_OK;
+}
+
+bool rgs_robust_pca_is_stray(const rgs_robust_pca *pca, int64_t sample)
+{
+    return is_stray(&pca->samples, sample);
+}
+
+/* Fits further rows with V held fixed. `x` becomes those rows over their units. */
+static rogsure_status fit_rows(const rgs_robust_pca *pca, const rgs_matrix *rows,
+                               const rgs_gross_rule *rule, rgs_arena *arena, rgs_matrix *x,
+                               rgs_lines *lines)
+{
+    *x = without_suspects(rows, rule, arena);
+    RGS_TRY(arena->status);
+    for (int64_t i = 0; i < x->rows; i++)
+        for (int64_t j = 0; j < x->columns; j++)
+            rgs_row(x, i)[j] /= pca->feature_unit[j];
+    RGS_TRY(rgs_lines_create(x->rows, pca->rank, arena, lines));
+    rgs_lines_measure(lines, x);
+    rgs_lines_equilibrate(lines, x, pca->usual_unit);
+    lines->typical = pca->samples.typical;
+    bool moving = true;
+    for (int sweep = 0; sweep < MAX_SWEEPS && moving; sweep++) {
+        moving = sweep == 0;
+        rgs_lines_weigh(lines);
+        RGS_TRY(rgs_lines_refine(lines, &pca->features, x, pca->rank, &moving));
+    }
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_robust_pca_extend(const rgs_robust_pca *pca, const rgs_matrix *rows,
+                                     const rgs_gross_rule *rule, bool *strays)
+{
+    RGS_SCRATCH(scratch);
+    const rgs_matrix fit = rgs_matrix_alloc(&scratch, rows->rows, rows->columns);
+    rgs_matrix x;
+    rgs_lines lines;
+    RGS_TRY(fit_rows(pca, rows, rule, &scratch, &x, &lines));
+    replace_errors(pca, &lines, &x, &fit, rows);
+    for (int64_t i = 0; i < x.rows; i++)
+        strays[i] = is_stray(&lines, i);
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_robust_pca_misfit(const rgs_robust_pca *pca, const rgs_matrix *rows,
+                                     const rgs_gross_rule *rule, double *misfit)
+{
+    RGS_SCRATCH(scratch);
+    rgs_matrix x;
+    rgs_lines lines;
+    RGS_TRY(fit_rows(pca, rows, rule, &scratch, &x, &lines));
+    for (int64_t i = 0; i < x.rows; i++)
+        misfit[i] = lines.scale[i] * lines.unit[i];
+    return ROGSURE_OK;
+}

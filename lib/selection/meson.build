@@ -1,0 +1,9 @@
+sources += files(
+  'blobs.c',
+  'candidate.c',
+  'centres.c',
+  'choose.c',
+  'cloud.c',
+  'evidence.c',
+  'geometry.c',
+)

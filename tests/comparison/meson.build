@@ -1,1 +1,0 @@
-unit_tests += ['comparison/accuracy', 'comparison/methods', 'comparison/objectives']

@@ -1,0 +1,1 @@
+unit_tests += ['recovery/robust_pca']
