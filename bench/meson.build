@@ -1,5 +1,5 @@
 # Each is built from NAME.c and run by `meson test --benchmark`.
-benchmarks = ['accuracy', 'kernels', 'recovery']
+benchmarks = ['kernels', 'recovery']
 
 foreach name : benchmarks
   benchmark(name, executable(name, name + '.c', dependencies: datasets_dep), timeout: 3600)

@@ -50,13 +50,18 @@ class Problem:
         return np.hstack([normalize(view) for view in self.views])
 
 
-def real(name: str) -> Problem:
+def real(name: str, seed: int = 0, most: int | None = None) -> Problem:
+    """At most so many rows of a set: a folder of .npy files, or an .npz in the folder `wide`."""
     folder = Path(DATA_DIR or "", name)
-    truth = np.load(folder / "labels.npy")
-    order = np.random.default_rng(0).permutation(len(truth))
-    return Problem(
-        [np.load(file)[order] for file in sorted(folder.glob("view*.npy"))], truth[order]
-    )
+    if folder.is_dir():
+        arrays = {file.stem: np.load(file) for file in folder.glob("*.npy")}
+    else:
+        arrays = dict(np.load(folder.parent / "wide" / f"{name}.npz"))
+    views = [arrays[f"view{t}"] for t in range(sum(key.startswith("view") for key in arrays))]
+    if "mask" in arrays:
+        views = [np.where(arrays["mask"], view, np.nan) for view in views]
+    order = np.random.default_rng(seed).permutation(len(arrays["labels"]))[:most]
+    return Problem([view[order] for view in views], arrays["labels"][order])
 
 
 def subspaces(

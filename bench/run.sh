@@ -1,9 +1,11 @@
 #!/bin/sh
 # Runs librogsure and its peers in turn, and prints Markdown tables. Installs what it needs.
 #
-#     bench/run.sh [THREADS] [SECTION...]
+#     bench/run.sh [THREADS] [SECTION...]   speed; one thread and every section by default
+#     bench/run.sh accuracy [SET...]        accuracy on real sets
+#     bench/run.sh easy [COUNT]             accuracy on generated inputs that are easy
 #
-# One thread and every section by default; --help lists them. Real sets are read from
+# Each takes --help. Real sets are read from
 # $ROGSURE_DATA_DIR. The build and the peers go to $BUILD_DIR, or build-bench.
 set -eu
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
@@ -19,5 +21,12 @@ build "$out/release" --buildtype=release -Dexamples=disabled -Dbenchmarks=enable
 echo "Installing the Python package and the peers in $out/venv" >&2
 python3 -m venv "$out/venv"
 install --config-settings=build-dir="$out/package" "$root" -r "$root/bench/requirements.txt"
+case ${1:-} in
+accuracy | easy)
+    script=$1
+    shift
+    exec "$out/venv/bin/python" "$root/bench/$script.py" "$@"
+    ;;
+esac
 install --no-deps mvlearn # its bounds on other packages are years old
 exec "$out/venv/bin/python" "$root/bench/compare.py" --build "$out/release" "$@"
