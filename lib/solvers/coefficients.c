@@ -3,6 +3,7 @@
 
 #include "core/report.h"
 #include "solvers/admm.h"
+#include "solvers/search.h"
 
 /* While their number is unknown, the search prepares for this many. */
 enum { ASSUMED_CLUSTERS = 40 };
@@ -63,30 +64,6 @@ static rogsure_status solve_dense(rgs_context *context, const rgs_products *prod
     return ROGSURE_OK;
 }
 
-/* The sizes were measured. Stored Gram matrices keep the exact search cheap for longer in wide
- * views, and pools miss neighbours in thinly sampled clusters. */
-static bool should_approximate(const rogsure_config *config, const rgs_products *products,
-                               int64_t cluster_size)
-{
-    const int64_t n = products->atoms;
-    const bool wide = products->stride > 500 * products->views;
-    if (rgs_option_is(config, RGS_OPT_SEARCH, RGS_AUTO))
-        return n > 8000 || (n > (wide ? 4000 : 1500) && cluster_size >= 150);
-    return rgs_option_is(config, RGS_OPT_SEARCH, RGS_SEARCH_APPROXIMATE) && n > RGS_POOL_SIZE;
-}
-
-static rogsure_status solve_sparse(rgs_context *context, const rgs_products *products,
-                                   int64_t clusters, rgs_arena *arena, rgs_coefficients *result)
-{
-    RGS_SCRATCH(scratch);
-    rgs_pools pools;
-    if (result->approximate)
-        RGS_TRY(rgs_find_pools(context, products, rgs_similarity(result->penalty), clusters,
-                               &scratch, &pools));
-    return rgs_working_set(context, products, result->approximate ? &pools : NULL, result->penalty,
-                           arena, result->w, &result->outcome);
-}
-
 rogsure_status rgs_find_coefficients(rgs_context *context, rgs_products *products,
                                      rgs_request request, rgs_arena *arena,
                                      rgs_coefficients *result)
@@ -99,10 +76,7 @@ rogsure_status rgs_find_coefficients(rgs_context *context, rgs_products *product
     const bool dense = rgs_option_is(context->config, RGS_OPT_SOLVER, RGS_SOLVER_ADMM);
     *result = (rgs_coefficients){.w = RGS_ALLOC(arena, rogsure_sparse, views),
                                  .errors = dense ? RGS_ALLOC(arena, rgs_matrix, views) : NULL,
-                                 .penalty = read_penalty(context->config, request.penalty),
-                                 .approximate =
-                                     !dense && request.shuffled &&
-                                     should_approximate(context->config, products, cluster_size)};
+                                 .penalty = read_penalty(context->config, request.penalty)};
     const rogsure_sparse empty = rgs_sparse_alloc(arena, products->samples, products->atoms, 0);
     RGS_TRY(arena->status);
     for (int64_t t = 0; t < views; t++)
@@ -110,14 +84,14 @@ rogsure_status rgs_find_coefficients(rgs_context *context, rgs_products *product
     if (products->self && products->samples == 1)
         return ROGSURE_OK;
 
-    if (!dense && !result->approximate)
-        RGS_TRY(rgs_products_store(context, products, arena));
     const bool alone = rgs_option_is(context->config, RGS_OPT_METHOD, RGS_METHOD_ROSURE);
     for (int64_t t = 0; t < (alone ? products->views : 1); t++) {
-        const rgs_products part = alone ? rgs_products_of_view(products, t) : *products;
+        rgs_products part = alone ? rgs_products_of_view(products, t) : *products;
         RGS_TRY(dense ? solve_dense(context, &part, arena, result)
-                      : solve_sparse(context, &part, clusters, arena, result));
+                      : rgs_search_and_solve(context, &part, result->penalty, clusters,
+                                             request.shuffled, arena, result->w, &result->outcome));
     }
+    result->approximate = result->outcome.approximate;
     return ROGSURE_OK;
 }
 

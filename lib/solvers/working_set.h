@@ -27,8 +27,9 @@ static inline rgs_score rgs_similarity(rgs_penalty penalty)
 }
 
 typedef struct rgs_outcome {
-    int64_t scans; /* summed over the samples */
-    bool stalled;  /* some sample met a limit before the tolerance */
+    int64_t scans;    /* summed over the samples */
+    bool stalled;     /* some sample met a limit before the tolerance */
+    bool approximate; /* not every sample saw every atom */
 } rgs_outcome;
 
 /* Fills w[number] for each view of `products`; they share one pattern, with unsorted rows. Adds to
