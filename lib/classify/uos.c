@@ -24,15 +24,6 @@ void rogsure_uos_free(rogsure_uos *uos)
         rgs_arena_free(&uos->memory);
 }
 
-static rogsure_status check_index(const char *what, int64_t index, int64_t count)
-{
-    if (index < 0 || index >= count)
-        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
-                        "there is no %s %" PRId64 ": the model has %" PRId64 ", counted from 0",
-                        what, index, count);
-    return ROGSURE_OK;
-}
-
 rogsure_status rogsure_uos_shape(const rogsure_uos *uos, int64_t *views, int64_t *clusters)
 {
     RGS_REQUIRE(uos);
@@ -47,7 +38,7 @@ rogsure_status rogsure_uos_features(const rogsure_uos *uos, int64_t view, int64_
 {
     RGS_REQUIRE(uos);
     RGS_REQUIRE(features);
-    RGS_TRY(check_index("view", view, uos->preparation.views));
+    RGS_TRY(rgs_check_index("view", view, uos->preparation.views));
     *features = rgs_intake_given(&uos->preparation.view[view].intake);
     return ROGSURE_OK;
 }
@@ -56,8 +47,8 @@ rogsure_status rogsure_uos_basis(const rogsure_uos *uos, int64_t cluster, int64_
                                  const float **basis, int64_t *dimension, int64_t *width)
 {
     RGS_REQUIRE(uos);
-    RGS_TRY(check_index("cluster", cluster, uos->clusters));
-    RGS_TRY(check_index("view", view, uos->preparation.views));
+    RGS_TRY(rgs_check_index("cluster", cluster, uos->clusters));
+    RGS_TRY(rgs_check_index("view", view, uos->preparation.views));
     const int64_t length = rgs_uos_view_width(uos, view);
     const rgs_flat *flat = uos->kind == RGS_UOS_SUBSPACES ? &uos->view[view].flat[cluster] : NULL;
     if (basis)

@@ -28,6 +28,15 @@ rogsure_status rgs_check_count(const char *what, int64_t count, int64_t limit)
     return ROGSURE_OK;
 }
 
+rogsure_status rgs_check_index(const char *what, int64_t index, int64_t count)
+{
+    if (index < 0 || index >= count)
+        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
+                        "there is no %s %" PRId64 ": the %ss are 0 to %" PRId64, what, index, what,
+                        count - 1);
+    return ROGSURE_OK;
+}
+
 rogsure_status rgs_check_length(const char *what, int64_t given, int64_t needed)
 {
     if (given != needed)

@@ -40,6 +40,9 @@ void rgs_set_error(const char *format, ...) RGS_PRINTF(1);
 /* Refuses a count outside 1..limit; `what` is a plural such as "samples". */
 rogsure_status rgs_check_count(const char *what, int64_t count, int64_t limit);
 
+/* Refuses an index outside 0..count - 1; `what` is a singular such as "view". */
+rogsure_status rgs_check_index(const char *what, int64_t index, int64_t count);
+
 /* Refuses a caller's buffer whose stated length is not the one needed. */
 rogsure_status rgs_check_length(const char *what, int64_t given, int64_t needed);
 

@@ -144,10 +144,7 @@ rogsure_status rogsure_events_columns(const rogsure_events *events, int64_t sens
 {
     RGS_REQUIRE(events);
     RGS_REQUIRE(columns);
-    if (sensor < 0 || sensor >= events->learner.sensors)
-        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
-                        "there is no sensor %" PRId64 " among the scenario's %" PRId64, sensor,
-                        events->learner.sensors);
+    RGS_TRY(rgs_check_index("sensor", sensor, events->learner.sensors));
     *columns = events->learner.columns[sensor];
     return ROGSURE_OK;
 }

@@ -66,10 +66,7 @@ rogsure_status rogsure_scenario_feature(const rogsure_scenario *scenario, int64_
                                         int32_t *classes)
 {
     RGS_REQUIRE(scenario);
-    if (feature < 0 || feature >= scenario->features)
-        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
-                        "there is no feature %" PRId64 " among the scenario's %" PRId64, feature,
-                        scenario->features);
+    RGS_TRY(rgs_check_index("feature", feature, scenario->features));
     give(sensor, scenario->feature[feature].sensor);
     give(first_piece, scenario->feature[feature].first_piece);
     give(pieces, scenario->feature[feature].pieces);

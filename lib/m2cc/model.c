@@ -52,10 +52,7 @@ rogsure_status rogsure_m2cc_features(const rogsure_m2cc *m2cc, int64_t view, int
 {
     RGS_REQUIRE(m2cc);
     RGS_REQUIRE(features);
-    if (view < 0 || view >= m2cc->views)
-        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
-                        "there is no view %" PRId64 " among the model's %" PRId64, view,
-                        m2cc->views);
+    RGS_TRY(rgs_check_index("view", view, m2cc->views));
     *features = m2cc->view[view].features;
     return ROGSURE_OK;
 }

@@ -49,9 +49,7 @@ rogsure_status rogsure_model_coefficients(const rogsure_model *model, int64_t vi
     RGS_REQUIRE_OUTPUT(coefficients);
     RGS_REQUIRE(model);
     RGS_TRY(check_graph(model));
-    if (view < 0 || view >= model->views)
-        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT, "view %" PRId64 " is outside 0..%" PRId64, view,
-                        model->views - 1);
+    RGS_TRY(rgs_check_index("view", view, model->views));
     *coefficients = &model->coefficients[view];
     return ROGSURE_OK;
 }

@@ -121,10 +121,7 @@ void rogsure_recovery_free(rogsure_recovery *recovery)
 static rogsure_status copy_view(const rgs_matrix *parts, int64_t views, int64_t view,
                                 const char *name, double *buffer, int64_t length)
 {
-    if (view < 0 || view >= views)
-        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
-                        "there is no view %" PRId64 ": the views are 0 to %" PRId64, view,
-                        views - 1);
+    RGS_TRY(rgs_check_index("view", view, views));
     RGS_TRY(rgs_check_length(name, length, parts[view].rows * parts[view].columns));
     memcpy(buffer, parts[view].values, (size_t)length * sizeof *buffer);
     return ROGSURE_OK;

@@ -25,6 +25,7 @@
 #define rgs_arena_free rgs_signal_arena_free
 #define rgs_arena_move rgs_signal_arena_move
 #define rgs_check_count rgs_signal_check_count
+#define rgs_check_index rgs_signal_check_index
 #define rgs_check_length rgs_signal_check_length
 #define rgs_clone rgs_signal_clone
 #define rgs_machine_memory rgs_signal_machine_memory
