@@ -84,15 +84,28 @@ static rogsure_status try_scalings(rgs_context *context, const lesson *whole, rg
     return ROGSURE_OK;
 }
 
-/* The test wants samples in random order, and labelled ones often come class by class. */
-static rogsure_status switch_off_noise(rgs_context *context, const rogsure_data *data,
-                                       rgs_survey *survey)
+/* The test wants samples in random order, and labelled ones often come class by class. Each class
+ * has an equal claim to the first places, so that a small one is not missed. */
+static rogsure_status switch_off_noise(rgs_context *context, const lesson *l, rgs_survey *survey)
 {
     RGS_SCRATCH(scratch);
     rgs_order order;
-    RGS_TRY(rgs_order_samples(context, data, false, &scratch, &order));
-    const rogsure_data shuffled = rgs_data_select(data, order.row, order.count);
-    return rgs_switch_off_noise(context, &shuffled, survey);
+    RGS_TRY(rgs_order_samples(context, l->data, false, &scratch, &order));
+    int64_t *met = RGS_ALLOC(&scratch, int64_t, l->classes);
+    int32_t *labels = RGS_ALLOC_RAW(&scratch, int32_t, order.count);
+    RGS_TRY(scratch.status);
+    const int64_t claim = RGS_MAX(RGS_NOISE_SAMPLES / l->classes, 2);
+    for (int64_t i = 0, front = 0; i < order.count; i++) {
+        const int32_t row = order.row[i], label = l->labels[row];
+        if (label >= 0 && met[label]++ < claim) {
+            order.row[i] = order.row[front];
+            order.row[front++] = row;
+        }
+    }
+    for (int64_t i = 0; i < order.count; i++)
+        labels[i] = l->labels[order.row[i]];
+    const rogsure_data shuffled = rgs_data_select(l->data, order.row, order.count);
+    return rgs_switch_off_noise_given(context, &shuffled, labels, survey);
 }
 
 rogsure_status rogsure_uos_create(const rogsure_data *data, const int32_t *labels, int64_t samples,
@@ -118,7 +131,7 @@ rogsure_status rogsure_uos_create(const rogsure_data *data, const int32_t *label
     for (int64_t t = 0; t < data->views; t++)
         used += survey.view[t].weight > 0;
     if (!plain && used > 1)
-        RGS_TRY(switch_off_noise(&context, data, &survey));
+        RGS_TRY(switch_off_noise(&context, &whole, &survey));
     rgs_scaling scaling = plain ? RGS_SCALING_UNIT : RGS_SCALING_DAMPED;
     if (rgs_option_is(config, RGS_OPT_GEOMETRY, RGS_GEOMETRY_CLOUD))
         scaling = RGS_SCALING_CLOUD;

@@ -1,54 +1,71 @@
 #include "prepare/extremes.h"
 
-#include <string.h>
-
 #include "core/numbers.h"
+#include "prepare/chance.h"
 
-/* Extremes drag the mean, and with it the median distance, so a few rounds may be needed. */
-enum { ROUNDS = 3, MOST_DROPPED_ONE_IN = 10 };
+/* In typical distances. One such row in a hundred doubles the variance. */
 static const double EXTREME_DISTANCE = 10;
 
-static double squared_distance(const double *row, const double *mean, int64_t features)
+static double squared_distance(const double *row, const double *other, int64_t features)
 {
     double sum = 0;
 #pragma omp simd reduction(+ : sum)
     for (int64_t j = 0; j < features; j++)
-        sum += (row[j] - mean[j]) * (row[j] - mean[j]);
+        sum += (row[j] - other[j]) * (row[j] - other[j]);
     return sum;
 }
 
-rogsure_status rgs_drop_extreme_rows(rgs_view_survey *view, rgs_isa isa, rgs_arena *arena)
+/* Fills in the squared distances, and returns their median. `distance` has room for two a row. */
+static double measure(const rgs_matrix *rows, const double *centre, double *distance)
 {
-    rgs_matrix *rows = &view->rows;
-    const int64_t m = rows->columns, fewest = rows->rows - rows->rows / MOST_DROPPED_ONE_IN;
+    const int64_t n = rows->rows;
+    for (int64_t i = 0; i < n; i++)
+        distance[i] = distance[n + i] = squared_distance(rgs_row(rows, i), centre, rows->columns);
+    return rgs_select(distance + n, n, n / 2);
+}
+
+/* Whether a far row is one of a group: a small class, which must count in the moments. Two rows
+ * can lie together by luck. */
+static bool has_company(const rgs_matrix *rows, const double *distance, double bound, int64_t row)
+{
+    int64_t near = 0;
+    for (int64_t i = 0; i < rows->rows && near <= 2; i++)
+        near += distance[i] > bound &&
+                squared_distance(rgs_row(rows, i), rgs_row(rows, row), rows->columns) <=
+                    RGS_TOGETHER * RGS_TOGETHER * distance[row];
+    return near > 2;
+}
+
+rogsure_status rgs_tame_extreme_rows(rgs_view_survey *view, rgs_isa isa, rgs_arena *arena)
+{
+    const rgs_matrix *rows = &view->rows;
+    const int64_t n = rows->rows, m = rows->columns;
+    if (n == 0)
+        return ROGSURE_OK;
     RGS_SCRATCH(scratch);
-    double *distance = RGS_ALLOC_RAW(&scratch, double, 2 * rows->rows);
+    double *distance = RGS_ALLOC_RAW(&scratch, double, 2 * n);
+    bool *alone = RGS_ALLOC_RAW(&scratch, bool, n);
     RGS_TRY(scratch.status);
-    for (int round = 0; round < ROUNDS && rows->rows > fewest; round++) {
-        const int64_t n = rows->rows;
-        for (int64_t i = 0; i < n; i++)
-            distance[i] = distance[n + i] =
-                squared_distance(rgs_row(rows, i), view->moments.mean, m);
-        const double bound = EXTREME_DISTANCE * EXTREME_DISTANCE * rgs_median(distance + n, n);
-        int64_t kept = 0;
-        for (int64_t i = 0; i < n; i++)
-            kept += distance[i] <= bound;
-        if (kept == n || kept < fewest)
-            break;
-        /* Dropping the only rows that differ would leave nothing to measure. */
-        int64_t first = 0, other = n - 1;
-        while (distance[first] > bound)
-            first++;
-        while (other > first && (distance[other] > bound || distance[other] == distance[first]))
-            other--;
-        if (other == first)
-            break;
-        rows->rows = 0;
-        for (int64_t i = 0; i < n; i++)
-            if (distance[i] <= bound)
-                memmove(rgs_row(rows, rows->rows++), rgs_row(rows, i), (size_t)m * sizeof(double));
-        RGS_TRY(rgs_survey_measure(view, isa, arena));
-        view->intake.mean = view->moments.mean;
+    const double ratio = EXTREME_DISTANCE * EXTREME_DISTANCE;
+    double typical = measure(rows, view->moments.mean, distance);
+    /* Extremes drag the mean, so a typical row takes its place. */
+    const double *centre = rows->values;
+    bool any = false;
+    for (int64_t i = 0; i < n; i++) {
+        centre = distance[i] == typical ? rgs_row(rows, i) : centre;
+        any |= distance[i] > ratio * typical;
     }
+    /* If most rows are the same, the others are all that there is to measure. */
+    if (!any || (typical = measure(rows, centre, distance)) == 0)
+        return ROGSURE_OK;
+    for (int64_t i = 0; i < n; i++)
+        alone[i] =
+            distance[i] > ratio * typical && !has_company(rows, distance, ratio * typical, i);
+    for (int64_t i = 0; i < n; i++)
+        for (int64_t j = 0; alone[i] && j < m; j++)
+            rgs_row(rows, i)[j] =
+                centre[j] + (rgs_row(rows, i)[j] - centre[j]) * sqrt(typical / distance[i]);
+    RGS_TRY(rgs_survey_measure(view, isa, arena));
+    view->intake.mean = view->moments.mean;
     return ROGSURE_OK;
 }

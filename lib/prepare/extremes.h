@@ -4,8 +4,8 @@
 
 #include "prepare/survey.h"
 
-/* Takes rows that lie far beyond the rest out of a measured survey, and measures it again. They are
- * still clustered like any others. */
-rogsure_status rgs_drop_extreme_rows(rgs_view_survey *view, rgs_isa isa, rgs_arena *arena);
+/* Pulls the rows of a measured survey that lie far out and alone in among the rest, and measures it
+ * again. The samples themselves are clustered as they are. */
+rogsure_status rgs_tame_extreme_rows(rgs_view_survey *view, rgs_isa isa, rgs_arena *arena);
 
 #endif

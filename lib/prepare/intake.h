@@ -26,12 +26,6 @@ typedef struct rgs_intake {
     double *axes;              /* components x features */
 } rgs_intake;
 
-/* With only a few features, a row of exact zeros is a plausible reading. */
-static inline bool rgs_zero_is_missing(int64_t features, bool literal)
-{
-    return !literal && features >= 8;
-}
-
 static inline bool rgs_row_is_present(const double *row, int64_t features, bool zero_is_missing)
 {
     for (int64_t j = 0; j < features; j++)

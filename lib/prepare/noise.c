@@ -1,18 +1,25 @@
-/* A view is noise if one half of its features is independent of the other half, and the whole is
- * independent of the other views. Two sets of features are dependent if the same pairs of samples
- * are alike in both, which shows in the entries of their Gram matrices. The squared entries are
- * compared too: samples of one subspace are alike only up to sign. */
+/* A view is noise if one half of its features is independent of the other half, no feature falls
+ * into groups, and the whole is independent of the other views and of any labels. Two sets of
+ * features are dependent if the same pairs of samples are alike in both, which shows in the entries
+ * of their Gram matrices. The squared entries are compared too: samples of one subspace are alike
+ * only up to sign. */
 #include "prepare/noise.h"
 
 #include <float.h>
 
 #include "core/numbers.h"
+#include "core/random.h"
 #include "linalg/blas.h"
+#include "prepare/chance.h"
 
 /* Most views pass on a few samples; only the others are tested on many. */
-enum { FEW_SAMPLES = 96, MANY_SAMPLES = 768, FEWEST_SAMPLES = 40, MOST_PARTNERS = 8 };
+enum { FEW_SAMPLES = 96, MANY_SAMPLES = RGS_NOISE_SAMPLES, MOST_PARTNERS = 8, BINS = 32 };
 
-static const double LARGEST_SCORE = 3;
+/* A view is compared with itself and a partner, in two powers. */
+enum { TRIES = 4 };
+
+/* With fewer samples, a view that shows no structure may well have some. */
+enum { FEWEST_SAMPLES = 40 };
 
 /* A Gram matrix and its square, each without diagonal, row means or column means. */
 typedef struct likeness {
@@ -50,7 +57,7 @@ static rogsure_status standardise(const tester *test, int64_t t, float *scores, 
             const double deviation = view->moments.deviation[j];
             const double score = deviation > 0 ? (row[j] - view->moments.mean[j]) / deviation : 0;
             scores[i * m + place_of(j, m)] =
-                (float)RGS_MAX(-LARGEST_SCORE, RGS_MIN(score, LARGEST_SCORE));
+                (float)RGS_MAX(-RGS_NOISE_REACH, RGS_MIN(score, RGS_NOISE_REACH));
         }
     }
     return ROGSURE_OK;
@@ -120,8 +127,7 @@ static rogsure_status find_likeness(const tester *test, int64_t t, int parts, rg
 
 static bool are_dependent(const likeness *a, const likeness *b, int64_t n)
 {
-    /* In standard deviations. The fewer the features, the longer the tail under independence. */
-    const double significant = 4 + 5 / sqrt(RGS_MIN(a->features, b->features));
+    const double significant = rgs_significant(RGS_MIN(a->features, b->features), TRIES);
     for (int p = 0; p < 2; p++) {
         double sum = 0, variance = 0;
         for (int64_t i = 0; i < n; i++) {
@@ -163,8 +169,73 @@ static rogsure_status has_structure(const tester *test, int64_t t, bool *structu
     return ROGSURE_OK;
 }
 
+/* Whether the histogram of some feature has a valley. Each value is spread over the feature's
+ * smallest step, or rounded noise would have a valley between every two levels. Gaps that
+ * were filled with the mean do not count. */
+static bool has_grouped_feature(const rgs_view_survey *view)
+{
+    const rgs_matrix *rows = &view->rows;
+    const int64_t n = rows->rows, m = rows->columns;
+    for (int64_t j = 0; j < m && n > 0; j++) {
+        const double *x = rows->values + j;
+        double low = x[0], high = x[0], step = INFINITY, counts[BINS] = {0};
+        for (int64_t i = 1; i < n; i++) {
+            const double change = fabs(x[i * m] - x[(i - 1) * m]);
+            low = RGS_MIN(low, x[i * m]);
+            high = RGS_MAX(high, x[i * m]);
+            step = change > 0 && change < step ? change : step;
+        }
+        rgs_random random = {0};
+        for (int64_t i = 0; i < n && high > low; i++) {
+            const double place =
+                (x[i * m] - low + step * rgs_random_uniform(&random)) / (high - low + step);
+            counts[RGS_MIN((int)(place * BINS), BINS - 1)] += x[i * m] != view->intake.mean[j];
+        }
+        if (rgs_has_valley(counts, BINS, (double)m))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a class has a mean of its own in some feature, or its members are alike. */
+static rogsure_status tells_classes(const tester *test, int64_t t, const int32_t *labels,
+                                    bool *tells)
+{
+    const int64_t n = test->n, m = test->survey->view[t].rows.columns;
+    RGS_SCRATCH(scratch);
+    float *scores = RGS_ALLOC(&scratch, float, (n) * (m)), *same = RGS_ALLOC(&scratch, float, n *n);
+    const rgs_matrix x = rgs_matrix_alloc(&scratch, n, m);
+    double *sums = RGS_ALLOC_RAW(&scratch, double, m);
+    bool present[MANY_SAMPLES];
+    RGS_TRY(scratch.status);
+    RGS_TRY(standardise(test, t, scores, present));
+    for (int64_t e = 0; e < n * m; e++)
+        x.values[e] = present[e / m] ? scores[e] : NAN;
+    RGS_TRY(rgs_standardise(&x));
+    int32_t classes = 0;
+    for (int64_t i = 0; i < n; i++) {
+        classes = RGS_MAX(classes, labels[i] + 1);
+        present[i] = labels[i] >= 0;
+        for (int64_t j = 0; j < n; j++)
+            same[i * n + j] = (float)(present[i] && labels[i] == labels[j]);
+    }
+    centre(same, n, present);
+    likeness own;
+    RGS_TRY(find_likeness(test, t, 1, &scratch, &own));
+    *tells = are_dependent(&own, &(likeness){{same, same}, RGS_MAX(classes - 1, 1)}, n);
+    for (int32_t c = 0; c < classes && !*tells; c++)
+        *tells = rgs_group_differs(&x, labels, c, 0, classes, sums);
+    return ROGSURE_OK;
+}
+
 rogsure_status rgs_switch_off_noise(rgs_context *context, const rogsure_data *data,
                                     rgs_survey *survey)
+{
+    return rgs_switch_off_noise_given(context, data, NULL, survey);
+}
+
+rogsure_status rgs_switch_off_noise_given(rgs_context *context, const rogsure_data *data,
+                                          const int32_t *labels, rgs_survey *survey)
 {
     int64_t used = 0, structured_views = 0;
     for (int64_t t = 0; t < survey->views; t++)
@@ -181,6 +252,9 @@ rogsure_status rgs_switch_off_noise(rgs_context *context, const rogsure_data *da
         keep[t] = view->weight_is_set || view->weight == 0;
         if (!keep[t])
             RGS_TRY(has_structure(&quick, t, &keep[t]));
+        keep[t] = keep[t] || has_grouped_feature(view);
+        if (!keep[t] && labels)
+            RGS_TRY(tells_classes(&thorough, t, labels, &keep[t]));
         if (!keep[t] && thorough.n > quick.n)
             RGS_TRY(has_structure(&thorough, t, &keep[t]));
         if (!keep[t])

@@ -9,4 +9,11 @@
 rogsure_status rgs_switch_off_noise(rgs_context *context, const rogsure_data *data,
                                     rgs_survey *survey);
 
+/* The test reads no more than the first so many samples. */
+enum { RGS_NOISE_SAMPLES = 768 };
+
+/* The same, but a view that says something of the `labels` (-1 for unknown) stays on. */
+rogsure_status rgs_switch_off_noise_given(rgs_context *context, const rogsure_data *data,
+                                          const int32_t *labels, rgs_survey *survey);
+
 #endif

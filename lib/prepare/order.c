@@ -27,7 +27,7 @@ static rogsure_status hash_rows(void *argument, int64_t first, int64_t end, int 
         for (int64_t t = 0; t < data->views; t++) {
             const int64_t m = data->view[t].features;
             RGS_TRY(rgs_data_read(data, t, i, row));
-            hashed.usable |= rgs_row_is_present(row, m, rgs_zero_is_missing(m, job->literal));
+            hashed.usable |= rgs_row_is_present(row, m, !job->literal);
             hashed.hash = RGS_DISPATCH(job->context->isa, rgs_hash_row)(row, m, hashed.hash);
         }
         job->rows[i] = hashed;
@@ -51,6 +51,33 @@ static int by_hash(const void *left, const void *right)
     return a->hash != b->hash ? (a->hash > b->hash) - (a->hash < b->hash) : a->row - b->row;
 }
 
+/* Marks the samples as usable that have only zeros, but in a view where those are a reading.
+ * `sorted` has room for all samples. */
+static rogsure_status admit_zeros(rgs_context *context, const rogsure_data *data,
+                                  rgs_hashed_row *rows, int32_t *sorted)
+{
+    int64_t count = 0;
+    for (int64_t i = 0; i < data->samples; i++)
+        if (rows[i].usable && (i == 0 || rows[i].hash != rows[i - 1].hash))
+            sorted[count++] = rows[i].row;
+    const rogsure_data others = rgs_data_select(data, sorted, count);
+    RGS_SCRATCH(scratch);
+    double *row = RGS_ALLOC_RAW(&scratch, double, data->features);
+    RGS_TRY(scratch.status);
+    for (int64_t t = 0; t < data->views; t++) {
+        bool missing;
+        RGS_TRY(rgs_progress(context, NULL, 0));
+        RGS_TRY(rgs_survey_zeros(&others, t, &missing));
+        for (int64_t i = 0; i < data->samples && !missing; i++) {
+            if (rows[i].usable)
+                continue;
+            RGS_TRY(rgs_data_read(data, t, rows[i].row, row));
+            rows[i].usable = rgs_row_is_present(row, data->view[t].features, false);
+        }
+    }
+    return ROGSURE_OK;
+}
+
 rogsure_status rgs_order_samples(rgs_context *context, const rogsure_data *data, bool literal,
                                  rgs_arena *arena, rgs_order *order)
 {
@@ -67,6 +94,11 @@ rogsure_status rgs_order_samples(rgs_context *context, const rogsure_data *data,
     *order = (rgs_order){.row = RGS_ALLOC_RAW(arena, int32_t, n),
                          .place = RGS_ALLOC_RAW(arena, int32_t, n)};
     RGS_TRY(arena->status);
+    bool all_usable = true;
+    for (int64_t i = 0; i < n; i++)
+        all_usable &= rows[i].usable;
+    if (!all_usable && !literal)
+        RGS_TRY(admit_zeros(context, data, rows, order->row));
     for (int64_t i = 0; i < n; i++) {
         const bool repeats = !literal && i > 0 && rows[i].hash == rows[i - 1].hash;
         if (!rows[i].usable)

@@ -21,7 +21,7 @@ rogsure_status rgs_order_samples(rgs_context *context, const rogsure_data *data,
 typedef struct rgs_hashed_row {
     uint64_t hash;
     int32_t row;
-    bool usable; /* whether it has some view */
+    bool usable; /* whether it has an entry that is not NaN, nor 0 unless `literal` */
 } rgs_hashed_row;
 
 /* One for each sample, in order. */

@@ -13,6 +13,10 @@
 /* A survey reads this many samples, or fewer of a wide view, but enough for any PCA asked for. */
 enum { MOST_ROWS = 1000, FEWEST_ROWS = 200, MOST_ENTRIES = 1000000, ROWS_PER_COMPONENT = 20 };
 
+/* Rows with this many entries other than zero are not all zero by chance: e^-8 is below the level
+ * of a false alarm. So many rows vote on what a row of zeros means. */
+enum { NEVER_ALL_ZERO = 8, VOTING_ROWS = 25 };
+
 /* The numbers that it works out for each feature. */
 enum { ROWS_OF_FINDINGS = 10 };
 
@@ -58,19 +62,48 @@ rogsure_status rgs_survey_check_memory(const rgs_context *context, const rogsure
     return rgs_check_memory(context, "surveying the views", entries * sizeof(double));
 }
 
-static rogsure_status read_rows(const survey_job *job, int64_t t, rgs_view_survey *view)
+/* Whether zeros would be a reading of the same kind as this row, which holds counts or is nearly
+ * empty itself. */
+static bool could_be_zero(const double *row, int64_t features)
 {
-    const int64_t n = job->data->samples, m = view->intake.features;
-    const int64_t wanted = rows_wanted(job->data, t, job->components);
-    rgs_matrix *rows = &view->rows;
-    *rows = (rgs_matrix){0, m, RGS_ALLOC_RAW(&job->arenas[t], double, (wanted) * (m))};
-    RGS_TRY(job->arenas[t].status);
-    const int64_t step = golden_step(n);
+    int64_t nonzero = 0;
+    bool counts = true;
+    for (int64_t j = 0; j < features && (counts || nonzero < NEVER_ALL_ZERO); j++) {
+        if (row[j] == 0)
+            continue;
+        nonzero++;
+        counts &= isnan(row[j]) || (row[j] > 0 && row[j] < INT32_MAX && row[j] == (int32_t)row[j]);
+    }
+    return counts || nonzero < NEVER_ALL_ZERO;
+}
+
+/* Up to `wanted` rows that have the view. */
+static rogsure_status read_rows(const rogsure_data *data, int64_t t, int64_t wanted,
+                                bool zero_is_missing, rgs_arena *arena, rgs_matrix *rows)
+{
+    const int64_t n = data->samples, m = data->view[t].features, step = golden_step(n);
+    *rows = (rgs_matrix){0, m, RGS_ALLOC_RAW(arena, double, (wanted) * (m))};
+    RGS_TRY(arena->status);
     for (int64_t i = 0; i < n && rows->rows < wanted; i++) {
         double *row = rgs_row(rows, rows->rows);
-        RGS_TRY(rgs_data_read(job->data, t, i * step % n, row));
-        rows->rows += rgs_row_is_present(row, m, view->intake.zero_is_missing);
+        RGS_TRY(rgs_data_read(data, t, i * step % n, row));
+        rows->rows += rgs_row_is_present(row, m, zero_is_missing);
     }
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_survey_zeros(const rogsure_data *data, int64_t view, bool *missing)
+{
+    *missing = data->view[view].features >= NEVER_ALL_ZERO;
+    if (!*missing)
+        return ROGSURE_OK;
+    RGS_SCRATCH(scratch);
+    rgs_matrix rows;
+    RGS_TRY(read_rows(data, view, RGS_MIN(data->samples, VOTING_ROWS), true, &scratch, &rows));
+    int64_t votes = 0;
+    for (int64_t i = 0; i < rows.rows; i++)
+        votes += could_be_zero(rgs_row(&rows, i), rows.columns);
+    *missing = 2 * votes <= rows.rows;
     return ROGSURE_OK;
 }
 
@@ -149,7 +182,7 @@ static rogsure_status fill_and_measure(rgs_view_survey *view, bool literal, rgs_
     RGS_TRY(rgs_survey_measure(view, isa, arena));
     /* A completion was fitted about the mean as it is. */
     return literal || view->intake.completion.rank > 0 ? ROGSURE_OK
-                                                       : rgs_drop_extreme_rows(view, isa, arena);
+                                                       : rgs_tame_extreme_rows(view, isa, arena);
 }
 
 static rogsure_status survey_views(void *argument, int64_t first, int64_t end, int worker)
@@ -157,10 +190,12 @@ static rogsure_status survey_views(void *argument, int64_t first, int64_t end, i
     const survey_job *job = argument;
     for (int64_t t = first; t < end; t++) {
         rgs_view_survey *view = &job->survey->view[t];
-        const int64_t m = view->intake.features = job->data->view[t].features;
+        view->intake.features = job->data->view[t].features;
         view->intake.folded_from = job->data->view[t].folded_from;
-        view->intake.zero_is_missing = rgs_zero_is_missing(m, job->survey->literal);
-        RGS_TRY(read_rows(job, t, view));
+        if (!job->survey->literal)
+            RGS_TRY(rgs_survey_zeros(job->data, t, &view->intake.zero_is_missing));
+        RGS_TRY(read_rows(job->data, t, rows_wanted(job->data, t, job->components),
+                          view->intake.zero_is_missing, &job->arenas[t], &view->rows));
         if (job->find_gross && view->rows.rows > 0)
             RGS_TRY(rgs_gross_detect(&view->rows, &job->arenas[t], &view->intake.gross));
         RGS_TRY(fit_intake(view, job->survey->literal, job->isa, &job->arenas[t]));

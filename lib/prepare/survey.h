@@ -27,6 +27,9 @@ typedef struct rgs_survey {
 rogsure_status rgs_survey_take(rgs_context *context, const rogsure_data *data, bool literal,
                                bool find_gross, rgs_arena *arena, rgs_survey *survey);
 
+/* Whether a row of zeros in this view is a silent sensor, as a survey of `data` would decide. */
+rogsure_status rgs_survey_zeros(const rogsure_data *data, int64_t view, bool *missing);
+
 /* Wide and mostly zero, as counts of words are. */
 static inline bool rgs_view_is_sparse(const rgs_view_survey *view)
 {
