@@ -9,6 +9,6 @@ sources += files(
   'sparse.c',
 )
 sources += files('centred.c', 'pca.c')
-kernel_sources += files('block_product.c')
+kernel_sources += files('block_product.c', 'orthonormal.c')
 kernel_sources += files('tridiagonal.c')
 kernel_sources += files('sparse_kernel.c')

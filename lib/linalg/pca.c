@@ -1,10 +1,13 @@
 #include "linalg/pca.h"
 
+#include <string.h>
+
 #include "core/numbers.h"
 #include "core/random.h"
 #include "linalg/blas.h"
 #include "linalg/centred.h"
 #include "linalg/lapack.h"
+#include "linalg/orthonormal.h"
 #include "linalg/vector.h"
 
 /* The iterated block has at least SPARE_AXES more rows than are wanted, to converge sooner. */
@@ -15,21 +18,14 @@ enum { PANEL = 24 };
 
 typedef struct precision {
     double least_share; /* a singular value below this share of the largest is rounding */
-    double tolerance;   /* on the relative change of each singular value in one product */
-    int64_t products;   /* the limit; odd, since even products give left vectors */
+    double tolerance;   /* on the relative change of each singular value in one round */
+    int64_t rounds;     /* the limit */
     int64_t least_side; /* in block widths: below it the Gram matrix is cheaper */
 } precision;
 
-static const precision in_double = {3e-7, 1e-5, 17, 12}, in_single = {1e-3, 2e-2, 5, 6};
+static const precision in_double = {3e-7, 1e-5, 8, 12}, in_single = {1e-3, 0, 2, 6};
 
-/* One of the two pointers is set. */
-typedef struct operand {
-    const double *doubles;
-    const float *floats;
-    int64_t rows, columns, stride;
-} operand;
-
-static const precision *precision_of(const operand *x)
+static const precision *precision_of(const rgs_operand *x)
 {
     return x->doubles ? &in_double : &in_single;
 }
@@ -49,9 +45,9 @@ bool rgs_axes_are_approximate(int64_t side, int64_t count)
     return iterates(&in_double, side, count);
 }
 
-static operand operand_of(const rgs_matrix *x)
+static rgs_operand operand_of(const rgs_matrix *x)
 {
-    return (operand){x->values, NULL, x->rows, x->columns, x->columns};
+    return (rgs_operand){x->values, NULL, x->rows, x->columns, x->columns};
 }
 
 static void narrow(const double *from, float *to, int64_t count)
@@ -67,7 +63,7 @@ static void widen(const float *from, double *to, int64_t count)
 }
 
 /* product = block X (RGS_NN) or block X' (RGS_NT). Sets the shape of `product`. */
-static rogsure_status multiply(rgs_context *context, const rgs_matrix *block, const operand *x,
+static rogsure_status multiply(rgs_context *context, const rgs_matrix *block, const rgs_operand *x,
                                rgs_layout layout, rgs_matrix *product)
 {
     const int64_t m = block->rows, k = block->columns, n = layout == RGS_NN ? x->columns : x->rows;
@@ -87,7 +83,7 @@ static rogsure_status multiply(rgs_context *context, const rgs_matrix *block, co
 }
 
 /* Fills `gram` with X X' (RGS_NT) or X' X (RGS_TN). */
-static rogsure_status form_gram(rgs_context *context, const operand *x, rgs_layout layout,
+static rogsure_status form_gram(rgs_context *context, const rgs_operand *x, rgs_layout layout,
                                 double *gram)
 {
     const int64_t n = layout == RGS_NT ? x->rows : x->columns, k = x->rows + x->columns - n;
@@ -122,7 +118,7 @@ static rogsure_status decompose_gram(const rgs_context *context, const precision
 }
 
 /* Up to `count` axes, no more than either side, from the smaller Gram matrix. */
-static rogsure_status axes_by_gram(rgs_context *context, const operand *x, int64_t count,
+static rogsure_status axes_by_gram(rgs_context *context, const rgs_operand *x, int64_t count,
                                    rgs_matrix *axes, double *singular)
 {
     const bool wide = x->rows < x->columns;
@@ -143,64 +139,92 @@ static rogsure_status axes_by_gram(rgs_context *context, const operand *x, int64
     return multiply(context, &found, x, RGS_NN, axes);
 }
 
-/* Subspace iteration from a random block (Halko, Martinsson and Tropp, 2011). It corrects its own
- * errors, so all but the last two products are in single precision, at twice the speed. */
-static rogsure_status axes_by_iteration(rgs_context *context, const operand *x, int64_t count,
-                                        int64_t width, rgs_matrix *axes, double *singular)
+rogsure_status rgs_sketch_start(rgs_context *context, const rgs_operand *x, int64_t count,
+                                rgs_arena *arena, rgs_sketch *sketch)
+{
+    double *scores = RGS_ALLOC_RAW(arena, double, (count) * (x->rows));
+    *sketch = (rgs_sketch){.axes.values = RGS_ALLOC_RAW(arena, double, (count) * (x->columns)),
+                           .scores = {count, x->rows, scores},
+                           .singular = RGS_ALLOC(arena, double, count)};
+    RGS_TRY(arena->status);
+    rgs_random random = rgs_random_stream(context->seed, 0);
+    for (int64_t i = 0; i < count * x->rows; i++)
+        scores[i] = rgs_random_uniform(&random) - 0.5;
+    return multiply(context, &sketch->scores, x, RGS_NN, &sketch->axes);
+}
+
+rogsure_status rgs_sketch_project(rgs_context *context, const rgs_operand *x, rgs_sketch *sketch)
+{
+    return multiply(context, &sketch->axes, x, RGS_NT, &sketch->scores);
+}
+
+rogsure_status rgs_sketch_improve(rgs_context *context, const rgs_operand *x, rgs_sketch *sketch)
+{
+    const int64_t count = sketch->scores.rows;
+    RGS_SCRATCH(scratch);
+    rgs_matrix mixed = {.values = RGS_ALLOC_RAW(&scratch, double, (count) * (x->columns))};
+    RGS_TRY(scratch.status);
+    RGS_DISPATCH(context->isa, rgs_orthonormalise)(&sketch->scores);
+    RGS_TRY(multiply(context, &sketch->scores, x, RGS_NN, &mixed));
+    const rgs_operand thin = operand_of(&mixed);
+    RGS_TRY(axes_by_gram(context, &thin, count, &sketch->axes, sketch->singular));
+    for (int64_t a = sketch->axes.rows; a < count; a++)
+        sketch->singular[a] = 0;
+    return ROGSURE_OK;
+}
+
+/* A sketch corrects its own errors, so all but its last round are in single precision, at twice
+ * the speed. */
+static rogsure_status axes_by_iteration(rgs_context *context, const rgs_operand *x, int64_t count,
+                                        rgs_matrix *axes, double *singular)
 {
     const precision *goal = precision_of(x);
-    const int64_t size = width * RGS_MAX(x->rows, x->columns);
     RGS_SCRATCH(scratch);
-    rgs_matrix block = {width, x->rows, RGS_ALLOC_RAW(&scratch, double, size)};
-    rgs_matrix product = {.values = RGS_ALLOC_RAW(&scratch, double, size)};
-    double *estimate = RGS_ALLOC(&scratch, double, width);
     float *copy = x->doubles ? RGS_ALLOC_RAW(&scratch, float, (x->rows) * (x->columns)) : NULL;
     RGS_TRY(scratch.status);
     if (copy)
         narrow(x->doubles, copy, x->rows * x->columns);
-    const operand rough = {NULL, copy ? copy : x->floats, x->rows, x->columns, x->stride};
-    rgs_random random = rgs_random_stream(context->seed, 0);
-    for (int64_t i = 0; i < width * x->rows; i++)
-        block.values[i] = rgs_random_uniform(&random) - 0.5;
-    for (int64_t step = 1, last = goal->products; step <= last && block.rows > 0; step++) {
-        RGS_TRY(multiply(context, &block, step > last - 2 ? x : &rough, step % 2 ? RGS_NN : RGS_NT,
-                         &product));
-        const operand thin = operand_of(&product);
-        RGS_TRY(axes_by_gram(context, &thin, product.rows, &block, estimate));
+    const rgs_operand rough = {NULL, copy ? copy : x->floats, x->rows, x->columns, x->stride};
+    rgs_sketch sketch;
+    RGS_TRY(rgs_sketch_start(context, &rough, width_for(count), &scratch, &sketch));
+    /* Otherwise the strongest axes would drown the weakest in the first scores. */
+    RGS_DISPATCH(context->isa, rgs_orthonormalise)(&sketch.axes);
+    for (int64_t round = 1, last = goal->rounds; round <= last; round++) {
+        RGS_TRY(rgs_sketch_project(context, round == last ? x : &rough, &sketch));
+        RGS_TRY(rgs_sketch_improve(context, round == last ? x : &rough, &sketch));
         bool settled = true;
-        for (int64_t a = 0; a < RGS_MIN(count, block.rows); a++) {
-            settled &= fabs(estimate[a] - singular[a]) <= goal->tolerance * estimate[a];
-            singular[a] = estimate[a];
+        for (int64_t a = 0; a < count; a++) {
+            settled &= fabs(sketch.singular[a] - singular[a]) <= goal->tolerance * singular[a];
+            singular[a] = sketch.singular[a];
         }
-        if (settled && step % 2)
-            last = RGS_MIN(last, copy ? step + 2 : step);
+        if (settled)
+            last = RGS_MIN(last, round + 1);
     }
-    axes->rows = numerical_rank(goal, singular, RGS_MIN(count, block.rows));
-    for (int64_t i = 0; i < axes->rows * axes->columns; i++)
-        axes->values[i] = block.values[i];
+    axes->rows = numerical_rank(goal, singular, count);
+    memcpy(axes->values, sketch.axes.values, (size_t)(axes->rows * x->columns) * sizeof(double));
     return ROGSURE_OK;
 }
 
 /* Restores the orthogonality that squaring costs the weakest axes, fixes the signs, and zeroes
  * the singular values that have no axis. */
-static void tidy(const rgs_matrix *axes, int64_t count, double *singular)
+static void tidy(const rgs_context *context, const rgs_matrix *axes, int64_t count,
+                 double *singular)
 {
     for (int64_t a = axes->rows; a < count; a++)
         singular[a] = 0;
+    RGS_DISPATCH(context->isa, rgs_orthonormalise)(axes);
     const int64_t m = axes->columns;
     for (int64_t a = 0; a < axes->rows; a++) {
         double *axis = rgs_row(axes, a);
-        for (int64_t b = 0; b < a; b++)
-            rgs_daxpy(-rgs_ddot(axis, rgs_row(axes, b), m), rgs_row(axes, b), axis, m);
         double largest = 0;
         for (int64_t j = 0; j < m; j++)
             if (fabs(axis[j]) > fabs(largest))
                 largest = axis[j];
-        rgs_dscale(copysign(1 / sqrt(rgs_ddot(axis, axis, m)), largest), axis, m);
+        rgs_dscale(copysign(1, largest), axis, m);
     }
 }
 
-static rogsure_status find_axes(rgs_context *context, const operand *x, int64_t count,
+static rogsure_status find_axes(rgs_context *context, const rgs_operand *x, int64_t count,
                                 rgs_arena *arena, rgs_matrix *axes, double **singular_values)
 {
     const int64_t side = RGS_MIN(x->rows, x->columns), possible = RGS_MIN(count, side);
@@ -210,10 +234,10 @@ static rogsure_status find_axes(rgs_context *context, const operand *x, int64_t 
     if (possible == 0)
         return ROGSURE_OK;
     if (iterates(precision_of(x), side, count))
-        RGS_TRY(axes_by_iteration(context, x, count, width_for(count), axes, singular));
+        RGS_TRY(axes_by_iteration(context, x, count, axes, singular));
     else
         RGS_TRY(axes_by_gram(context, x, possible, axes, singular));
-    tidy(axes, count, singular);
+    tidy(context, axes, count, singular);
     return ROGSURE_OK;
 }
 
@@ -222,7 +246,7 @@ rogsure_status rgs_principal_axes(rgs_context *context, const rgs_matrix *x, int
 {
     const int64_t size = x->rows * x->columns;
     const double unit = rgs_unit_of(x->values, size);
-    operand scaled = operand_of(x);
+    rgs_operand scaled = operand_of(x);
     if (unit > 1e-15 && unit < 1e15)
         return find_axes(context, &scaled, count, arena, axes, singular_values);
     RGS_SCRATCH(scratch);
@@ -239,11 +263,11 @@ rogsure_status rgs_principal_axes_f32(rgs_context *context, const float *x, int6
                                       int64_t columns, int64_t stride, int64_t count,
                                       rgs_arena *arena, rgs_matrix *axes, double **singular_values)
 {
-    const operand single = {NULL, x, rows, columns, stride};
+    const rgs_operand single = {NULL, x, rows, columns, stride};
     return find_axes(context, &single, count, arena, axes, singular_values);
 }
 
-static void add_lower_gram(const operand *x, void *gram)
+static void add_lower_gram(const rgs_operand *x, void *gram)
 {
     const int64_t m = x->columns;
     /* The first panel is the short one, since its rows are too. */
@@ -260,13 +284,13 @@ static void add_lower_gram(const operand *x, void *gram)
 
 void rgs_add_lower_gram(const rgs_matrix *block, double *gram)
 {
-    const operand x = operand_of(block);
+    const rgs_operand x = operand_of(block);
     add_lower_gram(&x, gram);
 }
 
 void rgs_add_lower_gram_f32(const float *block, int64_t rows, int64_t columns, float *gram)
 {
-    add_lower_gram(&(operand){NULL, block, rows, columns, columns}, gram);
+    add_lower_gram(&(rgs_operand){NULL, block, rows, columns, columns}, gram);
 }
 
 rogsure_status rgs_axes_of_gram(const rgs_context *context, const rgs_matrix *gram, int64_t count,
@@ -276,6 +300,6 @@ rogsure_status rgs_axes_of_gram(const rgs_context *context, const rgs_matrix *gr
     *singular_values = RGS_ALLOC(arena, double, count);
     RGS_TRY(arena->status);
     RGS_TRY(decompose_gram(context, &in_double, gram->values, count, axes, *singular_values));
-    tidy(axes, count, *singular_values);
+    tidy(context, axes, count, *singular_values);
     return ROGSURE_OK;
 }

@@ -23,6 +23,32 @@ rogsure_status rgs_principal_axes_f32(rgs_context *context, const float *x, int6
                                       int64_t columns, int64_t stride, int64_t count,
                                       rgs_arena *arena, rgs_matrix *axes, double **singular_values);
 
+/* A matrix in either precision: one of the two pointers is set. */
+typedef struct rgs_operand {
+    const double *doubles;
+    const float *floats;
+    int64_t rows, columns, stride;
+} rgs_operand;
+
+/* The randomised method itself, subspace iteration (Halko, Martinsson and Tropp, 2011), for callers
+ * that want only a round or two, or that change X within one. After the start, each round projects
+ * and then improves. A worker passes a context of its own, with one thread. */
+typedef struct rgs_sketch {
+    rgs_matrix axes;   /* orthonormal from the first round on, and fewer if X has a lower rank */
+    rgs_matrix scores; /* axes X' */
+    double *singular;  /* a lower bound for each axis, descending; 0 for those that were lost */
+} rgs_sketch;
+
+/* Starts from `count` random mixtures of X's rows. The arrays come from `arena`. */
+rogsure_status rgs_sketch_start(rgs_context *context, const rgs_operand *x, int64_t count,
+                                rgs_arena *arena, rgs_sketch *sketch);
+
+/* Finds the scores from the axes. */
+rogsure_status rgs_sketch_project(rgs_context *context, const rgs_operand *x, rgs_sketch *sketch);
+
+/* Finds better axes, and their singular values, from the scores, which it destroys. */
+rogsure_status rgs_sketch_improve(rgs_context *context, const rgs_operand *x, rgs_sketch *sketch);
+
 /* For rows that arrive in blocks: adds block' block to the lower triangle of `gram`. Entries above
  * the diagonal may change too. Workers may call it. */
 void rgs_add_lower_gram(const rgs_matrix *block, double *gram);

@@ -8,8 +8,8 @@
 
 #include "core/numbers.h"
 #include "linalg/blas.h"
+#include "linalg/pca.h"
 #include "linalg/vector.h"
-#include "recovery/robust_pca_sketch.h"
 
 /* Singular values in units of the largest that noise would have: from which a direction is added,
  * and that the weakest must reach in a low-rank matrix. */
@@ -31,6 +31,8 @@
 /* A line shorter than MIN_REDUNDANCY x the rank cannot outvote an error. */
 enum { MIN_REDUNDANCY = 3, MIN_SIDE = 8 };
 enum { MAX_RANK = 48, MAX_STALLS = 10, MAX_SWEEPS = 200 };
+/* Directions of the residual examined at once. They need only be rough: sweeps refine them. */
+enum { PROBES = 12, PROBE_ROUNDS = 2 };
 
 typedef struct problem {
     rgs_robust_pca *pca;
@@ -134,20 +136,24 @@ static void level_residual(problem *p)
 static rogsure_status grow(problem *p)
 {
     rgs_robust_pca *pca = p->pca;
-    const int64_t m = p->x.columns, width = RGS_MIN(RGS_MAX_SKETCH, RGS_MIN(p->x.rows, m));
-    RGS_SCRATCH(scratch);
-    const rgs_matrix vectors = rgs_matrix_alloc(&scratch, width, m);
-    RGS_TRY(scratch.status);
-    double squares[RGS_MAX_SKETCH];
+    const int64_t n = p->x.rows, m = p->x.columns, width = RGS_MIN(PROBES, RGS_MIN(n, m));
     level_residual(p);
-    RGS_TRY(rgs_sketch(&p->residual, (uint64_t)pca->rank, &vectors, squares));
+    const rgs_operand residual = {p->residual.values, NULL, n, m, m};
+    rgs_context alone = {.threads = 1, .isa = rgs_isa_supported(), .seed = (uint64_t)pca->rank};
+    RGS_SCRATCH(scratch);
+    rgs_sketch sketch;
+    RGS_TRY(rgs_sketch_start(&alone, &residual, width, &scratch, &sketch));
+    for (int round = 0; round < PROBE_ROUNDS; round++) {
+        RGS_TRY(rgs_sketch_project(&alone, &residual, &sketch));
+        RGS_TRY(rgs_sketch_improve(&alone, &residual, &sketch));
+    }
     for (int64_t k = 0; k < width && pca->rank < p->max_rank; k++) {
-        const double value = sqrt(fmax(squares[k], 0));
+        const double value = sketch.singular[k];
         if (value <= SIGNIFICANT * p->noise_edge && pca->rank > 0)
             break;
-        for (int64_t j = 0; j < m; j++)
+        for (int64_t j = 0; j < m && k < sketch.axes.rows; j++)
             rgs_row(&pca->features.factor, j)[pca->rank] =
-                rgs_row(&vectors, k)[j] / pca->features.weight[j];
+                rgs_row(&sketch.axes, k)[j] / pca->features.weight[j];
         p->weakest = fmin(p->weakest, value);
         pca->rank++;
     }
