@@ -16,6 +16,9 @@ endif
 
 libm = cc.find_library('m', required: false)
 library_dependencies = [blas, libm, dependency('threads')]
+if not cc.has_function('dlatrd_', dependencies: blas) # LAPACKE does not wrap this one
+  library_dependencies = [dependency('lapack')] + library_dependencies
+endif
 if not cc.has_function('LAPACKE_dsyevr_work', dependencies: blas)
   library_dependencies = [dependency('lapacke')] + library_dependencies
 endif

@@ -16,7 +16,7 @@
 /* From this order on, the blocked reduction pays for the threads that BLAS wakes. */
 enum { BLOCKED_FROM = 600 };
 
-/* Reflections that are applied together, and the rows of a result between two polls. */
+/* Between two polls: the rows that are reduced, and the rows of a result. */
 enum { PANEL = 32, ROWS_AT_ONCE = 256 };
 
 /* Workspace, in rows of the matrix. */
@@ -56,52 +56,27 @@ typedef struct reduction {
     double *work; /* at least PANEL rows */
 } reduction;
 
-/* y -= X' z, for `count` rows X of `length` entries. */
-static void subtract_rows(const reduction *r, const double *rows, int count, int length,
-                          const double *z, int z_step, double *y)
-{
-    cblas_dgemv(CblasRowMajor, CblasTrans, count, length, -1, rows, r->n, z, z_step, 1, y, 1);
-}
+/* The panel step of dsytrd, which LAPACKE does not wrap. `length` is that of `uplo`. */
+#define DLATRD_SYMBOL LAPACK_GLOBAL(dlatrd, DLATRD)
+void DLATRD_SYMBOL(const char *uplo, const lapack_int *n, const lapack_int *panel, double *a,
+                   const lapack_int *lda, double *beside, double *tau, double *w,
+                   const lapack_int *ldw, size_t length);
 
-/* Makes row i a reflection v, and finds the w with which it takes A to A - v w' - w v'. The rows
- * that follow v and w hold the `pending` pairs that A has yet to receive. */
-static void reflect_row(const reduction *r, int i, int pending, double *w)
-{
-    const int n = r->n;
-    double *v = r->matrix + (int64_t)i * n, *tau = &r->tau[i - 1], overlaps[PANEL];
-    const double *pair[] = {v + n, w + n};
-    for (int side = 0; side < 2 && pending > 0; side++)
-        subtract_rows(r, pair[side], pending, i + 1, pair[!side] + i, n, v);
-    LAPACKE_dlarfg_work(i, &v[i - 1], v, 1, tau);
-    r->diagonal[i] = v[i];
-    r->beside[i - 1] = v[i - 1];
-    v[i - 1] = 1;
-    cblas_dsymv(CblasRowMajor, CblasLower, i, 1, r->matrix, n, v, 1, 0, w, 1);
-    for (int side = 0; side < 2 && pending > 0; side++) {
-        cblas_dgemv(CblasRowMajor, CblasNoTrans, pending, i, 1, pair[side], n, v, 1, 0, overlaps,
-                    1);
-        subtract_rows(r, pair[!side], pending, i, overlaps, 1, w);
-    }
-    rgs_dscale(*tau, w, i);
-    rgs_daxpy(-*tau * rgs_ddot(w, v, i) / 2, v, w, i);
-}
-
-/* The result of LAPACK's dsytrd (Dongarra, Hammarling and Sorensen, 1989), which would run for
- * minutes without a chance to cancel. */
+/* dsytrd would run for minutes without a chance to cancel, so it gets only the last panel. */
 static rogsure_status reduce_in_panels(const rgs_context *context, const reduction *r)
 {
-    const int n = r->n;
-    memset(r->work, 0, (size_t)n * PANEL * sizeof *r->work);
-    for (int end = n; end > 1; end -= PANEL) {
-        const int first = RGS_MAX(end - PANEL, 1);
-        for (int i = end - 1; i >= first; i--) {
-            RGS_TRY(poll_cancel(context));
-            reflect_row(r, i, end - 1 - i, r->work + (int64_t)(i - first) * n);
-        }
-        cblas_dsyr2k(CblasRowMajor, CblasLower, CblasTrans, first, end - first, -1,
-                     r->matrix + (int64_t)first * n, n, r->work, n, 1, r->matrix, n);
+    const lapack_int n = r->n, panel = PANEL;
+    lapack_int left = n;
+    for (; left > panel; left -= panel) {
+        RGS_TRY(poll_cancel(context));
+        DLATRD_SYMBOL("U", &left, &panel, r->matrix, &n, r->beside, r->tau, r->work, &n, 1);
+        cblas_dsyr2k(CblasColMajor, CblasUpper, CblasNoTrans, left - panel, panel, -1,
+                     r->matrix + (int64_t)(left - panel) * n, n, r->work, n, 1, r->matrix, n);
     }
-    r->diagonal[0] = r->matrix[0];
+    LAPACKE_dsytrd_work(LAPACK_COL_MAJOR, 'U', left, r->matrix, n, r->diagonal, r->beside, r->tau,
+                        r->work, WORK_ROWS * n);
+    for (int64_t i = left; i < n; i++)
+        r->diagonal[i] = r->matrix[i * n + i];
     return ROGSURE_OK;
 }
 

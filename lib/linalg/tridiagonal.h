@@ -1,5 +1,8 @@
-/* Householder reduction of a small symmetric matrix. LAPACK has one, but OpenBLAS threads its every
- * step however small, and the threads that it wakes then spin on the cores that ours need. */
+/* Householder reduction of a small symmetric matrix. LAPACK's are too slow here. OpenBLAS 0.3.21
+ * threads dsytrd at any order, and dsptrd at all but the smallest, and its threads then spin on the
+ * cores that ours need. dsbtrd wakes none, but does more work. With two threads, an eigenproblem of
+ * order 128 takes 1.8 times as long by each of the three, and MLRR on 210 samples 1.4, 1.2 and 1.3
+ * times. */
 #ifndef RGS_LINALG_TRIDIAGONAL_H
 #define RGS_LINALG_TRIDIAGONAL_H
 

@@ -77,19 +77,23 @@ static void a_large_problem_is_solved_in_full_or_cancelled(void **state)
     rogsure_config *config = make_config("threads=1");
     assert_ok(rogsure_config_on_cancel(config, count_down, &polls));
     RGS_CONTEXT(context, config);
-    /* In the reduction, among the eigenvectors, and never. */
-    const int cancelled_at[] = {2, N + 1, 0};
-    for (int c = 0; c < 3; c++) {
-        polls = cancelled_at[c];
-        assert_int_equal(rgs_top_eigenpairs(&context, N, RGS_CLONE(&scratch, double, matrix, SIZE),
-                                            N, values, vectors),
-                         cancelled_at[c] ? ROGSURE_ERROR_CANCELLED : ROGSURE_OK);
-    }
+    polls = 0;
+    assert_ok(rgs_top_eigenpairs(&context, N, RGS_CLONE(&scratch, double, matrix, SIZE), N, values,
+                                 vectors));
+    const int all_polls = -polls;
+    assert_true(all_polls > N / 32);
     for (int64_t a = 0; a < N; a += 21) {
         const double *vector = vectors + a * N;
         assert_near(rgs_ddot(vector, vector, N), 1, 1e-10);
         for (int64_t i = 0; i < N; i++)
             assert_near(rgs_ddot(matrix + i * N, vector, N), values[a] * vector[i], 1e-9);
+    }
+    /* In the reduction, and among the eigenvectors. */
+    for (int last = 0; last < 2; last++) {
+        polls = last ? all_polls : 2;
+        assert_int_equal(rgs_top_eigenpairs(&context, N, RGS_CLONE(&scratch, double, matrix, SIZE),
+                                            N, values, vectors),
+                         ROGSURE_ERROR_CANCELLED);
     }
     rogsure_config_free(config);
 }
