@@ -4,6 +4,7 @@
 #     bench/run.sh [THREADS] [SECTION...]   speed; one thread and every section by default
 #     bench/run.sh accuracy [SET...]        accuracy on real sets
 #     bench/run.sh easy [COUNT]             accuracy on generated inputs that are easy
+#     bench/run.sh promises [PROMISE...]    what damaged input costs, beside the promised bounds
 #
 # Each takes --help. Real sets are read from
 # $ROGSURE_DATA_DIR. The build and the peers go to $BUILD_DIR, or build-bench.
@@ -22,7 +23,7 @@ echo "Installing the Python package and the peers in $out/venv" >&2
 python3 -m venv "$out/venv"
 install --config-settings=build-dir="$out/package" "$root" -r "$root/bench/requirements.txt"
 case ${1:-} in
-accuracy | easy)
+accuracy | easy | promises)
     script=$1
     shift
     exec "$out/venv/bin/python" "$root/bench/$script.py" "$@"

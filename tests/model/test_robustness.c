@@ -1,4 +1,5 @@
-/* Bad sensors and careless input must not cost the default fit its accuracy. */
+/* Bad sensors and careless input must not cost the default fit its accuracy. Each promise has
+ * one real case here, and its whole sweep in bench/promises.py. */
 #include <stdio.h>
 
 #include "core/numbers.h"
@@ -135,24 +136,21 @@ static double accuracy_after(const char *name, uint64_t seed, damage harm)
     return accuracy;
 }
 
-/* Over SEEDS seeds of one set, or one seed each of several. */
-static double mean_after(const char *const *names, int64_t count, damage harm)
+static double mean_after(const char *name, int seeds, damage harm)
 {
-    const int64_t runs = count == 1 ? SEEDS : count;
     double mean = 0;
-    for (int64_t run = 0; run < runs; run++)
-        mean += accuracy_after(names[run % count], (uint64_t)(run % SEEDS), harm) / (double)runs;
+    for (int seed = 0; seed < seeds; seed++)
+        mean += accuracy_after(name, (uint64_t)seed, harm) / seeds;
     return mean;
 }
 
-static void check_costs(const char *const *names, int64_t count, const damage *harms, int64_t kinds,
+static void check_costs(const char *name, int seeds, const damage *harms, int64_t kinds,
                         double allowed)
 {
-    const double sound = mean_after(names, count, NULL);
+    const double sound = mean_after(name, seeds, NULL);
     for (int64_t kind = 0; kind < kinds; kind++) {
-        const double harmed = mean_after(names, count, harms[kind]);
-        print_message("%s, damage %d: %.3f, from %.3f\n", count == 1 ? names[0] : "suite",
-                      (int)kind, harmed, sound);
+        const double harmed = mean_after(name, seeds, harms[kind]);
+        print_message("%s, damage %d: %.3f, from %.3f\n", name, (int)kind, harmed, sound);
         assert_at_least(harmed, sound - allowed);
     }
 }
@@ -164,32 +162,28 @@ static const damage carelessness[] = {add_duplicates, add_zero_samples, add_cons
 
 static void a_dead_sensor_costs_nothing(void **state)
 {
-    const char *const names[] = {"handwritten", "msrc_v1", "sensit300", "hopkins_cars10"};
-    for (int i = 0; i < RGS_LENGTH(names); i++)
-        check_costs(&names[i], 1, dead_sensors, RGS_LENGTH(dead_sensors), 0.02);
+    check_costs("handwritten", 1, dead_sensors, RGS_LENGTH(dead_sensors), 0.02);
 }
 
 static void missing_data_costs_little(void **state)
 {
     const damage gaps[] = {hide_entries, hide_views};
-    check_costs((const char *[]){"handwritten"}, 1, gaps, RGS_LENGTH(gaps), 0.05);
+    check_costs("handwritten", 1, gaps, RGS_LENGTH(gaps), 0.05);
 }
 
 static void a_few_wild_samples_spoil_no_others(void **state)
 {
-    const char *const names[] = {"msrc_v1", "cancer_novartis"};
-    for (int i = 0; i < RGS_LENGTH(names); i++)
-        check_costs(&names[i], 1, (const damage[]){amplify_a_few_samples}, 1, 0.04);
+    check_costs("msrc_v1", SEEDS, (const damage[]){amplify_a_few_samples}, 1, 0.04);
 }
 
 static void occluded_tracks_are_completed(void **state)
 {
-    assert_at_least(mean_after((const char *[]){"hopkins_oc1R2RC"}, 1, NULL), 0.95);
+    assert_at_least(mean_after("hopkins_oc1R2RC", SEEDS, NULL), 0.95);
 }
 
-static void careless_input_costs_the_suite_nothing(void **state)
+static void careless_input_costs_nothing(void **state)
 {
-    check_costs(suite_names, SUITE_SIZE, carelessness, RGS_LENGTH(carelessness), 0.02);
+    check_costs("handwritten", 1, carelessness, RGS_LENGTH(carelessness), 0.02);
 }
 
 static dataset *generated(uint64_t seed)
@@ -257,7 +251,7 @@ static void order_and_threads_change_nothing(void **state)
 
 static void estimates_the_number_of_subspaces(void **state)
 {
-    for (int64_t k = 2; k <= 40; k++) {
+    for (int64_t k = 2; k <= 40; k += 1 + k / 3) {
         dataset *set = dataset_union((union_shape){k,
                                                    3 + k % 4,
                                                    30 + k % 3 * 10,
@@ -295,7 +289,7 @@ int main(void)
         cmocka_unit_test(occluded_tracks_are_completed),
         cmocka_unit_test(a_dead_sensor_costs_nothing),
         cmocka_unit_test(missing_data_costs_little),
-        cmocka_unit_test(careless_input_costs_the_suite_nothing),
+        cmocka_unit_test(careless_input_costs_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

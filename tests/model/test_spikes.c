@@ -1,9 +1,10 @@
-/* The default fit on real descriptors with a tenth of their entries replaced by spikes. */
+/* The default fit on real descriptors with a tenth of their entries replaced by spikes.
+ * bench/promises.py has more sets and seeds. */
 #include "support/check.h"
 
 #include "support/errors.h"
 
-enum { SEEDS = 5 };
+enum { SEEDS = 2 }; /* one has spikes of both signs, and one only positive ones */
 
 static double accuracy_of_fit(const dataset *set, int seed)
 {
@@ -36,7 +37,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(loses_little, "handwritten"),
-        cmocka_unit_test_prestate(loses_little, "orl_4view"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
