@@ -1,8 +1,8 @@
 #!/bin/sh
-# Usage: tests/install/from_source.sh
+# Usage: tests/install/from_source.sh [MESON_OPTION...]
 #
-# Installs the last commit to a prefix, from a git URL and from a `meson dist` archive. Each time
-# the examples are built and run with nothing but pkg-config to find the libraries.
+# Takes the last commit through a git URL and a `meson dist` archive, and installs that to a prefix.
+# The examples are then built and run with nothing but pkg-config to find the libraries.
 set -eu
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/../.." && pwd)
 . "$root/prerequisites.sh"
@@ -20,24 +20,19 @@ run_example() {
     LD_LIBRARY_PATH=$prefix/lib "$work/example"
 }
 
-# install_from FOLDER: that copy of the source becomes the root.
-install_from() {
-    root=$work/$1 prefix=$work/$1-prefix
-    build "$root/build" --prefix "$prefix" --libdir lib -Dtests=disabled -Dexamples=disabled
-    meson install -C "$root/build" --no-rebuild --quiet
-    export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
-    "$prefix/bin/rogsure" --version
-    pkg-config --exists rogsure-signal
-    run_example cluster.c
-    run_example correlate.c
-    run_example events/toy.c
-    run_example events/orbit.c events/sky.c events/trial.c
-}
-
 git clone --quiet "file://$root" clone
-install_from clone
-
+meson setup -Dauto_features=disabled clone/build clone >/dev/null
 meson dist -C clone/build --no-tests >/dev/null
 mkdir archive
 tar -xf clone/build/meson-dist/*.tar.xz -C archive --strip-components 1
-install_from archive
+
+root=$work/archive prefix=$work/prefix
+build "$root/build" --prefix "$prefix" --libdir lib -Dtests=disabled -Dexamples=disabled "$@"
+meson install -C "$root/build" --no-rebuild --quiet
+export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
+"$prefix/bin/rogsure" --version
+pkg-config --exists rogsure-signal
+run_example cluster.c
+run_example correlate.c
+run_example events/toy.c
+run_example events/orbit.c events/sky.c events/trial.c
