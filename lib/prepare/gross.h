@@ -1,4 +1,5 @@
-/* Telling, without labels, whether a view has gross errors, and taking their force away. */
+/* Telling, without labels, whether a view has gross errors or missing marks, and taking their force
+ * away. */
 #ifndef RGS_PREPARE_GROSS_H
 #define RGS_PREPARE_GROSS_H
 
@@ -7,7 +8,8 @@
 
 /* Zero is the rule that changes nothing. */
 typedef struct rgs_gross_rule {
-    bool detected;
+    bool detected;  /* there are bounds */
+    bool scattered; /* for errors that fall anywhere, not only for missing marks; not saved */
     int64_t features;
     double *low, *high; /* per feature: an entry outside low..high is gross */
 } rgs_gross_rule;

@@ -1,24 +1,29 @@
 #include "prepare/gross_probe.h"
 
-#include <float.h>
 #include <string.h>
 
 #include "core/numbers.h"
 #include "core/random.h"
-#include "linalg/vector.h"
+#include "prepare/chance.h"
 
-/* Each measure of scatter is 1 for independent places, give or take its sampling error. */
-#define MAX_DISPERSION 1.25
+/* Far rows form groups if this share of their pairs lie together. Two classes that are far out in
+ * the same feature give nearly a half, and errors of random size under a quarter. */
+static const double GROUPED_SHARE = 1.0 / 3;
 
-enum { PROBE_ENTRIES = 32768, MIN_PROBE_FEATURES = 48 };
-enum { TRAITS = 2, PAIR_SLACK = 6, MEDIAN_ROWS = 128 };
+enum { PROBE_ENTRIES = 32768, MIN_PROBE_FEATURES = 48, MEDIAN_ROWS = 128, PARTNERS = 8 };
+
+static double entry(const rgs_probe *p, int64_t i, int64_t feature)
+{
+    const double x = p->row[i][feature];
+    return x >= p->known->low[feature] && x <= p->known->high[feature] ? x : NAN;
+}
 
 void rgs_probe_locate(const rgs_probe *p, int64_t feature, double *centre, double *spread)
 {
     double *scratch = p->scratch;
     int64_t present = 0;
     for (int64_t i = 0, step = RGS_MAX(p->rows / MEDIAN_ROWS, 1); i < p->rows; i += step) {
-        scratch[present] = p->row[i][feature];
+        scratch[present] = entry(p, i, feature);
         present += !isnan(scratch[present]);
     }
     *centre = present ? rgs_select(scratch, present, present / 2) : 0;
@@ -32,29 +37,9 @@ static void fill_feature(const rgs_probe *p, int64_t j, int64_t feature)
     double centre;
     rgs_probe_locate(p, feature, &centre, &p->spread[j]);
     for (int64_t i = 0; i < p->rows; i++) {
-        const double offset = p->row[i][feature] - centre;
-        const int64_t at = i * p->features + j;
-        p->deviation[at] = isfinite(offset) ? fabs(offset) : 0;
-        p->traits[TRAITS * at] = (float)(offset > 0);
-        p->traits[TRAITS * at + 1] = (float)(p->deviation[at] > p->spread[j]);
+        const double offset = entry(p, i, feature) - centre;
+        p->offset[i * p->features + j] = isfinite(offset) ? offset : 0;
     }
-}
-
-/* They come as zeros and ones. */
-static void standardise_traits(const rgs_probe *p)
-{
-    const int64_t width = TRAITS * p->features;
-    float mean[TRAITS * RGS_MAX_PROBE_FEATURES] = {0},
-                        factor[TRAITS * RGS_MAX_PROBE_FEATURES] = {0};
-    for (int64_t i = 0; i < p->rows; i++)
-        rgs_saxpy(1, p->traits + i * width, mean, width);
-    for (int64_t j = 0; j < width; j++) {
-        mean[j] /= (float)p->rows;
-        factor[j] = mean[j] > 0 && mean[j] < 1 ? 1 / sqrtf(mean[j] * (1 - mean[j])) : 0;
-    }
-    for (int64_t i = 0; i < p->rows; i++)
-        for (int64_t j = 0; j < width; j++)
-            p->traits[i * width + j] = (p->traits[i * width + j] - mean[j]) * factor[j];
 }
 
 /* Up to `wanted` rows, evenly spaced among those that have the view at all. */
@@ -75,7 +60,8 @@ static int64_t choose_rows(const rgs_matrix *rows, int64_t wanted, const double 
     return count;
 }
 
-rogsure_status rgs_probe_take(const rgs_matrix *rows, rgs_arena *arena, rgs_probe *p)
+rogsure_status rgs_probe_take(const rgs_matrix *rows, const rgs_gross_rule *known, rgs_arena *arena,
+                              rgs_probe *p)
 {
     const int64_t affordable = RGS_MAX(PROBE_ENTRIES / rows->rows, MIN_PROBE_FEATURES);
     const int64_t m = RGS_MIN(rows->columns, RGS_MIN(affordable, RGS_MAX_PROBE_FEATURES));
@@ -84,11 +70,10 @@ rogsure_status rgs_probe_take(const rgs_matrix *rows, rgs_arena *arena, rgs_prob
     const int64_t n = choose_rows(rows, PROBE_ENTRIES / m, chosen), size = n * m;
     *p = (rgs_probe){.rows = n,
                      .features = m,
+                     .known = known,
                      .row = chosen,
-                     .deviation = RGS_ALLOC_RAW(arena, double, size),
+                     .offset = RGS_ALLOC_RAW(arena, double, size),
                      .spread = RGS_ALLOC_RAW(arena, double, m),
-                     .traits = RGS_ALLOC_RAW(arena, float, (size) * (TRAITS)),
-                     .trait_sum = RGS_ALLOC_RAW(arena, float, (m) * (TRAITS)),
                      .together = RGS_ALLOC_RAW(arena, int32_t, m * m),
                      .per_row = RGS_ALLOC_RAW(arena, double, n),
                      .per_feature = RGS_ALLOC_RAW(arena, double, m),
@@ -100,13 +85,7 @@ rogsure_status rgs_probe_take(const rgs_matrix *rows, rgs_arena *arena, rgs_prob
         const int64_t first = j * rows->columns / m, end = (j + 1) * rows->columns / m;
         fill_feature(p, j, first + rgs_random_below(&random, end - first));
     }
-    standardise_traits(p);
     return ROGSURE_OK;
-}
-
-static bool is_chance(double dispersion, int64_t terms)
-{
-    return dispersion <= MAX_DISPERSION + 3 * sqrt(2 / (double)terms);
 }
 
 /* Whether counts, each out of `trials`, vary no more than binomial ones. */
@@ -116,27 +95,14 @@ static bool is_even(const double *counts, int64_t length, int64_t trials, double
     double squares = 0;
     for (int64_t i = 0; i < length; i++)
         squares += (counts[i] - mean) * (counts[i] - mean);
-    return is_chance(squares / ((double)length * mean * (1 - share)), length);
+    const double terms = (double)length;
+    return squares / (mean * (1 - share)) <= terms + rgs_significant(terms, 1) * sqrt(2 * terms);
 }
 
-/* Whether the rows that are extreme in a feature look like any others in the remaining features. */
-static bool is_unforeseeable(const rgs_probe *p, double cut)
+/* The root of a Poisson count has a deviation of one half. */
+static bool is_far_above(double count, double other)
 {
-    const int64_t width = TRAITS * p->features;
-    double observed = 0, expected = DBL_MIN;
-    for (int64_t j = 0; j < p->features; j++) {
-        memset(p->trait_sum, 0, (size_t)width * sizeof *p->trait_sum);
-        for (int64_t i = 0; i < p->rows; i++)
-            if (p->deviation[i * p->features + j] >= cut) {
-                const float *traits = p->traits + i * width, *own = traits + TRAITS * j;
-                rgs_saxpy(1, traits, p->trait_sum, width);
-                expected += (rgs_sdot(traits, traits, width) - rgs_sdot(own, own, TRAITS)) *
-                            (1 - p->per_feature[j] / (double)p->rows);
-            }
-        memset(p->trait_sum + TRAITS * j, 0, TRAITS * sizeof *p->trait_sum);
-        observed += rgs_sdot(p->trait_sum, p->trait_sum, width);
-    }
-    return is_chance(observed / expected, width);
+    return 2 * (sqrt(count) - sqrt(other)) > rgs_significant(INFINITY, 1);
 }
 
 /* Whether extremes share a row about as often as chance has it, and no two features habitually. */
@@ -148,7 +114,7 @@ static bool is_unpaired(const rgs_probe *p, double cut)
     for (int64_t i = 0; i < p->rows; i++) {
         int64_t extreme[RGS_MAX_PROBE_FEATURES], count = 0;
         for (int64_t j = 0; j < m; j++) {
-            if (p->deviation[i * m + j] < cut)
+            if (fabs(p->offset[i * m + j]) < cut)
                 continue;
             for (int64_t k = 0; k < count; k++)
                 repeats += p->together[j * m + extreme[k]]++;
@@ -162,24 +128,55 @@ static bool is_unpaired(const rgs_probe *p, double cut)
             chance_pairs += mean;
             chance_repeats += mean * mean / 2;
         }
-    return pairs + PAIR_SLACK >= chance_pairs / 3 && repeats <= 2 * chance_repeats + PAIR_SLACK;
+    return !is_far_above(chance_pairs / RGS_SLACK, pairs) &&
+           !is_far_above(repeats, RGS_SLACK * chance_repeats);
 }
 
 bool rgs_probe_is_scattered(const rgs_probe *p, double cut, double share)
 {
     memset(p->per_feature, 0, (size_t)p->features * sizeof *p->per_feature);
     for (int64_t i = 0; i < p->rows; i++) {
-        const double *row = p->deviation + i * p->features;
+        const double *row = p->offset + i * p->features;
         double count = 0;
 #pragma omp simd reduction(+ : count)
         for (int64_t j = 0; j < p->features; j++) {
-            const double extreme = row[j] >= cut ? 1 : 0;
+            const double extreme = fabs(row[j]) >= cut ? 1 : 0;
             count += extreme;
             p->per_feature[j] += extreme;
         }
         p->per_row[i] = count;
     }
     return is_even(p->per_feature, p->features, p->rows, share) &&
-           is_even(p->per_row, p->rows, p->features, share) && is_unpaired(p, cut) &&
-           is_unforeseeable(p, cut);
+           is_even(p->per_row, p->rows, p->features, share) && is_unpaired(p, cut);
+}
+
+static bool lie_together(const double *a, const double *b, int64_t features, double cut)
+{
+    for (int64_t j = 0; j < features; j++) {
+        const double size = RGS_MAX(fabs(a[j]), fabs(b[j]));
+        if (size >= cut && fabs(a[j] - b[j]) > RGS_TOGETHER * size)
+            return false;
+    }
+    return true;
+}
+
+bool rgs_probe_is_grouped(const rgs_probe *p, double cut)
+{
+    const int64_t m = p->features;
+    int64_t pairs = 0, together = 0;
+    for (int64_t j = 0; j < m; j++) {
+        const double *earlier[PARTNERS];
+        int64_t met = 0;
+        for (const double *row = p->offset; row < p->offset + p->rows * m; row += m) {
+            if (fabs(row[j]) < cut)
+                continue;
+            /* Equal values say nothing: a saturated sensor gives them too. */
+            for (int64_t e = 0; e < RGS_MIN(met, PARTNERS); e++) {
+                pairs += row[j] != earlier[e][j];
+                together += row[j] != earlier[e][j] && lie_together(row, earlier[e], m, cut);
+            }
+            earlier[met++ % PARTNERS] = row;
+        }
+    }
+    return (double)together > GROUPED_SHARE * (double)pairs;
 }

@@ -140,7 +140,7 @@ static rogsure_status fit_intake(rgs_view_survey *view, bool literal, rgs_isa is
         constant_zeros += constant && tally.low[j] == 0 ? tally.count[j] : 0;
         constant_negatives += constant && tally.low[j] < 0 ? tally.count[j] : 0;
     }
-    view->has_gaps = gaps > gross;
+    view->has_gaps = gaps > (intake->gross.scattered ? gross : 0);
     view->gross_share = (double)gross / fmax((double)(n * m), 1);
     view->zero_share = ((double)tally.zeros - constant_zeros) / fmax(entries, 1);
     view->negative_share = ((double)tally.negatives - constant_negatives) / fmax(entries, 1);

@@ -59,7 +59,7 @@ rogsure_status rgs_repair_is_due(const rogsure_data *data, const rgs_survey *sur
 {
     *due = false;
     for (int64_t t = 0; t < survey->views; t++)
-        *due |= survey->view[t].weight > 0 && survey->view[t].intake.gross.detected;
+        *due |= survey->view[t].weight > 0 && survey->view[t].intake.gross.scattered;
     for (int64_t t = 0; t < survey->views; t++) {
         const rgs_view_survey *view = &survey->view[t];
         if (view->weight == 0 || view->varying < FEWEST_FEATURES || view->zero_share > MOST_ZEROS)

@@ -228,19 +228,21 @@ static bool judge(problem *p, bool errors_known)
     if (!stands_clear(p))
         return false;
     rgs_lines_residual(&pca->samples, &pca->features, &p->x, pca->rank, 0, n, p->residual.values);
-    double nonzero = 0, errors = 0, error_size = 0;
+    double nonzero = 0, zeros = 0, errors = 0, error_size = 0;
     for (int64_t i = 0; i < n; i++) {
         const double *x = rgs_row(&p->x, i), *residual = rgs_row(&p->residual, i);
-#pragma omp simd reduction(+ : nonzero, errors, error_size)
+#pragma omp simd reduction(+ : nonzero, zeros, errors, error_size)
         for (int64_t j = 0; j < m; j++) {
             const double size = fabs(residual[j]), most = ERROR_IN_LIMITS * limit_at(pca, i, j);
             nonzero += fabs(x[j]) > 0 ? 1 : 0;
+            zeros += x[j] == 0 && pca->samples.scale[i] > 0 ? 1 : 0;
             errors += size > most ? 1 : 0;
             error_size += size > most ? size : 0;
         }
     }
-    /* Sparse counts are "fitted" by zero, with everything else an error. */
-    pca->is_low_rank = errors < MAX_ERROR_SHARE * nonzero;
+    /* Sparse counts and amounts are "fitted" by zero, with everything else an error. */
+    pca->is_low_rank = errors < MAX_ERROR_SHARE * nonzero &&
+                       (errors_known || zeros < MAX_ERROR_SHARE * (zeros + nonzero));
     const double least_size =
         errors_known || is_exact(pca) ? 0 : MIN_ERROR_IN_SCALES * pca->samples.typical;
     return pca->is_low_rank && RGS_MIN(n, m) >= MIN_REDUNDANCY * pca->rank &&
@@ -324,9 +326,9 @@ rogsure_status rgs_robust_pca_split(const rgs_matrix *x, const rgs_gross_rule *r
     RGS_SCRATCH(scratch);
     RGS_TRY(pose(&p, x, rule, &scratch, arena));
     RGS_TRY(factorise(&p));
-    const bool trust_residuals = judge(&p, rule->detected);
+    const bool trust_residuals = judge(&p, rule->scattered);
     bool is_clean = false;
-    if (trust_residuals && !rule->detected)
+    if (trust_residuals && !rule->scattered)
         RGS_TRY(fits_every_entry(&p, &is_clean));
     pca->trusts_residuals = trust_residuals && !is_clean;
     pca->feature_unit = RGS_ALLOC_RAW(arena, double, x->columns);
