@@ -188,8 +188,11 @@ static void read_views(file source, const reading *how, harvest *found)
     if (all.count == 0)
         fail("%s holds no variables", source.path);
     choice views = {.index = resize(NULL, (size_t)all.count, sizeof *views.index)};
-    for (const char *name = source.variables; name; name = strchr(name, ','), name += name != NULL)
-        choose_named(source.path, &all, name, strcspn(name, ","), &views);
+    for (const char *name = source.variables; name;) {
+        const size_t length = strcspn(name, ",");
+        choose_named(source.path, &all, name, length, &views);
+        name = name[length] ? name + length + 1 : NULL;
+    }
     if (!source.variables)
         choose_unnamed(source.path, &all, &views);
     bool is_unclear;

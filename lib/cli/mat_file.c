@@ -246,7 +246,7 @@ workspace mat_unpack(file source)
     for (matvar_t *variable; (variable = Mat_VarReadNext(opened)); Mat_VarFree(variable))
         if (variable->name && *variable->name) /* MATLAB keeps its objects in a nameless one */
             unpack(variable, format_text("%s", variable->name), &all);
-    for (const array *a = all.array; a < all.array + all.count; a++)
+    for (const array *a = all.array; a && a < all.array + all.count; a++)
         if (a->numbers.values && (size_t)length_of(a) > contents) /* matio pads it with zeros */
             refuse_damage("an array is larger than the file");
     Mat_Close(opened);

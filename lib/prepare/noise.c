@@ -112,8 +112,9 @@ static rogsure_status find_likeness(const tester *test, int64_t t, int parts, rg
     const double worth = test->keeps_spreads ? restore_spreads(test, t, scores) : (double)m;
     for (int64_t part = 0, first = 0; part < parts; part++) {
         const int64_t width = (m - first + parts - part - 1) / (parts - part);
-        float *gram = RGS_ALLOC_RAW(arena, float, 2 * n * n), *squared = gram + n * n;
+        float *gram = RGS_ALLOC_RAW(arena, float, 2 * n * n);
         RGS_TRY(arena->status);
+        float *squared = gram + n * n;
         RGS_TRY(rgs_sgram(test->context, RGS_NT, n, width, scores + first, m, gram, n));
         for (int64_t e = 0; e < n * n; e++)
             squared[e] = gram[e] * gram[e];

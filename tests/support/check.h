@@ -15,6 +15,13 @@
 
 #include "support/datasets.h"
 
+/* Tests ask for GCC's sign of AddressSanitizer, which older versions of Clang lack. */
+#if defined(__has_feature) && !defined(__SANITIZE_ADDRESS__)
+#if __has_feature(address_sanitizer)
+#define __SANITIZE_ADDRESS__ 1
+#endif
+#endif
+
 #define assert_ok(call) check_status(call, ROGSURE_OK, "", __FILE__, __LINE__)
 
 /* The call must fail with `status` and a message that contains `words`. */
