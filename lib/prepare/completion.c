@@ -9,9 +9,9 @@
 
 enum { MOST_ROWS = 400, MOST_ROUNDS = 100 };
 
-/* Rounds go on while each takes this factor off the energy that the basis misses. The result is
- * kept if at most LOW_RANK_RESIDUE of the energy is left. */
-static const double PROGRESS = 0.95, LOW_RANK_RESIDUE = 0.01;
+/* A rank is kept while each round takes this factor off the energy that the basis misses. With more
+ * than LOW_RANK_RESIDUE left in the end, a mean fills a gap about as well, and far faster. */
+static const double PROGRESS = 0.8, LOW_RANK_RESIDUE = 0.01;
 
 /* With V the basis, the coordinates u of a row z solve (V_known' V_known + ridge) u = V_known' z.
  */
@@ -92,7 +92,7 @@ rogsure_status rgs_completion_fit(rgs_context *context, const rgs_matrix *rows, 
                                   rgs_arena *arena, rgs_completion *completion)
 {
     const int64_t m = rows->columns;
-    const int64_t most = RGS_MIN(RGS_COMPLETION_RANK, RGS_MIN(m / 2, rows->rows / 4));
+    const int64_t most = RGS_MIN(RGS_COMPLETION_RANK, RGS_MIN(m, rows->rows) / 2);
     *completion =
         (rgs_completion){0, RGS_ALLOC(arena, double, m), RGS_ALLOC(arena, double, (m) * (most)),
                          RGS_ALLOC(arena, double, most)};
@@ -102,10 +102,11 @@ rogsure_status rgs_completion_fit(rgs_context *context, const rgs_matrix *rows, 
     /* The rank grows by degrees, or the basis would learn the first, wrong fillings. */
     double residue = 1, before = INFINITY;
     for (int64_t round = 0, rank = 0; round < MOST_ROUNDS; round++) {
-        if (rank == most && residue > PROGRESS * before)
-            break;
-        if (rank < most && (round == 0 || residue > 0.8 * before))
+        if (round == 0 || residue > PROGRESS * before) {
+            if (rank == most)
+                break;
             rank = RGS_MIN(most, rank + 1 + rank / 2);
+        }
         before = residue;
         RGS_TRY(refit(context, rows, mean, rank, completion, &residue));
     }

@@ -15,9 +15,9 @@
 /* The first cut has this many entries above it. Fewer would look scattered wherever they lay. */
 enum { FEWEST_EXTREMES = 8 };
 
-/* Errors stay scattered while the cut falls by this factor; the tails of real descriptors do so for
- * a factor of 2 at most. */
-static const double TELLING_SPAN = 2.5;
+/* Errors stay scattered while the cut falls by this factor, or until it has this share of the
+ * entries above it. The tails of real descriptors gather in some features or samples sooner. */
+static const double TELLING_SPAN = 2.5, TELLING_SHARE = 0.02;
 
 /* The standard deviation of normal noise, in median deviations. */
 static const double DEVIATION_IN_MEDIANS = 1.4826;
@@ -92,11 +92,12 @@ static bool has_valley(const bands *b, int end)
 
 /* Whether offsets that have looked like errors over `span`, down to band `last`, are no mere tail.
  * A long tail on one side is only skew, as of amounts, unless a valley parts it from the data. */
-static bool is_established(const bands *b, double span, int last)
+static bool is_established(const bands *b, double span, double share, int last)
 {
     const double all = sum(b->count, 0, last + 1), positive = sum(b->positive, 0, last + 1);
     const bool two_sided = RGS_SLACK * fmin(positive, all - positive) > all / 2;
-    return (two_sided && span >= TELLING_SPAN) || has_valley(b, last + 1 + OCTAVE);
+    return (two_sided && (span >= TELLING_SPAN || share >= TELLING_SHARE)) ||
+           has_valley(b, last + 1 + OCTAVE);
 }
 
 /* The size from which offsets are gross; infinity if none are. */
@@ -126,7 +127,8 @@ static double find_cut(const rgs_probe *p)
         const bool gap = sum(b.count, band + 1, band + 1 + OCTAVE) == 0 && has_valley(&b, BANDS);
         /* The last step is a short one, to where the noise begins. */
         const double reached = floor_of(&b, band + 1) < noise ? noise : cut;
-        if (isinf(found) && !gap && !is_established(&b, floor_of(&b, first) / reached, band))
+        if (isinf(found) && !gap &&
+            !is_established(&b, floor_of(&b, first) / reached, above / size, band))
             continue;
         if (isinf(found) && rgs_probe_is_grouped(p, cut))
             return INFINITY;

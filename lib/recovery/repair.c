@@ -7,13 +7,9 @@
 #include "core/team.h"
 #include "recovery/splits.h"
 
-/* The share of low-rank clusters in a view that makes moving samples worth a try, and the share
- * that must be low-rank in the end. */
-#define HOPEFUL_SHARE 0.3
+/* The share of low-rank clusters that some view must end with. Descriptors have one now and then.
+ */
 #define ACCEPTED_SHARE 0.8
-
-/* Two subspaces in one cluster about double its rank. */
-#define SUSPECT_RANK_RATIO 1.7
 
 /* A few clusters are split first, so that declining is cheap. */
 enum { TRIAL_CLUSTERS = 3, MAX_ROUNDS = 8, STRAY_BLOCK = 64 };
@@ -26,8 +22,8 @@ typedef struct reassignment {
     int64_t stray_count;
 } reassignment;
 
-/* A view votes if this share of the first `count` clusters is low-rank. Returns whether any does.
- */
+/* A view votes if some of the first `count` clusters, and at least this share, are low-rank.
+ * Returns whether any does. */
 static bool choose_voters(const reassignment *r, int64_t count, double share)
 {
     bool any = false;
@@ -35,7 +31,7 @@ static bool choose_voters(const reassignment *r, int64_t count, double share)
         double low_rank = 0;
         for (int64_t c = 0; c < count; c++)
             low_rank += rgs_split_of(r->splits, c, t)->is_low_rank;
-        r->votes[t] = low_rank >= share * (double)count;
+        r->votes[t] = low_rank > 0 && low_rank >= share * (double)count;
         any |= r->votes[t];
     }
     return any;
@@ -136,7 +132,7 @@ static void assess(const rgs_splits *splits, rgs_repaired *result)
             least = fmin(least, rank);
             most = fmax(most, rank);
         }
-        result->suspect |= explained >= 0.5 && most >= SUSPECT_RANK_RATIO * least;
+        result->suspect |= explained >= 0.5 && most > least;
     }
 }
 
@@ -156,11 +152,11 @@ rogsure_status rgs_repair(rgs_context *context, const rogsure_data *data, int64_
     RGS_TRY(scratch.status);
     RGS_TRY(rgs_splits_open(context, data, clusters, &scratch, &keep, &splits));
     RGS_TRY(rgs_splits_update(context, &splits, mended, trial));
-    if (!choose_voters(&r, trial, HOPEFUL_SHARE))
+    if (!choose_voters(&r, trial, 0))
         return ROGSURE_OK;
     for (int round = 0;; round++) {
         RGS_TRY(rgs_splits_update(context, &splits, mended, clusters));
-        if (round == MAX_ROUNDS || !choose_voters(&r, clusters, HOPEFUL_SHARE))
+        if (round == MAX_ROUNDS || !choose_voters(&r, clusters, 0))
             break;
         list_strays(&r);
         RGS_TRY(rgs_parallel(context, NULL, r.stray_count, STRAY_BLOCK, place_strays, &r));

@@ -4,16 +4,7 @@
 #include "core/numbers.h"
 #include "recovery/robust_pca.h"
 
-enum {
-    TRIAL_CLUSTERS = 3,
-    MOST_ROWS = 48,
-    FEWEST_ROWS = 12,
-    MOST_FEATURES = 32,
-    FEWEST_FEATURES = 8
-};
-
-/* Zeros lower the rank of a block without there being a subspace. */
-#define MOST_ZEROS 0.2
+enum { TRIAL_CLUSTERS = 3, MOST_ROWS = 48, MOST_FEATURES = 32 };
 
 /* Reads evenly spaced features of the cluster's first members. `block` comes with its room. */
 static rogsure_status read_block(const rogsure_data *data, int64_t view, const int32_t *labels,
@@ -41,7 +32,7 @@ static rogsure_status try_cluster(const rogsure_data *data, int64_t view, const 
                         RGS_ALLOC_RAW(&scratch, double, (int64_t)MOST_ROWS *MOST_FEATURES)};
     RGS_TRY(scratch.status);
     RGS_TRY(read_block(data, view, labels, cluster, row, &block));
-    if (block.rows < FEWEST_ROWS)
+    if (block.rows < RGS_MIN_SIDE)
         return ROGSURE_OK;
     const int64_t size = block.rows * block.columns;
     const double *before = RGS_CLONE(&scratch, double, block.values, size);
@@ -62,7 +53,8 @@ rogsure_status rgs_repair_is_due(const rogsure_data *data, const rgs_survey *sur
         *due |= survey->view[t].weight > 0 && survey->view[t].intake.gross.scattered;
     for (int64_t t = 0; t < survey->views; t++) {
         const rgs_view_survey *view = &survey->view[t];
-        if (view->weight == 0 || view->varying < FEWEST_FEATURES || view->zero_share > MOST_ZEROS)
+        if (view->weight == 0 || view->varying < RGS_MIN_SIDE ||
+            view->zero_share > RGS_MAX_ERROR_SHARE)
             continue;
         for (int64_t c = 0; !*due && c < RGS_MIN(clusters, TRIAL_CLUSTERS); c++)
             RGS_TRY(try_cluster(data, t, labels, c, due));

@@ -15,21 +15,18 @@
  * and that the weakest must reach in a low-rank matrix. */
 #define SIGNIFICANT 1.2
 #define DISTINCT 2.5
-/* In a low-rank matrix: the largest typical residual, and the largest share of errors. */
-#define MAX_NOISE 0.4
-#define MAX_ERROR_SHARE 0.35
 /* An error lies this many limits out: about 6 standard deviations of the noise. */
 #define ERROR_IN_LIMITS 2.0
 /* On average, errors are this much larger than the noise, which its own tail is not. */
 #define MIN_ERROR_IN_SCALES 15.0
 #define EXACT_FIT (10 * RGS_EXACT_SCALE)
-#define STALLED_RATIO 0.85
+/* A line whose scale is this much above the typical one fits badly. Noise makes hardly any feature
+ * do so, but descriptors have more than this share of such features. */
 #define STRAY_RATIO 1.5
 #define MAX_STRAY_FEATURES 0.08
-#define MAX_STRAY_SAMPLES 0.4
 
 /* A line shorter than MIN_REDUNDANCY x the rank cannot outvote an error. */
-enum { MIN_REDUNDANCY = 3, MIN_SIDE = 8 };
+enum { MIN_REDUNDANCY = 3 };
 enum { MAX_RANK = 48, MAX_STALLS = 10, MAX_SWEEPS = 200 };
 /* Directions of the residual examined at once. They need only be rough: sweeps refine them. */
 enum { PROBES = 12, PROBE_ROUNDS = 2 };
@@ -178,7 +175,7 @@ static rogsure_status factorise(problem *p)
         RGS_TRY(
             rgs_lines_refine(&pca->features, &pca->samples, &p->transposed, pca->rank, &moving));
         reweigh(&pca->features, p->scratch);
-        stalls = sweep > 0 && pca->features.typical > STALLED_RATIO * before ? stalls + 1 : 0;
+        stalls = sweep > 0 && RGS_SETTLED * pca->features.typical > before ? stalls + 1 : 0;
         /* Under noise, entries near a limit go in and out for ever. */
         pca->converged = (stalls > 0 && !moving) || (stalls >= MAX_STALLS && !is_exact(pca));
         if ((stalls == 1 || pca->converged) && !is_exact(pca) && pca->rank < p->max_rank) {
@@ -209,9 +206,8 @@ static double stray_share(const rgs_lines *lines)
 static bool stands_clear(problem *p)
 {
     const rgs_robust_pca *pca = p->pca;
-    if (RGS_MIN(p->x.rows, p->x.columns) < MIN_SIDE || pca->samples.typical > MAX_NOISE ||
-        !(stray_share(&pca->features) <= MAX_STRAY_FEATURES) ||
-        stray_share(&pca->samples) > MAX_STRAY_SAMPLES)
+    if (RGS_MIN(p->x.rows, p->x.columns) < RGS_MIN_SIDE ||
+        !(stray_share(&pca->features) <= MAX_STRAY_FEATURES))
         return false;
     if (is_exact(pca))
         return true;
@@ -241,8 +237,8 @@ static bool judge(problem *p, bool errors_known)
         }
     }
     /* Sparse counts and amounts are "fitted" by zero, with everything else an error. */
-    pca->is_low_rank = errors < MAX_ERROR_SHARE * nonzero &&
-                       (errors_known || zeros < MAX_ERROR_SHARE * (zeros + nonzero));
+    pca->is_low_rank = errors < RGS_MAX_ERROR_SHARE * nonzero &&
+                       (errors_known || zeros < RGS_MAX_ERROR_SHARE * (zeros + nonzero));
     const double least_size =
         errors_known || is_exact(pca) ? 0 : MIN_ERROR_IN_SCALES * pca->samples.typical;
     return pca->is_low_rank && RGS_MIN(n, m) >= MIN_REDUNDANCY * pca->rank &&

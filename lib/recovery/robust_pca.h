@@ -6,6 +6,9 @@
 #include "prepare/gross.h"
 #include "recovery/robust_pca_lines.h"
 
+/* A matrix with fewer rows or columns can fit a low rank by luck. */
+enum { RGS_MIN_SIDE = 8 };
+
 typedef struct rgs_robust_pca {
     rgs_lines samples, features; /* U and V */
     int64_t rank;

@@ -8,18 +8,17 @@
 #include "linalg/lapack.h"
 #include "linalg/vector.h"
 
-/* Three mean magnitudes are 2.4 standard deviations. Gaussian residuals hold such a limit in place,
- * whereas errors on up to a third of a line cannot, so it falls until only the noise is left. */
-#define LIMIT_IN_SCALES 3.0
+/* The scales of ordinary lines scatter up to this much above their median, and count alike. */
 #define TYPICAL_IN_MEDIANS 1.3
-/* Leaving entries out shortens a step. It is stretched again, but stays below the unstable 2. */
-#define MAX_STRETCH 1.6
-/* Sizes of an ordinary line, and the cap on entries that keeps sums of squares finite. */
+/* Lines between these sizes keep their ratios. A loud line would bend the fit, so that bound is the
+ * nearer one. */
 #define MIN_LINE_SIZE 0.1
 #define MAX_LINE_SIZE 2.5
+/* Leaving entries out shortens a step, so it is stretched again. */
+#define MAX_STRETCH (1 / (1 - RGS_MAX_ERROR_SHARE))
+/* These keep sums of squares finite, and the normal equations regular. */
 #define MAX_ENTRY 1e30
 #define RIDGE 1e-10
-#define MOVING_RATIO 1.05
 
 enum { BLOCK_ENTRIES = 4096, MIN_BLOCK_LINES = 16, SCALE_PROBE = 32 };
 
@@ -87,7 +86,7 @@ void rgs_lines_weigh(const rgs_lines *lines)
 {
     for (int64_t i = 0; i < lines->factor.rows; i++) {
         const double scale = RGS_MAX(lines->scale[i], lines->typical);
-        lines->limit[i] = LIMIT_IN_SCALES * scale;
+        lines->limit[i] = RGS_LIMIT_IN_SCALES * scale;
         lines->weight[i] = lines->typical / scale;
     }
 }
@@ -163,7 +162,7 @@ rogsure_status rgs_lines_refine(const rgs_lines *own, const rgs_lines *other, co
             if (*scale == 0 || kept == 0)
                 continue;
             const double next = RGS_MAX(absorbed * total / kept, RGS_EXACT_SCALE);
-            *moving |= next * MOVING_RATIO < *scale || next > MOVING_RATIO * *scale;
+            *moving |= next * RGS_SETTLED < *scale || next > RGS_SETTLED * *scale;
             *scale = next;
         }
         rgs_dgemm(RGS_NN, count, rank, length, 1, residual, length, projector, rank, 0, step, rank);

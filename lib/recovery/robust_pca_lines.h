@@ -11,6 +11,14 @@
 /* Scales stop here, for entries of about 1, so that single-precision rounding is never an error. */
 #define RGS_EXACT_SCALE 3e-7
 
+/* Three mean magnitudes are 2.4 standard deviations. Gaussian residuals hold such a limit in place,
+ * whereas errors on up to a third of a line cannot, so it falls until only the noise is left. */
+#define RGS_LIMIT_IN_SCALES 3.0
+#define RGS_MAX_ERROR_SHARE (1 / RGS_LIMIT_IN_SCALES)
+
+/* A scale has settled once a sweep changes it by less than this factor. */
+#define RGS_SETTLED 1.05
+
 typedef struct rgs_lines {
     rgs_matrix factor; /* a row per line; the columns beyond the rank are zero */
     double *unit;      /* what the line was divided by */
@@ -20,10 +28,11 @@ typedef struct rgs_lines {
     double typical;    /* a little above the median scale */
 } rgs_lines;
 
-/* Whether a line fits so badly that it belongs to another subspace. */
+/* Whether a line fits so badly that it belongs to another subspace: an ordinary line would
+ * leave out its usual residual. */
 static inline bool rgs_lines_is_stranger(const rgs_lines *lines, int64_t i)
 {
-    return lines->scale[i] > 4 * lines->typical;
+    return lines->scale[i] > RGS_LIMIT_IN_SCALES * lines->typical;
 }
 
 /* Zero factors, and units of 1. */
