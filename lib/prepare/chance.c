@@ -86,8 +86,9 @@ bool rgs_group_differs(const rgs_matrix *scores, const int32_t *labels, int32_t 
     const double variance = members * (1 - members / (double)scores->rows);
     const double bound =
         fmax(sqrt(2 * rgs_surprise(tries * (double)m) * variance), least * variance);
+    /* Two or three rows cannot reach that bound. They differ if all are capped. */
     for (int64_t j = 0; j < m && variance > 0; j++)
-        if (fabs(sums[j]) > bound)
+        if (fabs(sums[j]) > bound || (members > 1 && fabs(sums[j]) == members * RGS_NOISE_REACH))
             return true;
     return false;
 }

@@ -80,24 +80,27 @@ static double sum(const double *values, int first, int end)
     return total;
 }
 
-/* Among the bands before `end`. They are taken in octaves, or whole numbers would leave some empty.
+/* Among the bands from `first` to `end`. They are taken in octaves, or whole numbers would leave
+ * some empty.
  */
-static bool has_valley(const bands *b, int end)
+static bool has_valley(const bands *b, int first, int end)
 {
     double octaves[BANDS / OCTAVE] = {0};
-    for (int band = 0; band < RGS_MIN(rgs_round_up(end, OCTAVE), BANDS); band++)
+    for (int band = first - first % OCTAVE; band < RGS_MIN(rgs_round_up(end, OCTAVE), BANDS);
+         band++)
         octaves[band / OCTAVE] += b->count[band];
     return rgs_has_valley(octaves, BANDS / OCTAVE, 1);
 }
 
-/* Whether offsets that have looked like errors over `span`, down to band `last`, are no mere tail.
- * A long tail on one side is only skew, as of amounts, unless a valley parts it from the data. */
-static bool is_established(const bands *b, double span, double share, int last)
+/* Whether offsets that have looked like errors in the bands first..last, down to `cut`, are no mere
+ * tail. A long tail on one side is only skew, as of amounts, unless a valley parts it from the
+ * data. */
+static bool is_established(const bands *b, int first, int last, double cut, double share)
 {
     const double all = sum(b->count, 0, last + 1), positive = sum(b->positive, 0, last + 1);
     const bool two_sided = RGS_SLACK * fmin(positive, all - positive) > all / 2;
-    return (two_sided && (span >= TELLING_SPAN || share >= TELLING_SHARE)) ||
-           has_valley(b, last + 1 + OCTAVE);
+    return (two_sided && (floor_of(b, first) >= TELLING_SPAN * cut || share >= TELLING_SHARE)) ||
+           has_valley(b, first - OCTAVE, last + 1 + OCTAVE);
 }
 
 /* The size from which offsets are gross; infinity if none are. */
@@ -118,17 +121,17 @@ static double find_cut(const rgs_probe *p)
         /* With only zeros below them, the extremes are the data. */
         if (noise == 0)
             return INFINITY;
-        if (2 * above > size || cut < noise || !rgs_probe_is_scattered(p, cut, above / size)) {
+        if (2 * above > size || cut < noise || !rgs_probe_is_scattered(p, cut)) {
             if (isfinite(found) || 2 * above > size)
                 break;
             first = band + 1;
             continue;
         }
-        const bool gap = sum(b.count, band + 1, band + 1 + OCTAVE) == 0 && has_valley(&b, BANDS);
+        const bool gap = sum(b.count, band + 1, band + 1 + OCTAVE) == 0 && has_valley(&b, 0, BANDS);
         /* The last step is a short one, to where the noise begins. */
-        const double reached = floor_of(&b, band + 1) < noise ? noise : cut;
-        if (isinf(found) && !gap &&
-            !is_established(&b, floor_of(&b, first) / reached, above / size, band))
+        const double reached =
+            floor_of(&b, band + 1) < noise && rgs_probe_is_scattered(p, noise) ? noise : cut;
+        if (isinf(found) && !gap && !is_established(&b, first, band, reached, above / size))
             continue;
         if (isinf(found) && rgs_probe_is_grouped(p, cut))
             return INFINITY;

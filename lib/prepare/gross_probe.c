@@ -132,8 +132,9 @@ static bool is_unpaired(const rgs_probe *p, double cut)
            !is_far_above(repeats, RGS_SLACK * chance_repeats);
 }
 
-bool rgs_probe_is_scattered(const rgs_probe *p, double cut, double share)
+bool rgs_probe_is_scattered(const rgs_probe *p, double cut)
 {
+    double share = 0;
     memset(p->per_feature, 0, (size_t)p->features * sizeof *p->per_feature);
     for (int64_t i = 0; i < p->rows; i++) {
         const double *row = p->offset + i * p->features;
@@ -145,6 +146,7 @@ bool rgs_probe_is_scattered(const rgs_probe *p, double cut, double share)
             p->per_feature[j] += extreme;
         }
         p->per_row[i] = count;
+        share += count / (double)(p->rows * p->features);
     }
     return is_even(p->per_feature, p->features, p->rows, share) &&
            is_even(p->per_row, p->rows, p->features, share) && is_unpaired(p, cut);

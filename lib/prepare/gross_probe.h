@@ -27,9 +27,8 @@ rogsure_status rgs_probe_take(const rgs_matrix *rows, const rgs_gross_rule *know
  * missing. */
 void rgs_probe_locate(const rgs_probe *p, int64_t feature, double *centre, double *spread);
 
-/* Whether the offsets of size `cut` and more, a share `share` of all, lie where chance would put
- * them. */
-bool rgs_probe_is_scattered(const rgs_probe *p, double cut, double share);
+/* Whether the offsets of size `cut` and more lie where chance would put them. */
+bool rgs_probe_is_scattered(const rgs_probe *p, double cut);
 
 /* Whether the rows that have them form groups: far out in the same features, by much the same. */
 bool rgs_probe_is_grouped(const rgs_probe *p, double cut);

@@ -3,8 +3,8 @@
  * features; if they do not, they are a class. */
 #include "prepare/marks.h"
 
-#include "core/numbers.h"
 #include "prepare/chance.h"
+#include "prepare/moments.h"
 
 typedef struct extent {
     double low, high;
@@ -15,24 +15,11 @@ static bool is_far(double value, extent rest)
     return fmax(rest.low - value, value - rest.high) > rest.high - rest.low;
 }
 
-/* Per feature, the extent of the values strictly between those of `outer`. */
-static void find_extents(const rgs_matrix *rows, const double *outer, double *restrict inner)
+/* Of the values of feature j other than `value`. */
+static extent without(const rgs_ends *ends, int64_t j, double value)
 {
-    const int64_t m = rows->columns;
-    for (int64_t j = 0; j < m; j++) {
-        inner[j] = INFINITY;
-        inner[m + j] = -INFINITY;
-    }
-    for (int64_t i = 0; i < rows->rows; i++) {
-        const double *row = rgs_row(rows, i);
-#pragma omp simd
-        for (int64_t j = 0; j < m; j++) {
-            const double up = row[j] > outer[j] ? row[j] : INFINITY;
-            const double down = row[j] < outer[m + j] ? row[j] : -INFINITY;
-            inner[j] = RGS_MIN(up, inner[j]);
-            inner[m + j] = RGS_MAX(down, inner[m + j]);
-        }
-    }
+    return (extent){ends->low[j] == value ? ends->next_low[j] : ends->low[j],
+                    ends->high[j] == value ? ends->next_high[j] : ends->high[j]};
 }
 
 /* Whether `value` recurs in feature j more than chance allows. Values as fine as the others, and
@@ -54,16 +41,14 @@ static bool recurs(const rgs_matrix *rows, int64_t j, double value, extent rest)
            (repeats - 1) * log(gap / step) > rgs_surprise((double)rows->columns);
 }
 
-/* The value that may be the mark of feature j, or NaN. `ends` has the lows and highs of all values,
- * and `next` those of the values next to them. */
-static double suspect_of(const rgs_matrix *rows, int64_t j, const double *ends, const double *next)
+/* The value that may be the mark of feature j, or NaN. */
+static double suspect_of(const rgs_matrix *rows, const rgs_ends *ends, int64_t j)
 {
-    const int64_t m = rows->columns;
-    const extent rests[] = {{next[j], ends[m + j]}, {ends[j], next[m + j]}};
-    for (int64_t side = 0; side < 2; side++) {
-        const double value = ends[side * m + j];
-        if (value != 0 && rests[side].high > rests[side].low && is_far(value, rests[side]) &&
-            recurs(rows, j, value, rests[side]))
+    for (int side = 0; side < 2; side++) {
+        const double value = side ? ends->high[j] : ends->low[j];
+        const extent rest = without(ends, j, value);
+        if (value != 0 && rest.high > rest.low && is_far(value, rest) &&
+            recurs(rows, j, value, rest))
             return value;
     }
     return NAN;
@@ -71,12 +56,11 @@ static double suspect_of(const rgs_matrix *rows, int64_t j, const double *ends, 
 
 /* Puts a bound halfway to the mark in every feature that it is far from, since new samples may have
  * it in any. */
-static void exclude(double mark, const double *ends, const double *next, rgs_gross_rule *rule)
+static void exclude(double mark, const rgs_ends *ends, rgs_gross_rule *rule)
 {
     const int64_t m = rule->features;
     for (int64_t j = 0; j < m; j++) {
-        const extent rest = {ends[j] == mark ? next[j] : ends[j],
-                             ends[m + j] == mark ? next[m + j] : ends[m + j]};
+        const extent rest = without(ends, j, mark);
         if (rest.high < rest.low || !is_far(mark, rest))
             continue;
         if (mark < rest.low)
@@ -87,8 +71,8 @@ static void exclude(double mark, const double *ends, const double *next, rgs_gro
     rule->detected = true;
 }
 
-static rogsure_status judge(const rgs_matrix *rows, const double *suspects, const double *ends,
-                            const double *next, rgs_gross_rule *rule)
+static rogsure_status judge(const rgs_matrix *rows, const double *suspects, const rgs_ends *ends,
+                            rgs_gross_rule *rule)
 {
     const int64_t n = rows->rows, m = rows->columns;
     RGS_SCRATCH(scratch);
@@ -108,7 +92,7 @@ static rogsure_status judge(const rgs_matrix *rows, const double *suspects, cons
             marked[i] = rgs_row(rows, i)[j] == suspects[j];
         /* Readings are seldom missing quite at random, so a class must differ by a deviation. */
         if (!rgs_group_differs(&scores, marked, 1, 1, 1, sums))
-            exclude(suspects[j], ends, next, rule);
+            exclude(suspects[j], ends, rule);
     }
     return ROGSURE_OK;
 }
@@ -117,17 +101,14 @@ rogsure_status rgs_find_marks(const rgs_matrix *rows, rgs_gross_rule *rule)
 {
     const int64_t m = rows->columns;
     RGS_SCRATCH(scratch);
-    double *ends = RGS_ALLOC_RAW(&scratch, double, 5 * m), *next = ends + 2 * m;
-    double *suspects = next + 2 * m;
+    double *suspects = RGS_ALLOC_RAW(&scratch, double, 5 * m);
     RGS_TRY(scratch.status);
-    for (int64_t j = 0; j < 2 * m; j++)
-        next[j] = j < m ? -INFINITY : INFINITY;
-    find_extents(rows, next, ends);
-    find_extents(rows, ends, next);
+    const rgs_ends ends = {suspects + m, suspects + 2 * m, suspects + 3 * m, suspects + 4 * m};
+    RGS_DISPATCH(rgs_isa_supported(), rgs_find_ends)(rows, &ends);
     bool any = false;
     for (int64_t j = 0; j < m; j++) {
-        suspects[j] = suspect_of(rows, j, ends, next);
-        any |= !isnan(suspects[j]);
+        suspects[j] = suspect_of(rows, &ends, j);
+        any |= suspects[j] >= rule->low[j] && suspects[j] <= rule->high[j];
     }
-    return any ? judge(rows, suspects, ends, next, rule) : ROGSURE_OK;
+    return any ? judge(rows, suspects, &ends, rule) : ROGSURE_OK;
 }

@@ -15,6 +15,13 @@ typedef struct rgs_tally {
 RGS_DECLARE_KERNEL(void, rgs_tally_row,
                    (rgs_tally * tally, const double *row, int64_t features, double share));
 
+/* Per feature, the least value, the next one above it, and the same two from the top. */
+typedef struct rgs_ends {
+    double *low, *next_low, *high, *next_high; /* infinite where there is none */
+} rgs_ends;
+
+RGS_DECLARE_KERNEL(void, rgs_find_ends, (const rgs_matrix *rows, const rgs_ends *ends));
+
 typedef struct rgs_moments {
     double *mean, *deviation, *skewness; /* a constant feature has deviation and skewness 0 */
 } rgs_moments;

@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/numbers.h"
 #include "prepare/moments.h"
 
 void RGS_KERNEL(rgs_tally_row)(rgs_tally *tally, const double *row, int64_t features, double share)
@@ -21,6 +22,30 @@ void RGS_KERNEL(rgs_tally_row)(rgs_tally *tally, const double *row, int64_t feat
     }
     tally->zeros += zeros;
     tally->negatives += negatives;
+}
+
+void RGS_KERNEL(rgs_find_ends)(const rgs_matrix *rows, const rgs_ends *ends)
+{
+    const int64_t m = rows->columns;
+    double *low = ends->low, *next_low = ends->next_low;
+    double *high = ends->high, *next_high = ends->next_high;
+    for (int64_t j = 0; j < m; j++) {
+        low[j] = next_low[j] = INFINITY;
+        high[j] = next_high[j] = -INFINITY;
+    }
+    for (int64_t i = 0; i < rows->rows; i++) {
+        const double *row = rgs_row(rows, i);
+#pragma omp simd
+        for (int64_t j = 0; j < m; j++) {
+            const double x = row[j], least = low[j], most = high[j];
+            const double above = next_low[j], below = next_high[j];
+            const double up = x > least ? x : above, down = x < most ? x : below;
+            next_low[j] = x < least ? least : RGS_MIN(up, above);
+            next_high[j] = x > most ? most : RGS_MAX(down, below);
+            low[j] = RGS_MIN(x, least);
+            high[j] = RGS_MAX(x, most);
+        }
+    }
 }
 
 void RGS_KERNEL(rgs_measure_moments)(const rgs_matrix *rows, const rgs_view_map *map, double *row,

@@ -59,7 +59,7 @@ static rogsure_status admit_zeros(rgs_context *context, const rogsure_data *data
     int64_t count = 0;
     for (int64_t i = 0; i < data->samples; i++)
         if (rows[i].usable && (i == 0 || rows[i].hash != rows[i - 1].hash))
-            sorted[count++] = rows[i].row;
+            sorted[count++] = data->selection ? data->selection[rows[i].row] : rows[i].row;
     const rogsure_data others = rgs_data_select(data, sorted, count);
     RGS_SCRATCH(scratch);
     double *row = RGS_ALLOC_RAW(&scratch, double, data->features);

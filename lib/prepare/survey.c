@@ -180,9 +180,7 @@ static rogsure_status fill_and_measure(rgs_view_survey *view, bool literal, rgs_
     for (int64_t i = 0; i < view->rows.rows && (view->has_gaps || view->gross_share > 0); i++)
         RGS_DISPATCH(isa, rgs_intake_fill)(&view->intake, rgs_row(&view->rows, i));
     RGS_TRY(rgs_survey_measure(view, isa, arena));
-    /* A completion was fitted about the mean as it is. */
-    return literal || view->intake.completion.rank > 0 ? ROGSURE_OK
-                                                       : rgs_tame_extreme_rows(view, isa, arena);
+    return literal ? ROGSURE_OK : rgs_tame_extreme_rows(view, isa, arena);
 }
 
 static rogsure_status survey_views(void *argument, int64_t first, int64_t end, int worker)

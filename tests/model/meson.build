@@ -6,6 +6,7 @@ unit_tests += [
   'model/repair',
   'model/robustness',
   'model/scale',
+  'model/signal_kept',
   'model/sparse_views',
   'model/spikes',
 ]
