@@ -43,17 +43,13 @@ static void print_item(int64_t index, const char *name, bool is_quoted)
 /* Names count as they are spelt, so another spelling would otherwise only lower the accuracy. */
 static void warn_of_strangers(const texts *classes, const input *in)
 {
-    texts known = texts_distinct(classes);
-    int64_t strangers = 0;
-    const char *first = NULL;
-    for (int64_t c = 0; known.count > 0 && c < in->classes; c++)
-        if (texts_find(&known, in->class_names[c]) < 0 && strangers++ == 0)
-            first = in->class_names[c];
-    if (first)
+    int64_t first;
+    const int64_t strangers =
+        classes->count > 0 ? texts_count_absent(&in->classes, classes, &first) : 0;
+    if (strangers > 0)
         (void)fprintf(
             stderr, "warning: the model lacks %" PRId64 " of the known classes, such as '%.40s'\n",
-            strangers, first);
-    texts_free(&known);
+            strangers, in->classes.item[first]);
 }
 
 void print_accuracy(const int32_t *labels, const texts *classes, const input *in, bool json)
@@ -63,7 +59,7 @@ void print_accuracy(const int32_t *labels, const texts *classes, const input *in
     int64_t right = 0;
     for (int64_t i = 0; i < in->samples; i++) {
         char number[LABEL_SIZE];
-        right += strcmp(name_of(labels[i], classes, number), in->class_names[in->truth[i]]) == 0;
+        right += strcmp(name_of(labels[i], classes, number), in->classes.item[in->truth[i]]) == 0;
     }
     const double accuracy = (double)right / (double)in->samples;
     if (json)

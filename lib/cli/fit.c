@@ -11,17 +11,6 @@
 
 static const char *model_path, *clean_folder, *report_path;
 
-/* Runs before the fit, so that a mistyped path does not waste it. */
-static void prepare_outputs(const input *in)
-{
-    if (clean_folder)
-        output_check_views(clean_folder, in->views, in->paths, in->files);
-    if (model_path)
-        output_check(model_path, in->paths, in->files);
-    if (report_path)
-        output_check(report_path, in->paths, in->files);
-}
-
 static void save_model(const rogsure_model *model, const char *path)
 {
     rogsure_uos *uos;
@@ -63,7 +52,10 @@ static result read_result(const rogsure_model *model, const input *in)
 static void run(arguments *given)
 {
     input in = input_read(given);
-    prepare_outputs(&in);
+    if (clean_folder)
+        output_check_views(clean_folder, in.views, &in.paths);
+    output_check(model_path, &in.paths);
+    output_check(report_path, &in.paths);
     rogsure_model *model;
     progress_attach(given->config);
     progress_check(rogsure_fit(in.data, given->config, &model));

@@ -29,7 +29,7 @@ void note(const char *path, const char *message, ...)
     (void)vsnprintf(text, sizeof text, message, values);
     va_end(values);
     if (diverted_notes)
-        texts_add(diverted_notes, format_text("%s", text));
+        texts_add_copy(diverted_notes, text);
     else
         (void)fprintf(stderr, "%s: %s\n", path, text);
 }

@@ -19,8 +19,8 @@ static file open_argument(const char *argument, input *in)
     const char *colon = access(argument, F_OK) == 0 ? NULL : strrchr(argument, ':');
     char *path =
         format_text("%.*s", (int)(colon ? (size_t)(colon - argument) : strlen(argument)), argument);
-    in->paths = resize(in->paths, (size_t)in->files + 1, sizeof *in->paths);
-    file source = file_load(in->paths[in->files++] = path);
+    texts_add(&in->paths, path);
+    file source = file_load(path);
     source.variables = colon ? colon + 1 : NULL;
     return source;
 }
@@ -46,9 +46,7 @@ static void require_columns(const char *flag, const char *list, const texts *fou
 {
     char *copy = format_text("%s", list ? list : "none"), *rest = copy;
     for (const char *item; (item = strsep(&rest, ","));) {
-        bool is_found = strcmp(item, "none") == 0;
-        for (int64_t i = 0; i < found->count; i++)
-            is_found = is_found || strcmp(item, found->item[i]) == 0;
+        const bool is_found = strcmp(item, "none") == 0 || texts_contain(found, item);
         if (!is_found && !is_optional)
             fail("%s: no text table among the views has a column '%s' that suits it", flag, item);
         if (!is_found)
@@ -135,24 +133,22 @@ void input_add_view(rogsure_data *data, matrix *m)
 static void describe_classes(const input *in)
 {
     enum { SHOWN_CLASSES = 20 };
-    (void)fprintf(stderr, "%" PRId64 " known classes:", in->classes);
-    for (int32_t c = 0; c < in->classes && c < SHOWN_CLASSES; c++) {
+    (void)fprintf(stderr, "%" PRId64 " known classes:", in->classes.count);
+    for (int32_t c = 0; c < in->classes.count && c < SHOWN_CLASSES; c++) {
         int64_t members = 0;
         for (int64_t i = 0; i < in->samples; i++)
             members += in->truth[i] == c;
-        (void)fprintf(stderr, "%s %s (%" PRId64 ")", c ? "," : "", in->class_names[c], members);
+        (void)fprintf(stderr, "%s %s (%" PRId64 ")", c ? "," : "", in->classes.item[c], members);
     }
-    (void)fputs(in->classes > SHOWN_CLASSES ? ", ...\n" : "\n", stderr);
+    (void)fputs(in->classes.count > SHOWN_CLASSES ? ", ...\n" : "\n", stderr);
 }
 
 static void set_truth(input *in, const texts *classes)
 {
-    const texts names = texts_distinct(classes);
-    in->class_names = names.item;
-    in->classes = names.count;
+    in->classes = texts_distinct(classes);
     in->truth = resize(NULL, (size_t)in->samples, sizeof *in->truth);
     for (int64_t i = 0; i < in->samples; i++)
-        in->truth[i] = (int32_t)texts_find(&names, classes->item[i]);
+        in->truth[i] = (int32_t)texts_find(&in->classes, classes->item[i]);
     describe_classes(in);
 }
 
@@ -242,6 +238,6 @@ void input_free(input *in)
         matrix_free(&in->view[t]);
     free(in->view);
     free(in->truth);
-    texts_free(&(texts){in->class_names, in->classes});
-    texts_free(&(texts){in->paths, in->files});
+    texts_free(&in->classes);
+    texts_free(&in->paths);
 }

@@ -9,15 +9,13 @@
 
 typedef struct input {
     int64_t samples, views;
-    matrix *view;       /* each has a `name` to show and `columns` features */
-    rogsure_data *data; /* points into `view` */
-    int32_t *truth;     /* an index into `class_names` per sample; NULL if no classes are known */
-    char **class_names; /* as the file spells them */
-    int64_t classes;
+    matrix *view;           /* each has a `name` to show and `columns` features */
+    rogsure_data *data;     /* points into `view` */
+    int32_t *truth;         /* an index into `classes` per sample; NULL if no classes are known */
+    texts classes;          /* as the file spells them */
     const texts *ids;       /* empty if no view has any */
     const texts *shown_ids; /* to print beside the labels, or NULL */
-    char **paths;           /* of the files that were read */
-    int64_t files;
+    texts paths;            /* of the files that were read */
 } input;
 
 /* Says on standard error what it read. */

@@ -62,7 +62,7 @@ static void take_texts(texts *list, const int64_t *source, int64_t count)
 {
     texts taken = {0};
     for (int64_t i = 0; list->count > 0 && i < count; i++)
-        texts_add(&taken, format_text("%s", list->item[source[i]]));
+        texts_add_copy(&taken, list->item[source[i]]);
     texts_free(list);
     *list = taken;
 }
@@ -177,14 +177,9 @@ static void name_odd_one_out(const matrix *longer, const matrix *shorter)
     if (longer->known.ids.count == 0 || shorter->known.ids.count == 0)
         return;
     pairing keys = pairing_keys(&longer->known.ids, &shorter->known.ids);
-    texts sorted = texts_distinct(&keys.second);
-    for (int64_t i = 0; i < longer->rows; i++)
-        if (texts_find(&sorted, keys.first.item[i]) < 0) {
-            note(longer->name, "'%s' has no partner in %s", longer->known.ids.item[i],
-                 shorter->name);
-            break;
-        }
-    texts_free(&sorted);
+    int64_t odd;
+    if (texts_count_absent(&keys.first, &keys.second, &odd) > 0)
+        note(longer->name, "'%s' has no partner in %s", longer->known.ids.item[odd], shorter->name);
     pairing_free(&keys);
 }
 

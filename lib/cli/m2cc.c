@@ -28,13 +28,13 @@ static rogsure_m2cc *load(const saved_model *saved)
     return m2cc;
 }
 
-static void save(const rogsure_m2cc *m2cc, const input *in)
+static void save(const rogsure_m2cc *m2cc, const texts *classes)
 {
     int64_t size;
     check(rogsure_m2cc_save_memory(m2cc, NULL, 0, &size));
     void *bytes = resize(NULL, (size_t)size, 1);
     check(rogsure_m2cc_save_memory(m2cc, bytes, size, &size));
-    saved_write(model_path, bytes, size, in);
+    saved_write(model_path, bytes, size, classes);
     free(bytes);
 }
 
@@ -99,10 +99,8 @@ static void fit(arguments *given)
     input in = input_read(given);
     if (given->reading.label_column && !in.truth)
         fail("--label-column: m2cc fit needs a class for every sample");
-    if (model_path)
-        output_check(model_path, in.paths, in.files);
-    if (features_path)
-        output_check(features_path, in.paths, in.files);
+    output_check(model_path, &in.paths);
+    output_check(features_path, &in.paths);
     if (model_path && features_path && strcmp(model_path, features_path) == 0)
         fail_usage("--model and --output name the same file");
     rogsure_m2cc *m2cc;
@@ -110,7 +108,7 @@ static void fit(arguments *given)
     progress_attach(given->config);
     progress_check(rogsure_m2cc_fit(in.data, in.truth, in.samples, given->config, &m2cc, &report));
     if (model_path)
-        save(m2cc, &in);
+        save(m2cc, &in.classes);
     if (features_path)
         write_features(m2cc, &in, given->config);
     if (given->json) {
@@ -132,12 +130,12 @@ static void transform(arguments *given)
 {
     if (!features_path)
         fail_usage("m2cc transform needs --output FILE");
-    output_check(features_path, given->paths, 1);
+    output_check(features_path, &(texts){given->paths, 1});
     saved_model saved = saved_read(arguments_take_model(given));
     rogsure_m2cc *m2cc = load(&saved);
     saved_free(&saved);
     input in = input_read(given);
-    output_check(features_path, in.paths, in.files);
+    output_check(features_path, &in.paths);
     progress_attach(given->config);
     const int64_t width = write_features(m2cc, &in, given->config);
     if (given->json)

@@ -38,10 +38,7 @@ bool is_named_like_classes(const array *a)
 
 texts classes_of(const array *a)
 {
-    texts classes = {0};
-    for (int64_t i = 0; i < a->words.count; i++)
-        texts_add(&classes, format_text("%s", a->words.item[i]));
-    return a->words.count > 0 ? classes : classes_of_vector(&a->numbers);
+    return a->words.count > 0 ? texts_copy(&a->words) : classes_of_vector(&a->numbers);
 }
 
 bool could_be_classes(const array *a)

@@ -20,14 +20,16 @@ static void refuse_to_overwrite(const char *output, const char *source)
         fail("writing %s would overwrite the input %s", output, source);
 }
 
-void output_check(const char *path, char *const *inputs, int64_t input_count)
+void output_check(const char *path, const texts *inputs)
 {
+    if (!path)
+        return;
     char *copy = format_text("%s", path);
     if (access(dirname(copy), W_OK) != 0)
         fail("cannot write %s: %s", path, strerror(errno));
     free(copy);
-    for (int64_t f = 0; f < input_count; f++)
-        refuse_to_overwrite(path, inputs[f]);
+    for (int64_t f = 0; f < inputs->count; f++)
+        refuse_to_overwrite(path, inputs->item[f]);
     struct stat old; /* outputs are renamed into place, which would replace a device or a link */
     if (lstat(path, &old) == 0 && !S_ISREG(old.st_mode))
         fail("cannot write %s: it exists and is not a regular file", path);
@@ -38,13 +40,13 @@ char *output_view_path(const char *folder, int64_t view)
     return format_text("%s/view%" PRId64 ".npy", folder, view);
 }
 
-void output_check_views(const char *folder, int64_t views, char *const *inputs, int64_t input_count)
+void output_check_views(const char *folder, int64_t views, const texts *inputs)
 {
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         fail("cannot create %s: %s", folder, strerror(errno));
     for (int64_t t = 0; t < views; t++) {
         char *path = output_view_path(folder, t);
-        output_check(path, inputs, input_count);
+        output_check(path, inputs);
         free(path);
     }
 }

@@ -2,15 +2,16 @@
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
-#include <stdint.h>
 #include <stdio.h>
 
-/* Fails if `path` cannot be written, or is one of the inputs. Call it before the long work. */
-void output_check(const char *path, char *const *inputs, int64_t input_count);
+#include "texts.h"
+
+/* Fails if `path` cannot be written, or is one of the inputs. Call it before the long work, so that
+ * a mistyped path does not waste that. A NULL path, of an output that was not asked for, passes. */
+void output_check(const char *path, const texts *inputs);
 
 /* The same for FOLDER/view0.npy and so on. It creates the folder. */
-void output_check_views(const char *folder, int64_t views, char *const *inputs,
-                        int64_t input_count);
+void output_check_views(const char *folder, int64_t views, const texts *inputs);
 char *output_view_path(const char *folder, int64_t view); /* the caller frees it */
 
 /* The stream goes to a temporary name; closing checks all its writes, and renames. */

@@ -52,22 +52,13 @@ static texts numbers_of(const texts *stems)
     return numbers;
 }
 
-static bool overlap(const pairing *keys)
-{
-    texts sorted = texts_distinct(&keys->first);
-    int64_t i = 0;
-    while (i < keys->second.count && texts_find(&sorted, keys->second.item[i]) < 0)
-        i++;
-    texts_free(&sorted);
-    return i < keys->second.count;
-}
-
 pairing pairing_keys(const texts *first, const texts *second)
 {
     const bool are_files = names_files(first) || names_files(second);
     size_t (*length)(const char *) = are_files ? stem_length : strlen;
     pairing stems = {copies_of(first, length), copies_of(second, length), false};
-    if (!are_files || overlap(&stems))
+    int64_t stranger;
+    if (!are_files || texts_count_absent(&stems.second, &stems.first, &stranger) < second->count)
         return stems;
     pairing numbers = {numbers_of(&stems.first), numbers_of(&stems.second), true};
     const bool are_telling = texts_count_distinct(&numbers.first) == first->count &&

@@ -26,7 +26,7 @@ saved_model saved_of(file source)
     saved_check(&saved, rogsure_saved_describe(saved.source.bytes, (int64_t)saved.source.size,
                                                &saved.kind, &names, &size));
     for (const char *name = names; name < names + size; name += strlen(name) + 1)
-        texts_add(&saved.classes, format_text("%s", name));
+        texts_add_copy(&saved.classes, name);
     return saved;
 }
 
@@ -62,14 +62,14 @@ rogsure_uos *load_uos(const saved_model *saved)
     return uos;
 }
 
-void saved_write(const char *path, const void *bytes, int64_t size, const input *in)
+void saved_write(const char *path, const void *bytes, int64_t size, const texts *classes)
 {
     size_t length = 0;
-    for (int64_t c = 0; c < in->classes; c++)
-        length += strlen(in->class_names[c]) + 1;
+    for (int64_t c = 0; c < classes->count; c++)
+        length += strlen(classes->item[c]) + 1;
     char *names = resize(NULL, length + 1, 1), *end = names;
-    for (int64_t c = 0; c < in->classes; c++)
-        end = stpcpy(end, in->class_names[c]) + 1;
+    for (int64_t c = 0; c < classes->count; c++)
+        end = stpcpy(end, classes->item[c]) + 1;
     check(rogsure_saved_write(bytes, size, names, (int64_t)length, path));
     free(names);
 }

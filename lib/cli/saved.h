@@ -6,7 +6,6 @@
 #include <rogsure/uos.h>
 
 #include "formats.h"
-#include "input.h"
 
 typedef struct saved_model {
     file source;
@@ -27,8 +26,8 @@ void saved_check(const saved_model *saved, rogsure_status status);
 /* The caller frees it. */
 rogsure_uos *load_uos(const saved_model *saved);
 
-/* Writes a model that was saved to memory, with the classes of its input. */
-void saved_write(const char *path, const void *bytes, int64_t size, const input *in);
+/* Writes a model that was saved to memory, with the names of its classes. */
+void saved_write(const char *path, const void *bytes, int64_t size, const texts *classes);
 
 /* For `rogsure info`, and defined by the command that makes each kind. */
 void describe_m2cc(const saved_model *saved, bool json);

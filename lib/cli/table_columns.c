@@ -60,7 +60,7 @@ texts table_ids(const table *t, int64_t column)
 {
     texts ids = {0};
     for (int64_t i = 0; i < t->rows; i++)
-        texts_add(&ids, format_text("%s", t->row[i].cell[column]));
+        texts_add_copy(&ids, t->row[i].cell[column]);
     return ids;
 }
 
@@ -136,7 +136,7 @@ static void assign(const table *t, const char *flag, role given, role *roles, te
             if (!selects(t, item, j) || (given == CLASS && !t->is_text[j] && !is_whole(t, j)))
                 continue;
             roles[j] = given;
-            texts_add(found, format_text("%s", item));
+            texts_add_copy(found, item);
         }
     free(list);
 }

@@ -13,6 +13,8 @@ typedef struct texts {
 
 /* Takes over `text`. */
 void texts_add(texts *list, char *text);
+void texts_add_copy(texts *list, const char *text);
+texts texts_copy(const texts *list);
 void texts_free(texts *list);
 
 /* Copies of the different items, in natural order (2 before 10). */
@@ -21,6 +23,11 @@ int64_t texts_count_distinct(const texts *list);
 
 /* The place of `text` in a result of texts_distinct, or -1. */
 int64_t texts_find(const texts *sorted, const char *text);
+
+bool texts_contain(const texts *list, const char *text);
+
+/* How many items of `list` are not among `others`. `first` gets the place of the first, if any. */
+int64_t texts_count_absent(const texts *list, const texts *others, int64_t *first);
 
 /* Whether `word` is in a list that ends with NULL, whatever the case. */
 bool is_one_of(const char *word, const char *const *words);

@@ -29,12 +29,12 @@ static void fit(arguments *given)
 {
     if (!values_path || !model_path)
         fail_usage("events fit needs --values FILE and --model FILE");
-    output_check(model_path, (char *[]){*given->paths, (char *)values_path}, 2);
+    output_check(model_path, &(texts){(char *[]){*given->paths, (char *)values_path}, 2});
     const file source = file_load(arguments_take_model(given));
     rogsure_scenario *scenario = scenario_parse(&source);
     outline names = outline_of(scenario);
     input in = input_read(given);
-    output_check(model_path, in.paths, in.files);
+    output_check(model_path, &in.paths);
     matrix values = values_for(&in, given, &names);
     rogsure_events *events;
     rogsure_report *report;
@@ -76,21 +76,9 @@ static void derive_truth(input *in, const arguments *given, const outline *names
         if (in->truth[i] < 0)
             fail("%s: sample %" PRId64 " lacks a value, so it cannot be scored", values_path,
                  i + 1);
-    texts classes = {in->class_names, in->classes};
-    texts_free(&classes);
-    for (int64_t c = 0; c < names->objects.count; c++)
-        texts_add(&classes, format_text("%s", names->objects.item[c]));
-    in->class_names = classes.item;
-    in->classes = classes.count;
+    texts_free(&in->classes);
+    in->classes = texts_copy(&names->objects);
     matrix_free(&values);
-}
-
-static bool is_listed(const texts *list, const char *name)
-{
-    for (int64_t j = 0; j < list->count; j++)
-        if (strcmp(list->item[j], name) == 0)
-            return true;
-    return false;
 }
 
 /* A view for each sensor. The file of a dead one may have been given, or not. */
@@ -99,7 +87,7 @@ static rogsure_data *sensor_data(const fusion *model, input *in)
     static const double missing = NAN;
     const texts *sensors = &model->names.sensors;
     for (int64_t j = 0; j < dead_sensors.count; j++)
-        if (!is_listed(sensors, dead_sensors.item[j]))
+        if (!texts_contain(sensors, dead_sensors.item[j]))
             fail("--without: the model has no sensor '%s'; see 'rogsure info'",
                  dead_sensors.item[j]);
     const int64_t working = sensors->count - texts_count_distinct(&dead_sensors);
@@ -111,7 +99,7 @@ static rogsure_data *sensor_data(const fusion *model, input *in)
     check(rogsure_data_create(in->samples, &data));
     matrix *next = in->view;
     for (int64_t t = 0; t < sensors->count; t++) {
-        const bool is_dead = is_listed(&dead_sensors, sensors->item[t]);
+        const bool is_dead = texts_contain(&dead_sensors, sensors->item[t]);
         if (is_dead)
             check(rogsure_data_add_view_f64(data, &missing, fusion_columns(model, t), 0, 0));
         else
@@ -170,7 +158,7 @@ static void fuse(arguments *given)
 static void take_without(arguments *given, const char *name, char *value)
 {
     for (const char *sensor; (sensor = strsep(&value, ","));)
-        texts_add(&dead_sensors, format_text("%s", sensor));
+        texts_add_copy(&dead_sensors, sensor);
 }
 
 static void take_rho(arguments *given, const char *name, char *value)

@@ -14,7 +14,7 @@ static texts names_of(const rogsure_scenario *scenario, rogsure_scenario_part pa
 {
     texts names = {0};
     for (const char *name; (name = rogsure_scenario_name(scenario, part, names.count));)
-        texts_add(&names, format_text("%s", name));
+        texts_add_copy(&names, name);
     return names;
 }
 

@@ -30,7 +30,7 @@ static int64_t add_folder(texts *paths, const char *folder, const char *const *e
         if (lstat(path, &about) == 0 && S_ISDIR(about.st_mode))
             others += add_folder(paths, path, extensions);
         else if (dot && is_one_of(dot + 1, extensions))
-            texts_add(paths, format_text("%s", path));
+            texts_add_copy(paths, path);
         else
             others++;
         free(path);
@@ -46,7 +46,7 @@ void listing_add(texts *paths, const char *path, const char *const *extensions)
     if (stat(path, &about) != 0)
         fail("cannot read %s: %s", path, strerror(errno));
     if (!S_ISDIR(about.st_mode)) {
-        texts_add(paths, format_text("%s", path));
+        texts_add_copy(paths, path);
         return;
     }
     const int64_t before = paths->count, others = add_folder(paths, path, extensions);
@@ -78,6 +78,6 @@ texts listing_names(const texts *paths)
             shared--;
     texts names = {0};
     for (int64_t i = 0; i < paths->count; i++)
-        texts_add(&names, format_text("%s", paths->item[i] + shared));
+        texts_add_copy(&names, paths->item[i] + shared);
     return names;
 }

@@ -66,7 +66,7 @@ static void draw_row(const page *p, const table *t, int64_t row)
 {
     const int64_t *counts = t->counts + row * t->clusters.count;
     const double y = TOP + (double)row * t->height, baseline = y + t->height / 2 + 3.5;
-    const char *name = p->in->class_names[t->classes.value[row]];
+    const char *name = p->in->classes.item[t->classes.value[row]];
     if (row % (int64_t)ceil(13 / t->height) == 0) {
         put(p, "<text x='%g' y='%.1f' text-anchor='end'>", t->left - 8, baseline);
         put_text(p, name, NAME_LIMIT);
@@ -97,8 +97,8 @@ static void draw_row(const page *p, const table *t, int64_t row)
 static double name_width(const input *in)
 {
     double longest = 0;
-    for (int64_t c = 0; c < in->classes; c++)
-        longest = fmax(longest, (double)strnlen(in->class_names[c], NAME_LIMIT + 1));
+    for (int64_t c = 0; c < in->classes.count; c++)
+        longest = fmax(longest, (double)strnlen(in->classes.item[c], NAME_LIMIT + 1));
     return 12 + 11 * longest;
 }
 
