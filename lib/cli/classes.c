@@ -8,6 +8,7 @@
 
 /* A double, as which JSON is read, holds every integer of this many digits. */
 enum { MOST_DIGITS = 15 };
+enum { LABEL_SIZE = sizeof "-2147483648" };
 
 static bool spells_integer(const char *name)
 {
@@ -69,7 +70,7 @@ void print_accuracy(const int32_t *labels, const texts *classes, const input *in
     (void)fprintf(stderr, "accuracy: %.4f\n", accuracy);
 }
 
-void print_predictions(const int32_t *labels, const texts *classes, const input *in, bool json)
+void print_labels(const int32_t *labels, const texts *classes, const input *in, bool json)
 {
     const bool is_quoted = !are_integers(classes);
     printf("%s", json ? "{\"labels\": [" : "");
@@ -78,23 +79,31 @@ void print_predictions(const int32_t *labels, const texts *classes, const input 
         const char *name = name_of(labels[i], classes, number);
         if (json)
             print_item(i, name, is_quoted);
+        else if (in->shown_ids)
+            printf("%s\t%s\n", in->shown_ids->item[i], name);
         else
-            print_label(in, i, name);
+            puts(name);
     }
-    if (json) {
-        putchar(']');
-        print_json_ids(in);
-    }
-    print_accuracy(labels, classes, in, json);
+    printf("%s", json ? "]" : "");
+    if (json && in->shown_ids)
+        print_names("ids", in->shown_ids, true);
+}
+
+static void print_list(const char *key, const texts *names, bool json, bool is_quoted)
+{
+    printf(json ? ", \"%s\": [" : "%s: ", key);
+    for (int64_t i = 0; i < names->count; i++)
+        print_item(i, names->item[i], is_quoted);
+    putchar(json ? ']' : '\n');
+}
+
+void print_names(const char *key, const texts *names, bool json)
+{
+    print_list(key, names, json, json);
 }
 
 void print_classes(const texts *classes, bool json)
 {
-    if (classes->count == 0)
-        return;
-    const bool is_quoted = json && !are_integers(classes);
-    printf(json ? ", \"classes\": [" : "classes: ");
-    for (int64_t c = 0; c < classes->count; c++)
-        print_item(c, classes->item[c], is_quoted);
-    putchar(json ? ']' : '\n');
+    if (classes->count > 0)
+        print_list("classes", classes, json, json && !are_integers(classes));
 }

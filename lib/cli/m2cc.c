@@ -158,7 +158,8 @@ static void predict(arguments *given)
     progress_attach(given->config);
     progress_check(
         rogsure_m2cc_classify(m2cc, in.data, given->config, fusion, distance, labels, in.samples));
-    print_predictions(labels, &saved.classes, &in, given->json);
+    print_labels(labels, &saved.classes, &in, given->json);
+    print_accuracy(labels, &saved.classes, &in, given->json);
     printf("%s", given->json ? "}\n" : "");
     free(labels);
     input_free(&in);

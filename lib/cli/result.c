@@ -7,6 +7,7 @@
 
 #include <rogsure/metrics.h>
 
+#include "classes.h"
 #include "fail.h"
 
 /* The summary shortens a longer list of sizes. */
@@ -115,17 +116,6 @@ static void print_json_numbers(const entry *item)
     printf("%s", has_rows ? "]" : "");
 }
 
-void print_json_ids(const input *in)
-{
-    if (!in->shown_ids)
-        return;
-    for (int64_t i = 0; i < in->samples; i++) {
-        printf("%s", i == 0 ? ", \"ids\": [" : ", ");
-        print_json_text(in->shown_ids->item[i]);
-    }
-    putchar(']');
-}
-
 void print_json_report(const rogsure_report *report)
 {
     printf(", \"report\": {");
@@ -146,20 +136,9 @@ void print_json_report(const rogsure_report *report)
     putchar(']');
 }
 
-void print_label(const input *in, int64_t sample, const char *label)
-{
-    if (in->shown_ids)
-        printf("%s\t", in->shown_ids->item[sample]);
-    puts(label);
-}
-
+/* Finishes the object that print_labels began. */
 static void print_json(const result *found, const input *in)
 {
-    printf("{\"labels\": [");
-    for (int64_t i = 0; i < in->samples; i++)
-        printf("%s%" PRId32, comma(i), found->labels[i]);
-    putchar(']');
-    print_json_ids(in);
     printf(", \"clusters\": %" PRId64, found->clusters);
     for (int m = 0; in->truth && m < SCORE_COUNT; m++)
         printf(", \"%s\": %.17g", found->scores[m].name, found->scores[m].value);
@@ -169,13 +148,9 @@ static void print_json(const result *found, const input *in)
 
 void result_print(const result *found, const input *in, bool json)
 {
+    print_labels(found->labels, &(texts){0}, in, json);
     if (json)
         print_json(found, in);
-    for (int64_t i = 0; !json && i < in->samples; i++) {
-        char number[LABEL_SIZE];
-        (void)snprintf(number, sizeof number, "%" PRId32, found->labels[i]);
-        print_label(in, i, number);
-    }
     (void)fflush(stdout); /* on a terminal the summary comes last, where it is seen */
     summarise(found, in);
 }

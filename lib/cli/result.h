@@ -6,7 +6,7 @@
 
 #include "input.h"
 
-enum { SCORE_COUNT = 3, LABEL_SIZE = sizeof "-2147483648" };
+enum { SCORE_COUNT = 3 };
 
 typedef struct result {
     int32_t *labels; /* one per sample of the input */
@@ -30,13 +30,8 @@ void result_print(const result *found, const input *in, bool json);
 /* Quoted and escaped, on standard output. */
 void print_json_text(const char *text);
 
-/* Members of a JSON object, each with a comma before it: "ids" if they are to be shown, and
- * "report" and "warnings". */
-void print_json_ids(const input *in);
+/* The members "report" and "warnings" of a JSON object, each with a comma before it. */
 void print_json_report(const rogsure_report *report);
-
-/* One sample's line of standard output. */
-void print_label(const input *in, int64_t sample, const char *label);
 
 /* On standard error. */
 void print_warnings(const rogsure_report *report);

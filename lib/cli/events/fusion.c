@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
+#include "../classes.h"
 #include "../fail.h"
 #include "../result.h"
-#include "verdicts.h"
 
 fusion fusion_of(rogsure_events *events)
 {
@@ -38,13 +38,6 @@ int64_t fusion_columns(const fusion *model, int64_t sensor)
     return columns;
 }
 
-static void print_names(const char *title, const texts *names)
-{
-    for (int64_t j = 0; j < names->count; j++)
-        printf("%s%s", j == 0 ? title : ", ", names->item[j]);
-    putchar('\n');
-}
-
 void fusion_describe(const fusion *model, bool json)
 {
     const outline *names = &model->names;
@@ -59,18 +52,18 @@ void fusion_describe(const fusion *model, bool json)
             printf("view %" PRId64 ": %s, %" PRId64 " column%s\n", t, names->sensors.item[t],
                    columns, plural(columns));
     }
-    if (!json) {
-        print_names("pieces: ", &names->pieces);
-        print_names("objects: ", &names->objects);
-        printf("\n%s", rogsure_scenario_text(names->scenario));
-        return;
+    if (json) {
+        putchar(']');
+        print_names("sensors", &names->sensors, true);
     }
-    putchar(']');
-    print_json_names("sensors", &names->sensors);
-    print_json_names("pieces", &names->pieces);
-    print_json_names("objects", &names->objects);
-    printf(", \"scenario\": ");
-    print_json_text(rogsure_scenario_text(names->scenario));
+    print_names("pieces", &names->pieces, json);
+    print_names("objects", &names->objects, json);
+    const char *text = rogsure_scenario_text(names->scenario);
+    printf("%s", json ? ", \"scenario\": " : "\n");
+    if (json)
+        print_json_text(text);
+    else
+        printf("%s", text);
 }
 
 void describe_events(const saved_model *saved, bool json)

@@ -97,16 +97,6 @@ static void print_table(const verdicts *found, const outline *names, const input
     }
 }
 
-void print_json_names(const char *key, const texts *names)
-{
-    printf(", \"%s\": [", key);
-    for (int64_t j = 0; j < names->count; j++) {
-        (void)fputs(comma(j), stdout);
-        print_json_text(names->item[j]);
-    }
-    putchar(']');
-}
-
 static void print_json_rows(const char *key, const double *values, int64_t rows, int64_t columns)
 {
     printf(", \"%s\": [", key);
@@ -120,11 +110,12 @@ static void print_json_rows(const char *key, const double *values, int64_t rows,
 
 static void print_json(const verdicts *found, const outline *names, const input *in)
 {
-    print_predictions(found->decisions, &names->objects, in, true);
-    print_json_names("objects", &names->objects);
+    print_labels(found->decisions, &names->objects, in, true);
+    print_accuracy(found->decisions, &names->objects, in, true);
+    print_names("objects", &names->objects, true);
     print_json_rows("probabilities", found->objects, in->samples, names->objects.count);
     if (found->pieces) {
-        print_json_names("pieces", &names->pieces);
+        print_names("pieces", &names->pieces, true);
         print_json_rows("piece_probabilities", found->pieces, in->samples, names->pieces.count);
     }
     printf("}\n");

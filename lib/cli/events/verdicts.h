@@ -19,7 +19,4 @@ void verdicts_free(verdicts *found);
 /* A table with tabs, or one JSON object; and the accuracy, if the input has classes. */
 void verdicts_print(const verdicts *found, const outline *names, const input *in, bool json);
 
-/* A JSON member with a comma before it. */
-void print_json_names(const char *key, const texts *names);
-
 #endif
