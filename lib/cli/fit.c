@@ -28,7 +28,7 @@ static void save_clean_views(const rogsure_model *model, const input *in, const 
         double *clean = resize(NULL, (size_t)length, sizeof *clean);
         check(rogsure_recovery_clean(recovery, t, clean, length));
         char *path = output_view_path(clean_folder, t);
-        npy_write(path, clean, in->samples, in->view[t].columns);
+        npy_write(path, clean, in->samples, in->view[t].columns, &(texts){0});
         free(path);
         free(clean);
     }

@@ -68,6 +68,22 @@ double matrix_entry(const matrix *dense, int64_t index)
                             : ((const float *)dense->values)[index];
 }
 
+double matrix_at(const matrix *dense, int64_t row, int64_t column)
+{
+    return matrix_entry(dense, dense->by_columns ? column * dense->rows + row
+                                                 : row * dense->columns + column);
+}
+
+void matrix_replace(matrix *dense, double *values, int64_t rows, int64_t columns)
+{
+    free(dense->storage);
+    dense->values = dense->storage = values;
+    dense->is_double = true;
+    dense->by_columns = false;
+    dense->rows = rows;
+    dense->columns = columns;
+}
+
 void matrix_transpose(matrix *m)
 {
     const int64_t rows = m->rows;

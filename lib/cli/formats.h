@@ -61,8 +61,10 @@ file file_load(const char *path);
 
 void harvest_add(harvest *found, matrix view);
 
-/* Counts in storage order. */
-double matrix_entry(const matrix *dense, int64_t index);
+double matrix_entry(const matrix *dense, int64_t index); /* counts in storage order */
+double matrix_at(const matrix *dense, int64_t row, int64_t column);
+/* Takes over doubles by rows, in place of the values that it had. */
+void matrix_replace(matrix *dense, double *values, int64_t rows, int64_t columns);
 void matrix_transpose(matrix *m);
 void matrix_free(matrix *m);
 
@@ -71,10 +73,12 @@ char *class_of_number(const char *path, int64_t index, double value);
 /* One class per entry of a dense vector. */
 texts classes_of_vector(const matrix *vector);
 
-/* Writes row-major doubles under a temporary name, then renames. */
-void npy_write(const char *path, const double *values, int64_t rows, int64_t columns);
-/* The same with the rows' names as a second array, which become IDs when the file is read.
- * numpy.load stops after the first. */
-void npy_write_named(const char *path, const double *values, int64_t columns, const texts *names);
+/* Takes over the bytes. */
+matrix npy_read(file source);
+/* Writes row-major doubles under a temporary name, then renames. Unless `names` is empty, they
+ * follow as a second array, and become IDs when the file is read. numpy.load stops after the first.
+ */
+void npy_write(const char *path, const double *values, int64_t rows, int64_t columns,
+               const texts *names);
 
 #endif

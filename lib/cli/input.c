@@ -224,10 +224,7 @@ input input_of_view(matrix view, const arguments *given)
 
 void input_write_view(const input *in, const char *path, const double *values, int64_t columns)
 {
-    if (in->ids->count > 0)
-        npy_write_named(path, values, columns, in->ids);
-    else
-        npy_write(path, values, in->samples, columns);
+    npy_write(path, values, in->samples, columns, in->ids);
     note(path, "wrote %" PRId64 " samples x %" PRId64 " features", in->samples, columns);
 }
 

@@ -67,17 +67,14 @@ static void take_texts(texts *list, const int64_t *source, int64_t count)
     *list = taken;
 }
 
-/* Row i of a table's view becomes its row source[i], or missing if that is -1. */
+/* Row i of a dense view becomes its row source[i], or missing if that is -1. */
 static void take_rows(matrix *m, const int64_t *source, int64_t rows)
 {
     double *values = resize(NULL, (size_t)(rows * m->columns), sizeof *values);
     for (int64_t i = 0; i < rows; i++)
         for (int64_t j = 0; j < m->columns; j++)
-            values[i * m->columns + j] =
-                source[i] < 0 ? NAN : matrix_entry(m, source[i] * m->columns + j);
-    free(m->storage);
-    m->values = m->storage = values;
-    m->rows = rows;
+            values[i * m->columns + j] = source[i] < 0 ? NAN : matrix_at(m, source[i], j);
+    matrix_replace(m, values, rows, m->columns);
 }
 
 static void restore_gaps(matrix *m)

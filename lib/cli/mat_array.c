@@ -88,12 +88,6 @@ void flatten_trajectories(matrix *m)
     for (int64_t i = 0; i < points; i++)
         for (int64_t j = 0; j < features; j++)
             values[i * features + j] = matrix_entry(m, (j / 2 * points + i) * 3 + j % 2);
-    free(m->storage);
-    *m = (matrix){.name = m->name,
-                  .storage = values,
-                  .values = values,
-                  .is_double = true,
-                  .rows = points,
-                  .columns = features};
+    matrix_replace(m, values, points, features);
     note(m->name, "read as the trajectories of %" PRId64 " points", points);
 }

@@ -149,7 +149,7 @@ static texts read_names(file rest, int64_t rows)
     return names;
 }
 
-static matrix read_npy(file source)
+matrix npy_read(file source)
 {
     const char *path = source.path;
     size_t offset, count, size;
@@ -189,7 +189,7 @@ static matrix read_npy(file source)
 
 static void read_views(file source, const reading *how, harvest *found)
 {
-    matrix view = read_npy(source);
+    matrix view = npy_read(source);
     if (how->transpose == ANSWER_YES || (how->id_column && strcmp(how->id_column, "none") == 0))
         texts_free(&view.known.ids);
     if (how->transpose == ANSWER_YES)
@@ -199,7 +199,7 @@ static void read_views(file source, const reading *how, harvest *found)
 
 static annotation read_classes(file source, int64_t samples)
 {
-    matrix vector = read_npy(source);
+    matrix vector = npy_read(source);
     const annotation known = {.classes = classes_of_vector(&vector)};
     matrix_free(&vector);
     return known;
@@ -212,16 +212,6 @@ static void write_header(FILE *stream, char *dictionary)
     const int length = WRITTEN_HEADER_SIZE - LENGTH_OFFSET - 2;
     (void)fprintf(stream, "%s%c%c%c%c%-*s\n", MAGIC, 1, 0, length, 0, length - 1, dictionary);
     free(dictionary);
-}
-
-static FILE *write_matrix(const char *path, const double *values, int64_t rows, int64_t columns)
-{
-    FILE *stream = output_open(path);
-    write_header(stream, format_text("{'descr': '%cf8', 'fortran_order': False, 'shape': (%" PRId64
-                                     ", %" PRId64 ")}",
-                                     native_order, rows, columns));
-    (void)fwrite(values, sizeof *values, (size_t)(rows * columns), stream);
-    return stream;
 }
 
 static void write_names(FILE *stream, const texts *names)
@@ -238,14 +228,15 @@ static void write_names(FILE *stream, const texts *names)
     free(padded);
 }
 
-void npy_write_named(const char *path, const double *values, int64_t columns, const texts *names)
+void npy_write(const char *path, const double *values, int64_t rows, int64_t columns,
+               const texts *names)
 {
-    FILE *stream = write_matrix(path, values, names->count, columns);
-    write_names(stream, names);
+    FILE *stream = output_open(path);
+    write_header(stream, format_text("{'descr': '%cf8', 'fortran_order': False, 'shape': (%" PRId64
+                                     ", %" PRId64 ")}",
+                                     native_order, rows, columns));
+    (void)fwrite(values, sizeof *values, (size_t)(rows * columns), stream);
+    if (names->count > 0)
+        write_names(stream, names);
     output_close(stream, path);
-}
-
-void npy_write(const char *path, const double *values, int64_t rows, int64_t columns)
-{
-    output_close(write_matrix(path, values, rows, columns), path);
 }

@@ -83,3 +83,21 @@ def test_a_file_cut_anywhere_is_refused(rogsure):
 def test_an_array_is_transposed_on_request(rogsure):
     np.save("x", COUNTS.T)
     assert_reads_as(rogsure, "x.npy --transpose", COUNTS)
+
+
+@pytest.mark.parametrize(("dtype", "order"), [("f8", "C"), ("f4", "C"), ("f8", "F")])
+def test_named_rows_are_reordered_in_any_storage(rogsure, dtype, order):
+    values = np.random.default_rng(0).integers(100, size=(2, 12, 4))
+    names = np.array([f"s{i}" for i in range(12)], "S")
+
+    def save(path, array, rows):
+        with open(path, "wb") as stream:
+            np.save(stream, np.array(array[rows], dtype, order=order))
+            np.save(stream, names[rows])
+
+    save("a.npy", values[0], np.arange(12))
+    save("same.npy", values[1], np.arange(12))
+    save("rolled.npy", values[1], np.roll(np.arange(12), 5))
+    for name in ("same", "rolled"):
+        rogsure(f"m2cc fit a.npy {name}.npy -d 2 -o {name}_features.npy")
+    assert np.load("rolled_features.npy") == pytest.approx(np.load("same_features.npy"), abs=1e-4)

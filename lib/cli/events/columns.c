@@ -26,34 +26,17 @@ static double *entry_of(const matrix *m, int64_t i, int64_t j)
     return (double *)m->storage + i * m->columns + j;
 }
 
-static matrix new_matrix(const char *path, int64_t rows, int64_t columns)
-{
-    void *values = resize(NULL, (size_t)rows, (size_t)columns * sizeof(double));
-    return (matrix){.name = format_text("%s", path),
-                    .storage = values,
-                    .values = values,
-                    .is_double = true,
-                    .rows = rows,
-                    .columns = columns};
-}
-
 static matrix read_array(file source, const layout *kind)
 {
-    harvest found = {0};
-    npy_format.read_views(source, &(reading){0}, &found);
-    matrix *array = found.view;
-    if (found.views > 1 || array->columns != kind->wanted->count)
+    matrix m = npy_read(source);
+    if (m.columns != kind->wanted->count)
         fail("%s needs a column for each of the %" PRId64 " %ss, and no other", source.path,
              kind->wanted->count, kind->what);
-    matrix m = new_matrix(source.path, array->rows, array->columns);
+    double *values = resize(NULL, (size_t)(m.rows * m.columns), sizeof *values);
     for (int64_t i = 0; i < m.rows; i++)
         for (int64_t j = 0; j < m.columns; j++)
-            *entry_of(&m, i, j) =
-                matrix_entry(array, array->by_columns ? j * m.rows + i : i * m.columns + j);
-    m.known = array->known;
-    array->known = (annotation){0};
-    matrix_free(array);
-    free(array);
+            values[i * m.columns + j] = matrix_at(&m, i, j);
+    matrix_replace(&m, values, m.rows, m.columns);
     return m;
 }
 
@@ -136,7 +119,10 @@ static matrix read_table(file source, const reading *how, const layout *kind)
     table t = table_split(source, how, false);
     table_trim(&t);
     find_samples(&t, kind);
-    matrix m = new_matrix(t.path, t.rows, kind->wanted->count);
+    const int64_t columns = kind->wanted->count;
+    matrix m = {.name = format_text("%s", t.path)};
+    matrix_replace(&m, resize(NULL, (size_t)t.rows, (size_t)columns * sizeof(double)), t.rows,
+                   columns);
     int64_t *place = resize(NULL, (size_t)m.columns, sizeof *place);
     for (int64_t k = 0; k < m.columns; k++)
         place[k] = ABSENT;

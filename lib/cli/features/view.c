@@ -137,7 +137,7 @@ void features_run(const sensor *kind, const arguments *given)
         work.items[i] = (recording){.path = paths.item[i]};
     extract(&work, 0, 0);
     batch_run(1, work.count, threads, extract, &work);
-    npy_write_named(output_path, work.view, work.items->feature_count, &names);
+    npy_write(output_path, work.view, work.count, work.items->feature_count, &names);
 
     if (given->json)
         print_json(&work);

@@ -44,18 +44,18 @@ static int by_index(const void *a, const void *b)
     return *(const int32_t *)a - *(const int32_t *)b;
 }
 
-static double matrix_at(const matrix *m, int64_t row, int64_t column)
+/* The input has compressed a sparse view by rows. */
+static double feature_of(const matrix *m, int64_t row, int64_t column)
 {
-    const int64_t line = m->by_columns ? column : row;
-    const int32_t place = (int32_t)(m->by_columns ? row : column);
     if (!m->sparse)
-        return matrix_entry(m, line * (m->by_columns ? m->rows : m->columns) + place);
+        return matrix_at(m, row, column);
+    const int32_t place = (int32_t)column;
     const int64_t *offsets;
     const int32_t *indices;
     const double *values;
     check(rogsure_sparse_arrays(m->sparse, &offsets, &indices, &values));
-    const size_t count = (size_t)(offsets[line + 1] - offsets[line]);
-    const int32_t *hit = bsearch(&place, indices + offsets[line], count, sizeof place, by_index);
+    const size_t count = (size_t)(offsets[row + 1] - offsets[row]);
+    const int32_t *hit = bsearch(&place, indices + offsets[row], count, sizeof place, by_index);
     return hit ? values[hit - indices] : 0;
 }
 
@@ -115,7 +115,7 @@ static double *gather_features(const page *p, int64_t *features)
         const int64_t used = used_features(view);
         for (int64_t j = 0; j < used; j++, column += dots) {
             for (int64_t dot = 0; dot < dots; dot++)
-                column[dot] = matrix_at(view, sample_of(p, dot), j * view->columns / used);
+                column[dot] = feature_of(view, sample_of(p, dot), j * view->columns / used);
             clip(column, dots);
             standardise(column, dots, weights[t] / sqrt((double)used));
         }
