@@ -53,6 +53,17 @@ static void take_flag(const flag_spec *f, char *value, arguments *given)
         arguments_set_option(given, f->name, value);
 }
 
+static void check_operands(const command *chosen, const arguments *given)
+{
+    if (!*chosen->operands && given->path_count > 0)
+        fail_usage("%s does not take '%s'", chosen->name, *given->paths);
+    int64_t surplus = given->path_count - 1;
+    for (const char *c = chosen->operands; *c; c++)
+        surplus -= *c == ' ';
+    if (chosen->needs && (surplus < 0 || (surplus > 0 && !strstr(chosen->operands, "..."))))
+        fail_usage("%s needs %s", chosen->name, chosen->needs);
+}
+
 bool arguments_parse(const command *chosen, int argc, char **argv, arguments *given)
 {
     const flag_list list = list_flags(chosen);
@@ -71,10 +82,7 @@ bool arguments_parse(const command *chosen, int argc, char **argv, arguments *gi
     }
     given->paths = argv + optind;
     given->path_count = argc - optind;
-    if (given->path_count > 0 && chosen->most_paths == 0)
-        fail_usage("%s does not take '%s'", chosen->name, *given->paths);
-    if (given->path_count < chosen->least_paths || given->path_count > chosen->most_paths)
-        fail_usage("%s needs %s", chosen->name, chosen->needs);
+    check_operands(chosen, given);
     return true;
 }
 

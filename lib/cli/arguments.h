@@ -49,16 +49,14 @@ typedef struct flag_group {
 } flag_group;
 
 typedef struct command {
-    const char *name; /* one word, or two with a space between */
-    const char *operands, *summary;
-    const char *details, *examples;  /* whole lines; either may be NULL */
-    int64_t least_paths, most_paths; /* how many operands it takes */
-    const char *needs;               /* completes "fit needs ..." if their number is wrong */
+    const char *name;     /* one word, or two with a space between */
+    const char *operands; /* a word for each, as in "MODEL VIEW...", where the last may repeat */
+    const char *summary;
+    const char *details, *examples; /* whole lines; either may be NULL */
+    const char *needs; /* completes "fit needs ..." for a wrong count; NULL leaves that to `run` */
     const flag_group *groups[MOST_GROUPS];
     void (*run)(arguments *given); /* returns only if it succeeded */
 } command;
-
-#define ANY_NUMBER INT64_MAX
 
 /* `argv[0]` is the last word of the command's name. Exits with status 2 on wrong usage. Returns
  * false, with the rest unread, at --help. */

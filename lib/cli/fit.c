@@ -95,8 +95,6 @@ const command fit_command = {
     .examples = "  rogsure fit -k 7 audio.npy magnetic.csv --model vehicles.uos > labels.txt\n"
                 "  rogsure fit -k 7 views.mat --report fit.html\n"
                 "  rogsure fit -k 3 iris.csv --label-column last --json\n",
-    .least_paths = 1,
-    .most_paths = ANY_NUMBER,
     .needs = "at least one view",
     .groups = {&fit_flags, &option_flags, &truth_flags, &column_flags, &reading_flags, &json_flags},
     .run = run,

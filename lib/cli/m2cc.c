@@ -225,8 +225,6 @@ const command m2cc_fit_command = {
     .examples =
         "  rogsure m2cc fit audio.npy magnetic.csv --labels kinds.txt --model vehicles.m2cc\n"
         "  rogsure m2cc fit audio.npy magnetic.csv -d 10 -o features.npy\n",
-    .least_paths = 1,
-    .most_paths = ANY_NUMBER,
     .needs = "at least one view",
     .groups = {&fit_flags, &output_flags, &fusion_flags, &option_flags, &training_flags,
                &column_flags, &reading_flags, &json_flags},
@@ -239,8 +237,6 @@ const command m2cc_transform_command = {
     .summary = "write the features of new samples",
     .examples =
         "  rogsure m2cc transform vehicles.m2cc new_audio.npy new_magnetic.csv -o new.npy\n",
-    .least_paths = 2,
-    .most_paths = ANY_NUMBER,
     .needs = "a model and at least one view",
     .groups = {&transform_flags, &output_flags, &fusion_flags, &option_flags, &column_flags,
                &reading_flags, &json_flags},
@@ -252,8 +248,6 @@ const command m2cc_predict_command = {
     .operands = "MODEL VIEW...",
     .summary = "give new samples the class of the nearest known one",
     .examples = "  rogsure m2cc predict vehicles.m2cc new_audio.npy new_magnetic.csv\n",
-    .least_paths = 2,
-    .most_paths = ANY_NUMBER,
     .needs = "a model and at least one view",
     .groups = {&predict_flags, &fusion_flags, &option_flags, &truth_flags, &column_flags,
                &reading_flags, &json_flags},

@@ -37,7 +37,7 @@ void features_run(const sensor *kind, const arguments *given)
 static arguments take_flags(file *source)
 {
     static const command reader = {.name = "reader",
-                                   .most_paths = ANY_NUMBER,
+                                   .operands = "WORD...",
                                    .groups = {&column_flags, &log_flags, &reading_flags}};
     arguments given = {0};
     time_column = NULL;

@@ -96,7 +96,6 @@ const command features_audio_command = {
     .details = "A SOUND is a WAV, FLAC, AIFF or Ogg file, or a folder of them in natural order.\n"
                "Their paths go to standard output, in the order of the rows.\n",
     .examples = "  rogsure features audio microphone/ -o audio.npy\n",
-    .most_paths = ANY_NUMBER,
     .groups = {&features_flags, &json_flags},
     .run = run,
 };

@@ -173,7 +173,6 @@ const command features_magnetic_command = {
     .details = "A LOG is a text table with a column for each axis, and perhaps one for the time,\n"
                "or a folder of them in natural order.\n",
     .examples = "  rogsure features magnetic magnetometer/ -o magnetic.npy\n",
-    .most_paths = ANY_NUMBER,
     .groups = {&features_flags, &log_flags, &reading_flags, &json_flags},
     .run = run,
 };
