@@ -3,7 +3,7 @@
 #define CLI_FAIL_H
 
 #include <inttypes.h>
-#include <stddef.h>
+#include <string.h>
 
 #include <rogsure/base.h>
 
@@ -25,5 +25,10 @@ void require_room(const char *what, double bytes);
 /* realloc for an array, and a printf into new memory. Both fail rather than return NULL. */
 void *resize(void *array, size_t count, size_t size);
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+static inline void *zeros(size_t count, size_t size)
+{
+    return memset(resize(NULL, count, size), 0, count * size);
+}
 
 #endif

@@ -34,6 +34,12 @@ void note(const char *path, const char *message, ...)
         (void)fprintf(stderr, "%s: %s\n", path, text);
 }
 
+void check_file(const char *path, rogsure_status status)
+{
+    if (status != ROGSURE_OK)
+        fail("%s: %s", path, rogsure_last_error());
+}
+
 file file_load(const char *path)
 {
     FILE *stream = fopen(path, "rb");

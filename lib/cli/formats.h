@@ -56,6 +56,9 @@ void note(const char *path, const char *message, ...) __attribute__((format(prin
 /* Until it is called with NULL, this thread's notes go to `list`, without their path. */
 void notes_divert(texts *list);
 
+/* `check` for a call that is given the contents of a file: the message names it. */
+void check_file(const char *path, rogsure_status status);
+
 /* Reads to the end, of a pipe too. */
 file file_load(const char *path);
 

@@ -96,7 +96,7 @@ static void compress_by_rows(matrix *m)
     const double *stored;
     check(rogsure_sparse_arrays(m->sparse, &starts, &samples, &stored));
     const size_t entries = (size_t)starts[m->columns], slots = (size_t)m->rows + 2;
-    int64_t *offsets = memset(resize(NULL, slots, sizeof *offsets), 0, slots * sizeof *offsets);
+    int64_t *offsets = zeros(slots, sizeof *offsets);
     int32_t *features = resize(NULL, entries + 1, sizeof *features);
     double *values = resize(NULL, entries + 1, sizeof *values);
     for (size_t e = 0; e < entries; e++)

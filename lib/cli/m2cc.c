@@ -23,8 +23,8 @@ static rogsure_m2cc *load(const saved_model *saved)
 {
     saved_require(saved, ROGSURE_SAVED_M2CC);
     rogsure_m2cc *m2cc;
-    saved_check(saved,
-                rogsure_m2cc_load_memory(saved->source.bytes, (int64_t)saved->source.size, &m2cc));
+    check_file(saved->source.path,
+               rogsure_m2cc_load_memory(saved->source.bytes, (int64_t)saved->source.size, &m2cc));
     return m2cc;
 }
 

@@ -37,9 +37,7 @@ static char *list_unused(const workspace *all)
     return list;
 }
 
-static void ask_for_name(const char *path, const workspace *all, const char *problem)
-    __attribute__((noreturn));
-static void ask_for_name(const char *path, const workspace *all, const char *problem)
+static _Noreturn void ask_for_name(const char *path, const workspace *all, const char *problem)
 {
     for (array *a = all->array; a < all->array + all->count; a++)
         a->is_used = false;

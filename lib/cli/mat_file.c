@@ -15,8 +15,7 @@ enum { HEADER_SIZE = 128, TAG_SIZE = 8, ORDER_OFFSET = 126 };
 /* For matio's log and the signal handler, neither of which is passed a context. */
 static char *damage_message;
 
-static void refuse_damage(const char *detail) __attribute__((noreturn));
-static void refuse_damage(const char *detail)
+static _Noreturn void refuse_damage(const char *detail)
 {
     fail("%s (%.*s)", damage_message, (int)strcspn(detail, "\n"), detail);
 }
@@ -123,9 +122,8 @@ static void read_sparse(const matvar_t *variable, matrix *m)
     for (size_t j = 0; j < stored->njc; j++)
         offsets[j] = stored->jc[j];
     double *values = to_doubles(stored->data, variable->data_type, stored->jc[m->columns]);
-    if (rogsure_sparse_create(m->columns, m->rows, offsets, (const int32_t *)stored->ir, values,
-                              &m->sparse) != ROGSURE_OK)
-        fail("%s: %s", m->name, rogsure_last_error());
+    check_file(m->name, rogsure_sparse_create(m->columns, m->rows, offsets,
+                                              (const int32_t *)stored->ir, values, &m->sparse));
     free(values);
     free(offsets);
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include <rogsure/metrics.h>
 
@@ -24,8 +23,7 @@ static const struct {
 result result_make(int32_t *labels, int64_t clusters, const rogsure_report *report, const input *in)
 {
     result found = {.labels = labels, .clusters = clusters, .report = report};
-    found.sizes = resize(NULL, (size_t)clusters + 1, sizeof *found.sizes);
-    memset(found.sizes, 0, ((size_t)clusters + 1) * sizeof *found.sizes);
+    found.sizes = zeros((size_t)clusters + 1, sizeof *found.sizes);
     for (int64_t i = 0; i < in->samples; i++)
         found.sizes[labels[i] < 0 ? clusters : labels[i]]++;
     for (int m = 0; in->truth && m < SCORE_COUNT; m++) {

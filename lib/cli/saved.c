@@ -23,8 +23,8 @@ saved_model saved_of(file source)
     saved_model saved = {.source = source};
     const char *names;
     int64_t size;
-    saved_check(&saved, rogsure_saved_describe(saved.source.bytes, (int64_t)saved.source.size,
-                                               &saved.kind, &names, &size));
+    check_file(source.path, rogsure_saved_describe(source.bytes, (int64_t)source.size, &saved.kind,
+                                                   &names, &size));
     for (const char *name = names; name < names + size; name += strlen(name) + 1)
         texts_add_copy(&saved.classes, name);
     return saved;
@@ -47,18 +47,12 @@ void saved_require(const saved_model *saved, rogsure_saved_kind wanted)
         fail("%s is %s", saved->source.path, use_of(saved->kind));
 }
 
-void saved_check(const saved_model *saved, rogsure_status status)
-{
-    if (status != ROGSURE_OK)
-        fail("%s: %s", saved->source.path, rogsure_last_error());
-}
-
 rogsure_uos *load_uos(const saved_model *saved)
 {
     saved_require(saved, ROGSURE_SAVED_UOS);
     rogsure_uos *uos;
-    saved_check(saved,
-                rogsure_uos_load_memory(saved->source.bytes, (int64_t)saved->source.size, &uos));
+    check_file(saved->source.path,
+               rogsure_uos_load_memory(saved->source.bytes, (int64_t)saved->source.size, &uos));
     return uos;
 }
 

@@ -20,9 +20,6 @@ void saved_free(saved_model *saved);
 /* Fails unless the model is of the `wanted` kind, and says which command takes it. */
 void saved_require(const saved_model *saved, rogsure_saved_kind wanted);
 
-/* `check` for a call that loads the bytes: the message names the file. */
-void saved_check(const saved_model *saved, rogsure_status status);
-
 /* The caller frees it. */
 rogsure_uos *load_uos(const saved_model *saved);
 

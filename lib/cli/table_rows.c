@@ -28,8 +28,7 @@ static void leave_out(const table *t, const row *r, const char *what)
 /* By majority among rows from all over the table that hold any number. */
 static void find_text_columns(table *t)
 {
-    int64_t *lead =
-        memset(resize(NULL, (size_t)t->width, sizeof *lead), 0, (size_t)t->width * sizeof *lead);
+    int64_t *lead = zeros((size_t)t->width, sizeof *lead);
     for (int64_t i = t->rows - 1; i >= 0; i -= t->rows / PROBED_ROWS + 1) {
         const row *r = &t->row[i];
         if (r->width != t->width || table_count(t, r, CELL_NUMBER) == 0)

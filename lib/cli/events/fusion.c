@@ -20,8 +20,8 @@ fusion fusion_load(const saved_model *saved)
 {
     saved_require(saved, ROGSURE_SAVED_EVENTS);
     rogsure_events *events;
-    saved_check(saved, rogsure_events_load_memory(saved->source.bytes, (int64_t)saved->source.size,
-                                                  &events));
+    check_file(saved->source.path, rogsure_events_load_memory(
+                                       saved->source.bytes, (int64_t)saved->source.size, &events));
     return fusion_of(events);
 }
 

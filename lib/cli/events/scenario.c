@@ -5,8 +5,8 @@
 rogsure_scenario *scenario_parse(const file *source)
 {
     rogsure_scenario *scenario;
-    if (rogsure_scenario_parse(source->bytes, (int64_t)source->size, &scenario) != ROGSURE_OK)
-        fail("%s: %s", source->path, rogsure_last_error());
+    check_file(source->path,
+               rogsure_scenario_parse(source->bytes, (int64_t)source->size, &scenario));
     return scenario;
 }
 

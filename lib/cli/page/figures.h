@@ -48,9 +48,4 @@ unsigned cluster_colour(int64_t cluster);
 /* The smallest of 1, 2 or 5 times a power of ten that divides `range` into at most `parts`. */
 double round_step(double range, double parts);
 
-static inline void *zeros(size_t count, size_t size)
-{
-    return memset(resize(NULL, count, size), 0, count * size);
-}
-
 #endif
