@@ -4,6 +4,7 @@ import re
 import signal
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from ctypes import c_char_p, c_double, c_int32, c_int64, c_void_p
 from pathlib import Path
 
 import numpy as np
@@ -16,21 +17,19 @@ HEADERS = Path(__file__).parents[2] / "include" / "rogsure"
 
 
 def test_the_declarations_match_the_headers():
-    def letter(parameter):
+    def argument_type(parameter):
         if "*" in parameter or "callback" in parameter:
-            return "s" if "char" in parameter and "**" not in parameter else "p"
+            return c_char_p if "char" in parameter and "**" not in parameter else c_void_p
         kind = parameter.split()[0]
-        letters = {"void": "", "int64_t": "n", "double": "d"}
-        return "e" if kind.startswith("rogsure_") else letters[kind]
+        types = {"int64_t": c_int64, "double": c_double}
+        return c_int32 if kind.startswith("rogsure_") else types[kind]
 
     headers = "".join(path.read_text() for path in HEADERS.glob("*.h"))
-    for result, functions in [
-        (r"rogsure_status\s+", _library.RETURNING_STATUS),
-        (r"const char \*", _library.RETURNING_TEXT),
-    ]:
-        for name, arguments in functions.items():
-            parameters = re.search(rf"{result}rogsure_{name}\(([^)]*)\)", headers)[1]
-            assert "".join(map(letter, parameters.split(","))) == arguments, name
+    results = {c_int32: r"rogsure_status\s+", c_char_p: r"const char \*"}
+    for name, function in vars(_library.c).items():
+        parameters = re.search(rf"{results[function.restype]}rogsure_{name}\(([^)]*)\)", headers)[1]
+        expected = [argument_type(item) for item in parameters.split(",") if item != "void"]
+        assert list(function.argtypes) == expected, name
 
 
 @pytest.mark.parametrize("verbose", [False, True])
