@@ -33,7 +33,6 @@ interpreter.install_sources(
   'rogsure/_events.py',
   'rogsure/_library.py',
   'rogsure/_m2cc.py',
-  'rogsure/_mfcc.py',
   'rogsure/_model.py',
   'rogsure/_recordings.py',
   'rogsure/_report.py',

@@ -24,7 +24,6 @@ from ._estimators import (
 )
 from ._events import EventFusion
 from ._m2cc import KCCA, KMCCA, KPCA, M2CC, wavelet_views
-from ._mfcc import mfcc
 from ._model import Recovery
 from ._report import FitWarning, Report
 from ._scenario import Scenario
@@ -41,6 +40,7 @@ from ._steps import (
 )
 from ._svm import CrammerSingerSVM
 from ._uos import UoS
+from .features import mfcc
 
 __version__: str = _library.c.version()
 

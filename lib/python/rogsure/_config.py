@@ -1,7 +1,6 @@
 """Options, progress and Ctrl-C."""
 
 import ctypes
-import itertools
 import sys
 import threading
 import time
@@ -12,7 +11,7 @@ from typing import Any
 import numpy as np
 from joblib import effective_n_jobs
 
-from ._library import Handle, c, library
+from ._library import Handle, all_texts, c, library
 
 # scikit-learn has its own names for three options, and Python reserves the fourth.
 RENAMED = {
@@ -22,8 +21,8 @@ RENAMED = {
     "lambda": "admm_lambda",
 }
 NAME_FIELD, GROUP_FIELD = 0, 1
-_names = (c.option_describe(index, NAME_FIELD) for index in itertools.count())
-OPTIONS = {RENAMED.get(name, name): name for name in itertools.takewhile(bool, _names)}
+_names = all_texts(lambda index: c.option_describe(index, NAME_FIELD))
+OPTIONS = {RENAMED.get(name, name): name for name in _names}
 GROUPS = {name: c.option_describe(index, GROUP_FIELD) for index, name in enumerate(OPTIONS)}
 
 # M2CC and event fusion read their own group of options, and these.

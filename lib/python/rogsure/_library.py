@@ -1,6 +1,7 @@
 """The C functions, as `c.fit` for rogsure_fit, and the ownership of what they return."""
 
 import ctypes
+import itertools
 from collections.abc import Callable
 from ctypes import byref, c_char_p, c_double, c_int32, c_int64, c_void_p
 from pathlib import Path
@@ -89,6 +90,11 @@ def borrow(function: Callable[..., None], *arguments: object) -> c_void_p:
     pointer = c_void_p()
     function(*arguments, byref(pointer))
     return pointer
+
+
+def all_texts(text_at: Callable[[int], str]) -> list[str]:
+    """What a function returns for 0, 1, 2 and so on, up to its first NULL."""
+    return list(itertools.takewhile(bool, map(text_at, itertools.count())))
 
 
 def copy_array(pointer: c_void_p, dtype: type[Scalar], *shape: int) -> NDArray[Scalar]:

@@ -1,14 +1,12 @@
 """What a call chose and found."""
 
-import itertools
 import warnings
-from collections.abc import Callable, Iterator
 from ctypes import byref, c_void_p
 from typing import Any
 
 import numpy as np
 
-from ._library import c, copy_array, sizes
+from ._library import all_texts, c, copy_array, sizes
 
 
 class FitWarning(UserWarning):
@@ -19,10 +17,6 @@ class Report(dict[str, Any]):
     """Entries by name: a text, a float, a list as a 1-D array, or a matrix."""
 
     warnings: list[str]
-
-
-def _texts(function: Callable[..., str], report: c_void_p) -> Iterator[str]:
-    return itertools.takewhile(bool, (function(report, index) for index in itertools.count()))
 
 
 def _entry(report: c_void_p, name: bytes) -> Any:
@@ -39,8 +33,9 @@ def _entry(report: c_void_p, name: bytes) -> Any:
 
 def read_report(handle: c_void_p, stacklevel: int) -> Report:
     """Copies a report, and issues its warnings with the caller's `stacklevel`."""
-    report = Report({name: _entry(handle, name.encode()) for name in _texts(c.report_name, handle)})
-    report.warnings = list(_texts(c.report_warning, handle))
+    names = all_texts(lambda index: c.report_name(handle, index))
+    report = Report({name: _entry(handle, name.encode()) for name in names})
+    report.warnings = all_texts(lambda index: c.report_warning(handle, index))
     for sentence in report.warnings:
         warnings.warn(sentence, FitWarning, stacklevel=stacklevel + 1)
     return report

@@ -1,6 +1,5 @@
 """Objects defined by events, and the fusion of the events' probabilities."""
 
-import itertools
 from collections.abc import Callable, Mapping
 from ctypes import byref, c_int32, c_int64
 from typing import Any, NamedTuple, Self, TypeAlias
@@ -9,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._config import Config
-from ._library import Floats, Handle, Labels, c
+from ._library import Floats, Handle, Labels, all_texts, c
 
 # Columns by name (a DataFrame, a dict or a structured array), or an array with all in order.
 Table: TypeAlias = Any
@@ -117,8 +116,7 @@ class Scenario:
         return type(self), (self.text,)
 
     def _names(self, part: int) -> list[str]:
-        names = (c.scenario_name(self._handle, part, index) for index in itertools.count())
-        return list(itertools.takewhile(bool, names))
+        return all_texts(lambda index: c.scenario_name(self._handle, part, index))
 
     def _values(self, values: Table) -> Floats:
         columns = _named_columns(values)

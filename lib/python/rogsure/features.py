@@ -5,7 +5,6 @@ views = [features.audio(sounds), features.magnetic(logs)]
 """
 
 import ctypes
-import itertools
 import os
 import re
 import threading
@@ -22,7 +21,7 @@ from numpy.typing import ArrayLike
 
 from . import _recordings
 from ._config import NAME_FIELD, as_text
-from ._library import Floats, Handle, c, sizes
+from ._library import Floats, Handle, all_texts, c, sizes
 from ._report import FitWarning
 
 __all__ = ["OPTIONS", "audio", "magnetic", "pair"]
@@ -31,11 +30,9 @@ Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 Recordings = Paths | Iterable[ArrayLike]
 
 _HELP_FIELD = 6
+_names = all_texts(lambda index: c.signal_option_describe(index, NAME_FIELD))
 OPTIONS: dict[str, str] = {
-    c.signal_option_describe(index, NAME_FIELD): c.signal_option_describe(index, _HELP_FIELD)
-    for index in itertools.takewhile(
-        lambda index: c.signal_option_describe(index, NAME_FIELD), itertools.count()
-    )
+    name: c.signal_option_describe(index, _HELP_FIELD) for index, name in enumerate(_names)
 }
 """The keywords that `audio` and `magnetic` take, and what each means."""
 
@@ -129,6 +126,21 @@ def audio(
 
     items = _recordings.expand(recordings, _recordings.SOUND_TYPES)
     return _make_view(items, extract, n_jobs, options.get("detect") != "off")
+
+
+def mfcc(samples: ArrayLike, sample_rate: int, **options: Any) -> Floats:
+    """Frames x coefficients, for an array of length or length x channels.
+
+    The options are those of `features.audio`, and integers are likewise PCM.
+    """
+    sound, rate = _recordings.sound_of_array(samples), _whole(sample_rate)
+    extractor = Handle("audio")
+    c.audio_create(rate, _configure(options), byref(extractor))
+    (frames,) = sizes(c.audio_frame_count, extractor, len(sound), rate, count=1)
+    _, coefficients, _ = sizes(c.audio_shape, extractor, count=3)
+    result = np.empty((frames, coefficients))
+    c.audio_mfcc(extractor, sound.ctypes, *sound.shape, rate, result.ctypes, result.size)
+    return result
 
 
 def _whole(rate: float) -> int:
