@@ -78,9 +78,8 @@ texts classes_of_vector(const matrix *vector);
 
 /* Takes over the bytes. */
 matrix npy_read(file source);
-/* Writes row-major doubles under a temporary name, then renames. Unless `names` is empty, they
- * follow as a second array, and become IDs when the file is read. numpy.load stops after the first.
- */
+/* Writes row-major doubles under a temporary name, then renames. Any `names` follow as a second
+ * array, and become IDs when the file is read. numpy.load stops after the first. */
 void npy_write(const char *path, const double *values, int64_t rows, int64_t columns,
                const texts *names);
 

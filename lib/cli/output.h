@@ -6,8 +6,8 @@
 
 #include "texts.h"
 
-/* Fails if `path` cannot be written, or is one of the inputs. Call it before the long work, so that
- * a mistyped path does not waste that. A NULL path, of an output that was not asked for, passes. */
+/* Fails if `path` cannot be written, or is one of the inputs. Call it before the long work.
+ * NULL, for an output that was not asked for, passes. */
 void output_check(const char *path, const texts *inputs);
 
 /* The same for FOLDER/view0.npy and so on. It creates the folder. */

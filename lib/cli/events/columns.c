@@ -119,10 +119,9 @@ static matrix read_table(file source, const reading *how, const layout *kind)
     table t = table_split(source, how, false);
     table_trim(&t);
     find_samples(&t, kind);
-    const int64_t columns = kind->wanted->count;
-    matrix m = {.name = format_text("%s", t.path)};
-    matrix_replace(&m, resize(NULL, (size_t)t.rows, (size_t)columns * sizeof(double)), t.rows,
-                   columns);
+    matrix m = {.name = format_text("%s", t.path), .is_double = true, .rows = t.rows};
+    m.columns = kind->wanted->count;
+    m.values = m.storage = resize(NULL, (size_t)m.rows, (size_t)m.columns * sizeof(double));
     int64_t *place = resize(NULL, (size_t)m.columns, sizeof *place);
     for (int64_t k = 0; k < m.columns; k++)
         place[k] = ABSENT;

@@ -52,18 +52,18 @@ void fusion_describe(const fusion *model, bool json)
             printf("view %" PRId64 ": %s, %" PRId64 " column%s\n", t, names->sensors.item[t],
                    columns, plural(columns));
     }
-    if (json) {
-        putchar(']');
-        print_names("sensors", &names->sensors, true);
+    if (!json) {
+        print_names("pieces", &names->pieces, false);
+        print_names("objects", &names->objects, false);
+        printf("\n%s", rogsure_scenario_text(names->scenario));
+        return;
     }
-    print_names("pieces", &names->pieces, json);
-    print_names("objects", &names->objects, json);
-    const char *text = rogsure_scenario_text(names->scenario);
-    printf("%s", json ? ", \"scenario\": " : "\n");
-    if (json)
-        print_json_text(text);
-    else
-        printf("%s", text);
+    putchar(']');
+    print_names("sensors", &names->sensors, true);
+    print_names("pieces", &names->pieces, true);
+    print_names("objects", &names->objects, true);
+    printf(", \"scenario\": ");
+    print_json_text(rogsure_scenario_text(names->scenario));
 }
 
 void describe_events(const saved_model *saved, bool json)
