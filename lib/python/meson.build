@@ -24,26 +24,9 @@ shared_module(
   install_tag: 'python-runtime',
 )
 
-interpreter.install_sources(
-  'rogsure/__init__.py',
-  'rogsure/_base.py',
-  'rogsure/_config.py',
-  'rogsure/_data.py',
-  'rogsure/_estimators.py',
-  'rogsure/_events.py',
-  'rogsure/_library.py',
-  'rogsure/_m2cc.py',
-  'rogsure/_model.py',
-  'rogsure/_recordings.py',
-  'rogsure/_report.py',
-  'rogsure/_saved.py',
-  'rogsure/_scenario.py',
-  'rogsure/_steps.py',
-  'rogsure/_stream.py',
-  'rogsure/_svm.py',
-  'rogsure/_uos.py',
-  'rogsure/features.py',
-  'rogsure/metrics.py',
-  'rogsure/py.typed',
-  subdir: 'rogsure',
+install_subdir(
+  'rogsure',
+  install_dir: interpreter.get_install_dir(),
+  exclude_directories: '__pycache__',
+  install_tag: 'python-runtime',
 )
