@@ -65,6 +65,8 @@ int64_t texts_count_distinct(const texts *list)
 
 int64_t texts_find(const texts *sorted, const char *text)
 {
+    if (sorted->count == 0)
+        return -1;
     char **found = bsearch(&text, sorted->item, (size_t)sorted->count, sizeof text, compare);
     return found ? found - sorted->item : -1;
 }
