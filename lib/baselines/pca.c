@@ -120,10 +120,8 @@ void rogsure_pca_free(rogsure_pca *pca)
 rogsure_status rogsure_pca_shape(const rogsure_pca *pca, int64_t *components, int64_t *features)
 {
     RGS_REQUIRE(pca);
-    if (components)
-        *components = pca->axes.rows;
-    if (features)
-        *features = pca->axes.columns;
+    rgs_give(components, pca->axes.rows);
+    rgs_give(features, pca->axes.columns);
     return ROGSURE_OK;
 }
 

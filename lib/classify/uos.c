@@ -27,10 +27,8 @@ void rogsure_uos_free(rogsure_uos *uos)
 rogsure_status rogsure_uos_shape(const rogsure_uos *uos, int64_t *views, int64_t *clusters)
 {
     RGS_REQUIRE(uos);
-    if (views)
-        *views = uos->preparation.views;
-    if (clusters)
-        *clusters = uos->clusters;
+    rgs_give(views, uos->preparation.views);
+    rgs_give(clusters, uos->clusters);
     return ROGSURE_OK;
 }
 
@@ -53,9 +51,7 @@ rogsure_status rogsure_uos_basis(const rogsure_uos *uos, int64_t cluster, int64_
     const rgs_flat *flat = uos->kind == RGS_UOS_SUBSPACES ? &uos->view[view].flat[cluster] : NULL;
     if (basis)
         *basis = flat ? uos->view[view].axes + (flat->first + uos->affine) * length : NULL;
-    if (dimension)
-        *dimension = flat ? flat->dimension : 0;
-    if (width)
-        *width = length;
+    rgs_give(dimension, flat ? flat->dimension : 0);
+    rgs_give(width, length);
     return ROGSURE_OK;
 }

@@ -37,6 +37,13 @@ void rgs_set_error(const char *format, ...) RGS_PRINTF(1);
         *(argument) = NULL;          \
     } while (0)
 
+/* Sets a count that the caller of a public function may leave out. */
+static inline void rgs_give(int64_t *output, int64_t value)
+{
+    if (output)
+        *output = value;
+}
+
 /* Refuses a count outside 1..limit; `what` is a plural such as "samples". */
 rogsure_status rgs_check_count(const char *what, int64_t count, int64_t limit);
 

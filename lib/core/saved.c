@@ -15,8 +15,7 @@ rogsure_status rogsure_saved_describe(const void *saved, int64_t size, rogsure_s
         *kind = parts.kind;
     if (names)
         *names = parts.names;
-    if (names_size)
-        *names_size = parts.names_size;
+    rgs_give(names_size, parts.names_size);
     return ROGSURE_OK;
 }
 

@@ -21,20 +21,14 @@ void rogsure_scenario_free(rogsure_scenario *scenario)
         rgs_arena_free(&scenario->memory);
 }
 
-static void give(int64_t *output, int64_t value)
-{
-    if (output)
-        *output = value;
-}
-
 rogsure_status rogsure_scenario_shape(const rogsure_scenario *scenario, int64_t *sensors,
                                       int64_t *features, int64_t *pieces, int64_t *objects)
 {
     RGS_REQUIRE(scenario);
-    give(sensors, scenario->sensors);
-    give(features, scenario->features);
-    give(pieces, scenario->pieces);
-    give(objects, scenario->objects);
+    rgs_give(sensors, scenario->sensors);
+    rgs_give(features, scenario->features);
+    rgs_give(pieces, scenario->pieces);
+    rgs_give(objects, scenario->objects);
     return ROGSURE_OK;
 }
 
@@ -67,9 +61,9 @@ rogsure_status rogsure_scenario_feature(const rogsure_scenario *scenario, int64_
 {
     RGS_REQUIRE(scenario);
     RGS_TRY(rgs_check_index("feature", feature, scenario->features));
-    give(sensor, scenario->feature[feature].sensor);
-    give(first_piece, scenario->feature[feature].first_piece);
-    give(pieces, scenario->feature[feature].pieces);
+    rgs_give(sensor, scenario->feature[feature].sensor);
+    rgs_give(first_piece, scenario->feature[feature].first_piece);
+    rgs_give(pieces, scenario->feature[feature].pieces);
     if (classes)
         *classes = scenario->feature[feature].intervals == 0;
     return ROGSURE_OK;

@@ -137,12 +137,9 @@ rogsure_status rogsure_sparse_shape(const rogsure_sparse *matrix, int64_t *rows,
                                     int64_t *entries)
 {
     RGS_REQUIRE(matrix);
-    if (rows)
-        *rows = matrix->rows;
-    if (columns)
-        *columns = matrix->columns;
-    if (entries)
-        *entries = rgs_sparse_entries(matrix);
+    rgs_give(rows, matrix->rows);
+    rgs_give(columns, matrix->columns);
+    rgs_give(entries, rgs_sparse_entries(matrix));
     return ROGSURE_OK;
 }
 

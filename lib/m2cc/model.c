@@ -37,14 +37,10 @@ rogsure_status rogsure_m2cc_shape(const rogsure_m2cc *m2cc, int64_t *views, int6
                                   int64_t *components, int64_t *labelled)
 {
     RGS_REQUIRE(m2cc);
-    if (views)
-        *views = m2cc->views;
-    if (projections)
-        *projections = m2cc->projections;
-    if (components)
-        *components = m2cc->components;
-    if (labelled)
-        *labelled = m2cc->known.rows;
+    rgs_give(views, m2cc->views);
+    rgs_give(projections, m2cc->projections);
+    rgs_give(components, m2cc->components);
+    rgs_give(labelled, m2cc->known.rows);
     return ROGSURE_OK;
 }
 
