@@ -3,21 +3,11 @@
 
 #include "core/storage.h"
 
-/* While loading, allocates `count` items, provided that the file has a word left for each. */
-static rogsure_status make_room(rgs_archive *archive, void **items, int64_t count, size_t size)
-{
-    if (!archive->arena)
-        return ROGSURE_OK;
-    RGS_TRY(rgs_archive_expect(archive, count, sizeof(int64_t)));
-    *items = rgs_alloc(archive->arena, count, size);
-    return archive->arena->status;
-}
-
 static rogsure_status transfer_flats(rgs_archive *archive, const rogsure_uos *uos, int64_t view)
 {
     rgs_flats *flats = &uos->view[view];
     const int64_t width = rgs_uos_view_width(uos, view);
-    RGS_TRY(make_room(archive, (void **)&flats->flat, uos->clusters, sizeof(rgs_flat)));
+    RGS_TRY(rgs_make_room(archive, (void **)&flats->flat, uos->clusters, sizeof(rgs_flat)));
     for (rgs_flat *flat = flats->flat; flat < flats->flat + uos->clusters; flat++) {
         RGS_TRY(rgs_transfer_flag(archive, &flat->seen));
         RGS_TRY(rgs_transfer_integer(archive, &flat->dimension, 0, RGS_MAX_DIMENSION));
@@ -61,13 +51,13 @@ static rogsure_status transfer_uos(rgs_archive *archive, void *object)
         uos->kind = (rgs_uos_kind)kind;
     RGS_TRY(rgs_preparation_transfer(archive, &uos->preparation));
     RGS_TRY(rgs_transfer_integer(archive, &uos->clusters, 1, ROGSURE_MAX_CLUSTERS));
-    RGS_TRY(make_room(archive, (void **)&uos->occupied, uos->clusters, sizeof(bool)));
+    RGS_TRY(rgs_make_room(archive, (void **)&uos->occupied, uos->clusters, sizeof(bool)));
     for (int64_t c = 0; c < uos->clusters; c++)
         RGS_TRY(rgs_transfer_flag(archive, &uos->occupied[c]));
     if (uos->kind == RGS_UOS_MIXTURE)
         return transfer_mixture(archive, uos);
     RGS_TRY(rgs_transfer_flag(archive, &uos->affine));
-    RGS_TRY(make_room(archive, (void **)&uos->view, uos->preparation.views, sizeof(rgs_flats)));
+    RGS_TRY(rgs_make_room(archive, (void **)&uos->view, uos->preparation.views, sizeof(rgs_flats)));
     for (int64_t view = 0; view < uos->preparation.views; view++)
         RGS_TRY(transfer_flats(archive, uos, view));
     return ROGSURE_OK;

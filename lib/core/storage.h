@@ -1,9 +1,20 @@
-/* The four public calls that save and load a kind of model. */
+/* What the kinds of model share in saving and loading. */
 #ifndef RGS_CORE_STORAGE_H
 #define RGS_CORE_STORAGE_H
 
 #include "core/archive.h"
 #include "core/context.h"
+
+/* While loading, allocates `count` items, provided that the file has a word left for each. */
+static inline rogsure_status rgs_make_room(rgs_archive *archive, void **items, int64_t count,
+                                           size_t size)
+{
+    if (!archive->arena)
+        return ROGSURE_OK;
+    RGS_TRY(rgs_archive_expect(archive, count, sizeof(int64_t)));
+    *items = rgs_alloc(archive->arena, count, size);
+    return archive->arena->status;
+}
 
 /* Defines rogsure_NAME_save, _save_memory, _load and _load_memory. After a load,
  * publish(&loaded, &memory, handle) moves the model and its arena into a handle. */

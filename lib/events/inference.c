@@ -21,7 +21,7 @@ static rogsure_status weigh_sensor(const inference *job, int64_t sensor, int64_t
                                    int64_t count, int worker, uint64_t *working)
 {
     const rgs_learner *learner = job->learner;
-    const rgs_learnt_sensor *learnt = &learner->learnt->sensor[sensor];
+    const rgs_learnt_sensor *learnt = &learner->sensor[sensor];
     const int64_t m = learner->columns[sensor], events = learner->events;
     const rgs_matrix rows = {count, m + 1, rgs_row(&job->rows, worker)};
     for (int64_t i = 0; i < count; i++) {
@@ -50,7 +50,7 @@ static rogsure_status conclude(const inference *job, int64_t sample, uint64_t wo
         const double factor = own ? 1 : rgs_pooling_factor(learner, k, working);
         double *p = job->probabilities + sample * learner->events + first;
         for (int64_t t = 0; t < events; t++)
-            p[t] = learner->learnt->log_prior[first + t];
+            p[t] = learner->log_prior[first + t];
         for (uint64_t left = own ? own : working; left; left &= left - 1)
             rgs_daxpy(factor,
                       evidence + __builtin_ctzll(left) * job->block * learner->events + first, p,

@@ -3,6 +3,7 @@
 
 #include "core/data.h"
 #include "core/report.h"
+#include "core/storage.h"
 #include "events/classifier.h"
 #include "events/learnt.h"
 
@@ -22,7 +23,7 @@ static rogsure_status check_features(const rogsure_data *data, const rgs_learnt_
     return ROGSURE_OK;
 }
 
-/* Allocates all that is learnt, once the public fields are set. */
+/* Allocates all that is learnt, once the sizes are set. */
 static rogsure_status allocate(const rgs_context *context, const rogsure_data *data,
                                rgs_arena *arena, rgs_learner *learner)
 {
@@ -30,15 +31,14 @@ static rogsure_status allocate(const rgs_context *context, const rogsure_data *d
     RGS_TRY(rgs_check_memory(context, "learning events",
                              rows * (double)data->features * sizeof(double)));
     const int64_t pairs = learner->features * learner->sensors;
-    rgs_learnt *learnt = learner->learnt;
     for (int64_t r = 0; r < learner->sensors; r++) {
-        learnt->sensor[r].mean = RGS_ALLOC(arena, double, learner->columns[r]);
-        learnt->sensor[r].weights =
+        learner->sensor[r].mean = RGS_ALLOC(arena, double, learner->columns[r]);
+        learner->sensor[r].weights =
             rgs_matrix_alloc(arena, learner->events, learner->columns[r] + 1).values;
     }
-    learnt->log_prior = RGS_ALLOC(arena, double, learner->events);
-    learnt->overlap = rgs_matrix_alloc(arena, pairs, learner->sensors).values;
-    learnt->tempering = RGS_ALLOC(arena, double, pairs);
+    learner->log_prior = RGS_ALLOC(arena, double, learner->events);
+    learner->overlap = rgs_matrix_alloc(arena, pairs, learner->sensors).values;
+    learner->tempering = RGS_ALLOC(arena, double, pairs);
     return arena->status;
 }
 
@@ -114,14 +114,14 @@ static rogsure_status learn(rgs_context *context, const rogsure_data *data, cons
         RGS_TRY(read_labels(learner, events, data->samples, k, &scratch, &labels[k]));
     for (int64_t r = 0; r < learner->sensors; r++) {
         RGS_TRY(read_sensor(data, r, &scratch, &readings[r]));
-        memcpy(learner->learnt->sensor[r].mean, readings[r].mean,
+        memcpy(learner->sensor[r].mean, readings[r].mean,
                (size_t)learner->columns[r] * sizeof(double));
     }
     for (int64_t k = 0, first = 0; k < learner->features; first += labels[k++].classes) {
         RGS_TRY(rgs_progress(context, "event classifiers", (double)k / (double)learner->features));
         const int64_t sensor = learner->feature[k].sensor;
         classifiers[k].weights = rgs_event_weights(learner, sensor, first, labels[k].classes);
-        classifiers[k].log_prior = learner->learnt->log_prior + first;
+        classifiers[k].log_prior = learner->log_prior + first;
         RGS_TRY(learn_feature(context, &readings[sensor], k, labels[k], &classifiers[k]));
     }
     RGS_TRY(rgs_report_classifiers(context, classifiers, learner->features));
@@ -137,8 +137,7 @@ rogsure_status rgs_learner_fit(rgs_context *context, const rogsure_data *data,
     *learner = (rgs_learner){.sensors = data->views,
                              .features = features,
                              .columns = RGS_ALLOC(arena, int64_t, data->views),
-                             .feature = RGS_CLONE(arena, rgs_learnt_feature, feature, features),
-                             .learnt = RGS_ALLOC(arena, rgs_learnt, 1)};
+                             .feature = RGS_CLONE(arena, rgs_learnt_feature, feature, features)};
     RGS_TRY(arena->status);
     for (int64_t r = 0; r < data->views; r++)
         learner->columns[r] = data->view[r].features;
@@ -153,12 +152,9 @@ rogsure_status rgs_learner_transfer(rgs_archive *archive, rgs_learner *learner)
     RGS_TRY(rgs_transfer_integer(archive, &learner->sensors, 1, RGS_LEARNER_MAX_SENSORS));
     RGS_TRY(rgs_transfer_integer(archive, &learner->features, 1, RGS_LEARNER_MAX_FEATURES));
     const int64_t sensors = learner->sensors, features = learner->features;
-    if (archive->arena) {
-        learner->columns = RGS_ALLOC(archive->arena, int64_t, sensors);
-        learner->feature = RGS_ALLOC(archive->arena, rgs_learnt_feature, features);
-        learner->learnt = RGS_ALLOC(archive->arena, rgs_learnt, 1);
-        RGS_TRY(archive->arena->status);
-    }
+    RGS_TRY(rgs_make_room(archive, (void **)&learner->columns, sensors, sizeof(int64_t)));
+    RGS_TRY(
+        rgs_make_room(archive, (void **)&learner->feature, features, sizeof(rgs_learnt_feature)));
     for (int64_t k = 0; k < features; k++) {
         rgs_learnt_feature *feature = &learner->feature[k];
         RGS_TRY(rgs_transfer_integer(archive, &feature->sensor, 0, sensors - 1));
@@ -166,15 +162,14 @@ rogsure_status rgs_learner_transfer(rgs_archive *archive, rgs_learner *learner)
         if (archive->arena)
             learner->events += feature->events;
     }
-    rgs_learnt *learnt = learner->learnt;
     for (int64_t r = 0; r < sensors; r++) {
         RGS_TRY(rgs_transfer_integer(archive, &learner->columns[r], 1, ROGSURE_MAX_FEATURES));
         const int64_t weights = learner->events * (learner->columns[r] + 1);
-        RGS_TRY(rgs_transfer_doubles(archive, &learnt->sensor[r].mean, learner->columns[r]));
-        RGS_TRY(rgs_transfer_doubles(archive, &learnt->sensor[r].weights, weights));
+        RGS_TRY(rgs_transfer_doubles(archive, &learner->sensor[r].mean, learner->columns[r]));
+        RGS_TRY(rgs_transfer_doubles(archive, &learner->sensor[r].weights, weights));
     }
     const int64_t pairs = features * sensors, triples = pairs * sensors;
-    RGS_TRY(rgs_transfer_doubles(archive, &learnt->log_prior, learner->events));
-    RGS_TRY(rgs_transfer_doubles(archive, &learnt->overlap, triples));
-    return rgs_transfer_doubles(archive, &learnt->tempering, pairs);
+    RGS_TRY(rgs_transfer_doubles(archive, &learner->log_prior, learner->events));
+    RGS_TRY(rgs_transfer_doubles(archive, &learner->overlap, triples));
+    return rgs_transfer_doubles(archive, &learner->tempering, pairs);
 }

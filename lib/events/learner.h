@@ -20,12 +20,22 @@ typedef struct rgs_learnt_feature {
     int64_t events; /* 1..RGS_LEARNER_MAX_EVENTS */
 } rgs_learnt_feature;
 
+/* Every step from a sensor to its evidence about an event is linear, through an SVM or a hidden
+ * space alike, so each sensor keeps only their product. */
+typedef struct rgs_learnt_sensor {
+    double *mean;
+    double *weights; /* events x (columns + 1): from a centred row and a 1 to evidence */
+} rgs_learnt_sensor;
+
 typedef struct rgs_learner {
     int64_t sensors, features;
     int64_t events;   /* over all features */
     int64_t *columns; /* of each sensor's data */
     rgs_learnt_feature *feature;
-    struct rgs_learnt *learnt;
+    rgs_learnt_sensor sensor[RGS_LEARNER_MAX_SENSORS];
+    double *log_prior; /* events */
+    double *overlap; /* features x sensors x sensors: the covariance of the noise in the evidence */
+    double *tempering; /* features x sensors: a factor for each number of working sensors */
 } rgs_learner;
 
 /* `events` is samples x features: the event that holds, or -1 if that is unknown. All that
@@ -42,8 +52,8 @@ rogsure_status rgs_learner_fit(rgs_context *context, const rogsure_data *data,
 rogsure_status rgs_learner_predict(rgs_context *context, const rgs_learner *learner,
                                    const rogsure_data *data, double *probabilities);
 
-/* Saves, or loads into a zeroed `learner` and validates it. The caller compares the public fields
- * with its own. */
+/* Saves, or loads into a zeroed `learner` and validates it. The caller compares its sensors and
+ * features with its own. */
 rogsure_status rgs_learner_transfer(rgs_archive *archive, rgs_learner *learner);
 
 #endif

@@ -1,5 +1,4 @@
-/* What a learner holds. Every step from a sensor to its evidence about an event is linear, through
- * an SVM or a hidden space alike, so each sensor keeps only their product. */
+/* The parts of a learner that make up for a missing sensor. */
 #ifndef RGS_EVENTS_LEARNT_H
 #define RGS_EVENTS_LEARNT_H
 
@@ -7,24 +6,12 @@
 #include "events/learner.h"
 #include "events/readings.h"
 
-typedef struct rgs_learnt_sensor {
-    double *mean;
-    double *weights; /* events x (columns + 1): from a centred row and a 1 to evidence */
-} rgs_learnt_sensor;
-
-typedef struct rgs_learnt {
-    rgs_learnt_sensor sensor[RGS_LEARNER_MAX_SENSORS];
-    double *log_prior; /* events */
-    double *overlap; /* features x sensors x sensors: the covariance of the noise in the evidence */
-    double *tempering; /* features x sensors: a factor for each number of working sensors */
-} rgs_learnt;
-
 /* The rows of a sensor's weights for `count` events from `first` on. */
 static inline rgs_matrix rgs_event_weights(const rgs_learner *learner, int64_t sensor,
                                            int64_t first, int64_t count)
 {
     const int64_t width = learner->columns[sensor] + 1;
-    return (rgs_matrix){count, width, learner->learnt->sensor[sensor].weights + first * width};
+    return (rgs_matrix){count, width, learner->sensor[sensor].weights + first * width};
 }
 
 /* The factor on the summed evidence of the sensors whose bits are set: 1 if their noise is

@@ -10,7 +10,7 @@ enum { SUBSET_STREAM = 2 };
 double rgs_pooling_factor(const rgs_learner *learner, int64_t feature, uint64_t working)
 {
     const int64_t sensors = learner->sensors;
-    const double *overlap = learner->learnt->overlap + feature * sensors * sensors;
+    const double *overlap = learner->overlap + feature * sensors * sensors;
     double trace = 0, total = 0;
     for (int64_t r = 0; r < sensors; r++)
         for (int64_t s = 0; s < sensors; s++)
@@ -18,8 +18,7 @@ double rgs_pooling_factor(const rgs_learner *learner, int64_t feature, uint64_t 
                 total += overlap[r * sensors + s];
                 trace += r == s ? overlap[r * sensors + s] : 0;
             }
-    const double tempering =
-        learner->learnt->tempering[feature * sensors + __builtin_popcountll(working)];
+    const double tempering = learner->tempering[feature * sensors + __builtin_popcountll(working)];
     return tempering * (total > trace && trace > 0 ? trace / total : 1);
 }
 
@@ -50,7 +49,7 @@ static rogsure_status fit_sensor(const rgs_context *context, const rgs_held_out 
         labels[i] = stand_ins(held, learner, i) >> sensor & 1 ? held->labels.of[i] : -1;
     return rgs_calibrate(context, scores_of(held, sensor, 0),
                          (rgs_labels){n, held->labels.classes, labels},
-                         learner->learnt->log_prior + held->first_event, fit);
+                         learner->log_prior + held->first_event, fit);
 }
 
 rogsure_status rgs_add_recovery_loss(const rgs_context *context, const rgs_held_out *held_out,
@@ -144,8 +143,8 @@ static rogsure_status temper(rgs_context *context, const rgs_held_out *held,
     }
     rgs_calibration fit = {0};
     RGS_TRY(rgs_calibrate(context, pooled.values, (rgs_labels){n, classes, labels},
-                          learner->learnt->log_prior + held->first_event, &fit));
-    learner->learnt->tempering[held->feature * learner->sensors + count] = fit.gain;
+                          learner->log_prior + held->first_event, &fit));
+    learner->tempering[held->feature * learner->sensors + count] = fit.gain;
     return ROGSURE_OK;
 }
 
@@ -153,9 +152,9 @@ rogsure_status rgs_calibrate_recovery(rgs_context *context, const rgs_held_out *
                                       const rgs_learner *learner)
 {
     const int64_t sensors = learner->sensors, feature = held_out->feature;
-    double *overlap = learner->learnt->overlap + feature * sensors * sensors;
+    double *overlap = learner->overlap + feature * sensors * sensors;
     for (int64_t r = 0; r < sensors; r++) {
-        learner->learnt->tempering[feature * sensors + r] = 1;
+        learner->tempering[feature * sensors + r] = 1;
         for (int64_t s = 0; s < sensors; s++)
             overlap[r * sensors + s] = 1; /* the paper's plain mean */
         if (r != learner->feature[feature].sensor)

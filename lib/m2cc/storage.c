@@ -64,10 +64,7 @@ static rogsure_status transfer_labelled(rgs_archive *archive, rogsure_m2cc *m2cc
     rgs_matrix *known = &m2cc->known;
     RGS_TRY(rgs_transfer_integer(archive, &known->rows, 0, ROGSURE_MAX_SAMPLES));
     RGS_TRY(transfer_matrix(archive, known, known->rows, m2cc->projections * m2cc->components));
-    if (archive->arena) {
-        m2cc->labels = RGS_ALLOC(archive->arena, int64_t, known->rows);
-        RGS_TRY(archive->arena->status);
-    }
+    RGS_TRY(rgs_make_room(archive, (void **)&m2cc->labels, known->rows, sizeof(int64_t)));
     for (int64_t i = 0; i < known->rows; i++)
         RGS_TRY(rgs_transfer_integer(archive, &m2cc->labels[i], 0, INT32_MAX));
     return ROGSURE_OK;
@@ -82,11 +79,8 @@ static rogsure_status transfer_m2cc(rgs_archive *archive, void *object)
     const int64_t m = m2cc->projections, d = m2cc->components;
     if (m != 1 && m != m2cc->views)
         return rgs_archive_damaged(archive, "the projections do not match the views");
-    if (archive->arena) {
-        m2cc->view = RGS_ALLOC(archive->arena, rgs_m2cc_view, m2cc->views);
-        m2cc->projection = RGS_ALLOC(archive->arena, rgs_m2cc_projection, m);
-        RGS_TRY(archive->arena->status);
-    }
+    RGS_TRY(rgs_make_room(archive, (void **)&m2cc->view, m2cc->views, sizeof(rgs_m2cc_view)));
+    RGS_TRY(rgs_make_room(archive, (void **)&m2cc->projection, m, sizeof(rgs_m2cc_projection)));
     RGS_TRY(rgs_transfer_doubles(archive, &m2cc->eigenvalues, d));
     RGS_TRY(rgs_transfer_doubles(archive, &m2cc->correlations, d * m * m));
     for (int64_t v = 0; v < m2cc->views; v++)
