@@ -141,10 +141,12 @@ rogsure_status rgs_data_read(const rogsure_data *data, int64_t view, int64_t sam
     return read_row(data, view, sample, false, row);
 }
 
-rogsure_status rgs_data_read_complete(const rogsure_data *data, int64_t view, int64_t sample,
-                                      double *row)
+rogsure_status rgs_data_read_rows(const rogsure_data *data, int64_t view, int64_t first,
+                                  bool complete, const rgs_matrix *rows)
 {
-    return read_row(data, view, sample, true, row);
+    for (int64_t i = 0; i < rows->rows; i++)
+        RGS_TRY(read_row(data, view, first + i, complete, rgs_row(rows, i)));
+    return ROGSURE_OK;
 }
 
 bool rgs_data_borrow(const rogsure_data *data, int64_t first, rgs_view *rows)

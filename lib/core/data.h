@@ -62,9 +62,10 @@ rogsure_status rgs_data_check(const rogsure_data *data);
 /* Copies one sample of one view. Refuses an infinity, naming its place; NaN passes. */
 rogsure_status rgs_data_read(const rogsure_data *data, int64_t view, int64_t sample, double *row);
 
-/* The same, refusing NaN as well. */
-rogsure_status rgs_data_read_complete(const rogsure_data *data, int64_t view, int64_t sample,
-                                      double *row);
+/* The same for the samples from `first` on, into the starts of `rows`. If `complete`, it refuses
+ * NaN as well. */
+rogsure_status rgs_data_read_rows(const rogsure_data *data, int64_t view, int64_t first,
+                                  bool complete, const rgs_matrix *rows);
 
 /* The samples from `first` on, in place and unchecked, if they are the contiguous rows of one dense
  * view. Otherwise returns false. */

@@ -47,8 +47,7 @@ static rogsure_status read_sensor(const rogsure_data *data, int64_t sensor, rgs_
 {
     const rgs_matrix x = rgs_matrix_alloc(arena, data->samples, data->view[sensor].features);
     RGS_TRY(arena->status);
-    for (int64_t i = 0; i < x.rows; i++)
-        RGS_TRY(rgs_data_read(data, sensor, i, rgs_row(&x, i)));
+    RGS_TRY(rgs_data_read_rows(data, sensor, 0, false, &x));
     RGS_TRY(rgs_readings_of(x, arena, readings));
     if (!memchr(readings->present, true, (size_t)x.rows))
         return RGS_FAIL(ROGSURE_ERROR_DATA,

@@ -57,10 +57,6 @@ int64_t rgs_m2cc_width(const rogsure_m2cc *m2cc, int64_t projection);
 rogsure_status rgs_m2cc_fused_width(const rogsure_m2cc *m2cc, rogsure_m2cc_fusion fusion,
                                     int64_t *width);
 
-/* Fills `rows` with the samples of a view from `first` on. Refuses NaN. Workers may call it. */
-rogsure_status rgs_m2cc_read(const rogsure_data *data, int64_t view, int64_t first,
-                             const rgs_matrix *rows);
-
 /* Fits the views that a projection reads. Gives the training points, from `scratch`, and the
  * anchor of its kernels, which like the views comes from the model's memory. */
 rogsure_status rgs_m2cc_prepare(rgs_context *context, const rogsure_data *data,

@@ -7,14 +7,6 @@
 #include "linalg/pca.h"
 #include "linalg/vector.h"
 
-rogsure_status rgs_m2cc_read(const rogsure_data *data, int64_t view, int64_t first,
-                             const rgs_matrix *rows)
-{
-    for (int64_t i = 0; i < rows->rows; i++)
-        RGS_TRY(rgs_data_read_complete(data, view, first + i, rgs_row(rows, i)));
-    return ROGSURE_OK;
-}
-
 /* Replaces centred samples with their principal components. */
 static rogsure_status reduce(rgs_context *context, int64_t count, rgs_arena *memory,
                              rgs_m2cc_view *view, rgs_arena *scratch, rgs_matrix *x)
@@ -66,7 +58,7 @@ rogsure_status rgs_m2cc_prepare(rgs_context *context, const rogsure_data *data,
         m2cc->view[number] = (rgs_m2cc_view){.features = features, .gain = 1};
         part[v] = rgs_matrix_alloc(&parts, n, features);
         RGS_TRY(parts.status);
-        RGS_TRY(rgs_m2cc_read(data, number, 0, &part[v]));
+        RGS_TRY(rgs_data_read_rows(data, number, 0, true, &part[v]));
         if (plan->kinds[projection] != 0)
             RGS_TRY(fit_view(context, plan, m2cc, number, &parts, &part[v]));
         else

@@ -26,7 +26,7 @@ static rogsure_status read_points(const transforming *t, int64_t p, int64_t star
         RGS_SCRATCH(scratch);
         const rgs_matrix raw = rgs_matrix_alloc(&scratch, points->rows, view->features);
         RGS_TRY(scratch.status);
-        RGS_TRY(rgs_m2cc_read(t->data, v - t->first, start, &raw));
+        RGS_TRY(rgs_data_read_rows(t->data, v - t->first, start, true, &raw));
         for (int64_t i = 0; i < raw.rows; i++) {
             double *row = rgs_row(&raw, i);
             rgs_daxpy(-1, view->origin, row, raw.columns);
@@ -70,7 +70,6 @@ static rogsure_status add_features(const transforming *t, int64_t p, int64_t sta
 
 static rogsure_status transform_block(void *job, int64_t start, int64_t end, int worker)
 {
-    (void)worker;
     const transforming *t = job;
     const int64_t width = t->features->columns;
     memset(rgs_row(t->features, start), 0, (size_t)((end - start) * width) * sizeof(double));
