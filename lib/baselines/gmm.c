@@ -83,7 +83,7 @@ static void add_scatter(const rgs_matrix *x, const int32_t *rows, const double *
         for (int64_t j = 0; j < m; j++)
             work[i * m + j] = root * (row[j] - origin[j]);
     }
-    rgs_add_lower_gram(&(rgs_matrix){count, m, work}, scatter);
+    rgs_add_lower_gram(&(rgs_operand){work, NULL, count, m, m}, scatter);
 }
 
 /* Sets a component's weight, mean and covariance. One pass is accurate, because the moments are

@@ -74,10 +74,10 @@ static rogsure_status add_part(void *job, int64_t first, int64_t end, int worker
         const int64_t count = RGS_MIN(BLOCK, end - i);
         RGS_TRY(read_block(from, i, count, block, rgs_row(&total->sums, part)));
         if (!run) {
-            rgs_add_lower_gram(&(rgs_matrix){count, m, block}, gram);
+            rgs_add_lower_gram(&(rgs_operand){block, NULL, count, m, m}, gram);
             continue;
         }
-        rgs_add_lower_gram_f32(block, count, m, run);
+        rgs_add_lower_gram(&(rgs_operand){NULL, block, count, m, m}, run);
         if ((i + count - first) % RUN == 0 || i + count == end)
             for (int64_t e = 0; e < m * m; e++) {
                 gram[e] += run[e];

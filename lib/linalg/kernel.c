@@ -49,7 +49,6 @@ static rogsure_status visit_rows(rgs_context *context, rgs_task task, gram_job j
 
 static rogsure_status apply_kernel(void *argument, int64_t first, int64_t end, int worker)
 {
-    (void)worker;
     const gram_job *job = argument;
     for (int64_t i = first; i < end; i++)
         rgs_kernel_row(job->kernel, job->squares[i], job->squares, job->gram->rows,
@@ -64,7 +63,6 @@ rogsure_status rgs_kernel_matrix(rgs_context *context, rgs_kernel kernel, const 
 
 static rogsure_status sum_distances(void *argument, int64_t first, int64_t end, int worker)
 {
-    (void)worker;
     const gram_job *job = argument;
     for (int64_t i = first; i < end; i++) {
         const double *products = rgs_row(job->gram, i);

@@ -267,7 +267,7 @@ rogsure_status rgs_principal_axes_f32(rgs_context *context, const float *x, int6
     return find_axes(context, &single, count, arena, axes, singular_values);
 }
 
-static void add_lower_gram(const rgs_operand *x, void *gram)
+void rgs_add_lower_gram(const rgs_operand *x, void *gram)
 {
     const int64_t m = x->columns;
     /* The first panel is the short one, since its rows are too. */
@@ -280,17 +280,6 @@ static void add_lower_gram(const rgs_operand *x, void *gram)
             rgs_sgemm(RGS_TN, end - first, end, x->rows, 1, x->floats + first, m, x->floats, m, 1,
                       (float *)gram + first * m, m);
     }
-}
-
-void rgs_add_lower_gram(const rgs_matrix *block, double *gram)
-{
-    const rgs_operand x = operand_of(block);
-    add_lower_gram(&x, gram);
-}
-
-void rgs_add_lower_gram_f32(const float *block, int64_t rows, int64_t columns, float *gram)
-{
-    add_lower_gram(&(rgs_operand){NULL, block, rows, columns, columns}, gram);
 }
 
 rogsure_status rgs_axes_of_gram(const rgs_context *context, const rgs_matrix *gram, int64_t count,

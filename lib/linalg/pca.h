@@ -49,10 +49,9 @@ rogsure_status rgs_sketch_project(rgs_context *context, const rgs_operand *x, rg
 /* Finds better axes, and their singular values, from the scores, which it destroys. */
 rogsure_status rgs_sketch_improve(rgs_context *context, const rgs_operand *x, rgs_sketch *sketch);
 
-/* For rows that arrive in blocks: adds block' block to the lower triangle of `gram`. Entries above
- * the diagonal may change too. Workers may call it. */
-void rgs_add_lower_gram(const rgs_matrix *block, double *gram);
-void rgs_add_lower_gram_f32(const float *block, int64_t rows, int64_t columns, float *gram);
+/* For rows that arrive in contiguous blocks X: adds X' X to the lower triangle of `gram`, which has
+ * X's precision. Entries above the diagonal may change too. Workers may call it. */
+void rgs_add_lower_gram(const rgs_operand *x, void *gram);
 
 /* rgs_principal_axes of the matrix X whose X' X has the lower triangle `gram`, which is destroyed.
  * `count` is from 1 to its side. */

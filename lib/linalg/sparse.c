@@ -171,8 +171,9 @@ rogsure_status rogsure_data_add_view_sparse(rogsure_data *data, const rogsure_sp
                                          .indices = matrix->indices});
 }
 
-rogsure_status rgs_sparse_stack(const rogsure_sparse *const *parts, int64_t count, rgs_arena *arena,
-                                rogsure_sparse *stacked)
+/* The rows of all `parts` in turn, with the columns of the first. */
+static rogsure_status stack(const rogsure_sparse *const *parts, int64_t count, rgs_arena *arena,
+                            rogsure_sparse *stacked)
 {
     int64_t rows = 0, entries = 0;
     for (int64_t p = 0; p < count; p++) {
@@ -212,7 +213,7 @@ rogsure_status rogsure_sparse_stack(const rogsure_sparse *const *parts, int64_t 
     }
     RGS_SCRATCH(memory);
     rogsure_sparse stacked;
-    RGS_TRY(rgs_sparse_stack(parts, count, &memory, &stacked));
+    RGS_TRY(stack(parts, count, &memory, &stacked));
     return rgs_sparse_publish(&stacked, &memory, matrix);
 }
 

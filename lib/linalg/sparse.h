@@ -40,10 +40,6 @@ RGS_DECLARE_KERNEL(void, rgs_sort_row, (const int32_t *columns, int64_t size, in
 rogsure_status rgs_sparse_sort(const rogsure_sparse *matrix, rgs_arena *arena,
                                rogsure_sparse *sorted);
 
-/* The rows of all `parts` in turn, with the columns of the first. */
-rogsure_status rgs_sparse_stack(const rogsure_sparse *const *parts, int64_t count, rgs_arena *arena,
-                                rogsure_sparse *stacked);
-
 /* Turns a matrix that lives in `arena` into a caller's handle, which takes the arena over. */
 rogsure_status rgs_sparse_publish(const rogsure_sparse *matrix, rgs_arena *arena,
                                   rogsure_sparse **handle);

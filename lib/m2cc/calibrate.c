@@ -19,7 +19,6 @@ typedef rogsure_status (*statistic)(rgs_context *context, const rgs_kernel_sum *
 static rogsure_status mean_distance(rgs_context *context, const rgs_kernel_sum *sum,
                                     const rgs_points *group, double *value)
 {
-    (void)sum;
     const rgs_matrix *x = &group->x;
     RGS_SCRATCH(scratch);
     const rgs_matrix gram = rgs_matrix_alloc(&scratch, x->rows, x->rows);

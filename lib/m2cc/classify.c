@@ -21,7 +21,6 @@ typedef struct searching {
 /* Minimises |g|^2 - 2 f'g over the known rows g. */
 static rogsure_status search_block(void *job, int64_t first, int64_t end, int worker)
 {
-    (void)worker;
     const searching *s = job;
     const int64_t count = end - first, width = s->known.columns;
     double products[QUERIES * KNOWN], to_beat[QUERIES];
