@@ -8,6 +8,7 @@
 
 #include "core/memory.h"
 #include "core/numbers.h"
+#include "linalg/centred.h"
 #include "linalg/tridiagonal.h"
 #include "linalg/vector.h"
 
@@ -29,19 +30,6 @@ static rogsure_status check_finite(int64_t n, const double *matrix)
             return RGS_FAIL(ROGSURE_ERROR_NUMERICAL,
                             "an eigenproblem overflowed: rescale the data");
     return ROGSURE_OK;
-}
-
-/* Divides the lower triangle by a power of two that takes it below 2, and returns that. */
-static double take_out_scale(int64_t n, double *matrix)
-{
-    double largest = DBL_MIN;
-    for (int64_t i = 0; i < n; i++)
-        for (int64_t j = 0; j <= i; j++)
-            largest = RGS_MAX(largest, fabs(matrix[i * n + j]));
-    const double scale = ldexp(1, ilogb(largest));
-    for (int64_t i = 0; i < n; i++)
-        rgs_dscale(1 / scale, matrix + i * n, i + 1);
-    return scale;
 }
 
 static rogsure_status poll_cancel(const rgs_context *context)
@@ -111,7 +99,8 @@ static rogsure_status solve(const rgs_context *context, int64_t n, double *matri
     double *work = RGS_ALLOC_RAW(&scratch, double, work_size);
     RGS_TRY(scratch.status);
     const reduction r = {order, matrix, bands, bands + n, bands + 2 * n, work};
-    const double scale = take_out_scale(n, matrix);
+    const double scale = rgs_unit_of(matrix, n * n); /* the reductions want entries of order 1 */
+    rgs_dscale(1 / scale, matrix, n * n);
     if (n < BLOCKED_FROM)
         RGS_DISPATCH(rgs_isa_supported(), rgs_tridiagonalise)(n, matrix, bands, r.beside, work);
     else
