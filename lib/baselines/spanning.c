@@ -4,7 +4,6 @@
 
 #include "baselines/kernels.h"
 #include "core/numbers.h"
-#include "core/team.h"
 
 enum { STEPS_PER_POLL = 64 };
 

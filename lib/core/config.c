@@ -57,16 +57,12 @@ rogsure_status rogsure_config_set_list(rogsure_config *config, const char *name,
 
 rogsure_status rogsure_config_set_double(rogsure_config *config, const char *name, double value)
 {
-    RGS_REQUIRE(config);
-    RGS_REQUIRE(name);
     return rogsure_config_set_list(config, name, &value, 1);
 }
 
 /* No integer option reaches 2^53, so a value that the conversion rounds is refused anyway. */
 rogsure_status rogsure_config_set_int(rogsure_config *config, const char *name, int64_t value)
 {
-    RGS_REQUIRE(config);
-    RGS_REQUIRE(name);
     return rogsure_config_set_double(config, name, (double)value);
 }
 

@@ -8,7 +8,6 @@
  *     A = B + (X - E + Y / mu - B D) H,    H = D' (D D' + q I)^-1 */
 #include <string.h>
 
-#include "core/numbers.h"
 #include "linalg/blas.h"
 #include "linalg/lapack.h"
 #include "linalg/vector.h"
