@@ -49,7 +49,7 @@ def score(name: str, request: argparse.Namespace, peer: float) -> list[float]:
         fitted, seconds = fit(problem, request.options, seed)
         metrics = (rogsure.metrics.accuracy, rogsure.metrics.nmi, rogsure.metrics.ari)
         runs.append([m(truth, fitted.labels_) for m in metrics] + [fitted.n_clusters_, seconds])
-        choices.add(" ".join(str(fitted.report_.get(key, "")) for key in ("geometry", "winner")))
+        choices.add(" ".join(str(fitted.report_.get(key, "")) for key in ("geometry", "proposal")))
         if request.single_views and len(problem.views) > 1:
             fits = (fit(Problem([v], truth), request.options, seed)[0] for v in problem.views)
             alone.append([rogsure.metrics.accuracy(truth, single.labels_) for single in fits])

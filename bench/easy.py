@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from sklearn.cluster import AgglomerativeClustering, KMeans, SpectralClustering
 from sklearn.mixture import GaussianMixture
 from sklearn.preprocessing import scale
+from threadpoolctl import threadpool_limits
 
 import rogsure
 
@@ -131,6 +132,12 @@ def draw(seed: int) -> EasyInput:
     return EasyInput(seed, kind.__name__, views, truth)
 
 
+def solves(truth: Array, labels: Array) -> bool:
+    """Accuracy alone would pass one cluster for all, where the classes are a hundred to one."""
+    accuracy, ari = rogsure.metrics.accuracy(truth, labels), rogsure.metrics.ari(truth, labels)
+    return accuracy >= SOLVED and ari >= 0.9
+
+
 def is_easy(problem: EasyInput) -> bool:
     """Whether two textbook methods solve it, each on the joined views or on those standardised."""
     k, joined = problem.clusters, np.hstack(problem.views)
@@ -146,12 +153,10 @@ def is_easy(problem: EasyInput) -> bool:
     solving = (
         method
         for method in methods
-        if any(
-            rogsure.metrics.accuracy(problem.truth, method.fit_predict(table)) >= SOLVED
-            for table in tables
-        )
+        if any(solves(problem.truth, method.fit_predict(table)) for table in tables)
     )
-    with warnings.catch_warnings(action="ignore"):
+    # On inputs this small, the threads of BLAS only wait for each other.
+    with warnings.catch_warnings(action="ignore"), threadpool_limits(1):
         return len(list(islice(solving, 2))) == 2
 
 

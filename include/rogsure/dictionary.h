@@ -12,7 +12,7 @@
 ROGSURE_BEGIN_DECLS
 
 /* The samples (atoms) that explain all others, and the choices that all parts must share: the
- * preparation, the geometry and the number of clusters. Immutable, and independent of its data. */
+ * preparation, the geometry and the atoms' own clusters. Immutable, and independent of its data. */
 typedef struct rogsure_dictionary rogsure_dictionary;
 
 /* Makes those choices by a fit of `data`, which should be drawn from all parts. The atoms are its
@@ -54,8 +54,8 @@ ROGSURE_API rogsure_status rogsure_dictionary_coefficients(const rogsure_diction
 /* Clusters the samples by their coefficients, which rogsure_sparse_stack has joined for each view.
  * `labels` has length `samples` and receives 0..k-1, or -1 for a sample that nothing explains.
  *
- * Memory is linear in the entries. `report` may be NULL; it is as for rogsure_spectral_cluster, of
- * a graph whose first nodes are the atoms. */
+ * Each takes the cluster whose atoms weigh most in it. `report` may be NULL; it has `clusters` and
+ * `converged`. What describes the clusters is in the report of rogsure_dictionary_create. */
 ROGSURE_API rogsure_status rogsure_dictionary_cluster(const rogsure_dictionary *dictionary,
                                                       const rogsure_sparse *const *coefficients,
                                                       int64_t views, const rogsure_config *config,

@@ -1,6 +1,6 @@
 /* From coefficients to labels: fusion, affinity and spectral clustering. See docs/graph.md.
  *
- * Every matrix here is n x n, and only the magnitude of an entry counts. */
+ * Every matrix here is n x n. Of a coefficient, only the magnitude counts. */
 #ifndef ROGSURE_SPECTRAL_H
 #define ROGSURE_SPECTRAL_H
 
@@ -25,9 +25,10 @@ ROGSURE_API rogsure_status rogsure_affinity(const rogsure_sparse *fused,
 /* Cuts a graph into as many clusters as the option `clusters` says, or estimates their number.
  * `labels` has length n = `samples` and receives 0..k-1; every cluster has a sample.
  *
- * The graph that is cut is |G| + |G|' without its diagonal, so G need not be symmetric. Its scale
- * does not matter, but a weight below 1e-100 of the largest counts as no edge. A sample without an
- * edge joins the smallest cluster, unless it is needed to make up k.
+ * The graph that is cut is |G| + |G|' without its diagonal, so G need not be symmetric. But in a
+ * symmetric G, a negative weight means "unlike" and is no edge; one with only such weights is
+ * ROGSURE_ERROR_DATA. The scale does not matter, but a weight below 1e-100 of the largest counts as
+ * no edge. A sample without an edge joins the smallest cluster, unless it is needed to make up k.
  *
  * Memory is linear in the entries and in n k. The report has "clusters", "components",
  * "eigenvalues", "embedding", "spectral_gap", "normalised_cut" and "converged". */

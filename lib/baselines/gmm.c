@@ -42,9 +42,7 @@ void rgs_mixture_log_densities(rgs_isa isa, const rgs_mixture *mixture, const do
 static double share_sample(const fit *f, int64_t i, double *densities)
 {
     const int64_t k = f->mixture.components;
-    int32_t best = 0;
-    for (int32_t c = 1; c < k; c++)
-        best = densities[c] > densities[best] ? c : best;
+    const int32_t best = rgs_argmax(densities, k);
     const double top = densities[best];
     double total = 0;
     for (int64_t c = 0; c < k; c++) {

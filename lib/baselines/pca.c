@@ -93,7 +93,6 @@ rogsure_status rogsure_pca_fit(const rogsure_data *data, const rogsure_config *c
     RGS_SCRATCH(memory);
     rogsure_pca found = {0};
     RGS_TRY(decompose(&context, data, components, &scratch, &found));
-    rogsure_pca *fresh = RGS_ALLOC(&memory, rogsure_pca, 1);
     double *mean = RGS_CLONE(&memory, double, found.frame.mean, data->features);
     double *variances = RGS_ALLOC(&memory, double, components);
     const rgs_matrix axes = rgs_matrix_alloc(&memory, components, data->features);
@@ -105,10 +104,8 @@ rogsure_status rogsure_pca_fit(const rogsure_data *data, const rogsure_config *c
         variances[a] = pow(found.variances[a] / sqrt((double)(data->samples - 1)) * unit, 2);
     if (isinf(variances[0]))
         return RGS_FAIL(ROGSURE_ERROR_DATA, "the variance of the data overflows: rescale it");
-    *fresh = (rogsure_pca){{0}, {.mean = mean, .unit = unit}, variances, axes, found.single};
-    rgs_arena_move(&fresh->memory, &memory);
-    *pca = fresh;
-    return ROGSURE_OK;
+    const rogsure_pca fitted = {{0}, {.mean = mean, .unit = unit}, variances, axes, found.single};
+    return RGS_PUBLISH(&fitted, &memory, pca);
 }
 
 void rogsure_pca_free(rogsure_pca *pca)

@@ -6,6 +6,7 @@
 #include "core/numbers.h"
 #include "core/random.h"
 #include "core/team.h"
+#include "linalg/vector.h"
 
 enum { BLOCK = 256, BLOCKS_PER_TASK = 8, MAX_TRIALS = 16 };
 
@@ -36,14 +37,6 @@ static rogsure_status try_candidates(void *job, int64_t first, int64_t end, int 
     return ROGSURE_OK;
 }
 
-static double total(const double *values, int64_t count)
-{
-    double sum = 0;
-    for (int64_t i = 0; i < count; i++)
-        sum += values[i];
-    return sum;
-}
-
 /* The weight within which *mass runs out; what is left of it stays in *mass. */
 static int64_t locate(const double *weights, int64_t count, double *mass)
 {
@@ -55,7 +48,7 @@ static int64_t locate(const double *weights, int64_t count, double *mass)
 
 static int64_t draw_by_distance(const seeding *s, rgs_random *random)
 {
-    double mass = rgs_random_uniform(random) * total(s->closest_sums, s->blocks);
+    double mass = rgs_random_uniform(random) * rgs_dsum(s->closest_sums, s->blocks);
     const int64_t start = BLOCK * locate(s->closest_sums, s->blocks, &mass);
     return start + locate(s->closest + start, RGS_MIN(BLOCK, s->x->rows - start), &mass);
 }
@@ -65,7 +58,7 @@ static void keep_best_candidate(const seeding *s, double *centre)
     int64_t best = 0;
     double least = INFINITY;
     for (int64_t t = 0; t < s->candidates.rows; t++) {
-        const double potential = total(rgs_row(&s->tried_sums, t), s->blocks);
+        const double potential = rgs_dsum(rgs_row(&s->tried_sums, t), s->blocks);
         if (potential < least) {
             least = potential;
             best = t;

@@ -160,8 +160,7 @@ rogsure_status rgs_stream_scores(rgs_context *context, const rogsure_data *data,
     RGS_SCRATCH(scratch);
     float *narrow_axes = RGS_ALLOC_RAW(&scratch, float, size);
     RGS_TRY(scratch.status);
-    for (int64_t e = 0; e < size; e++)
-        narrow_axes[e] = (float)axes->values[e];
+    rgs_narrow(axes->values, narrow_axes, size);
     projection job = {{context->isa, data, single, *frame}, axes, scores, narrow_axes};
     return rgs_parallel(context, NULL, data->samples, RUN, score_run, &job);
 }

@@ -4,6 +4,7 @@
 #include "linalg/blas.h"
 #include "linalg/kernel.h"
 #include "linalg/lapack.h"
+#include "linalg/vector.h"
 
 /* Added to the kernel matrix's diagonal of ones: the share of a sample that counts as noise. */
 static const double RIDGE = 0.01;
@@ -19,8 +20,7 @@ static rogsure_status find_gram(rgs_context *context, const float *rows, int64_t
     *gram = rgs_matrix_alloc(arena, count, count);
     RGS_TRY(arena->status);
     RGS_TRY(rgs_sgram(context, RGS_NT, count, width, rows, stride, products, count));
-    for (int64_t e = 0; e < count * count; e++)
-        gram->values[e] = products[e];
+    rgs_widen(products, gram->values, count * count);
     return ROGSURE_OK;
 }
 
@@ -50,12 +50,9 @@ static rogsure_status whiten(rgs_context *context, const rgs_flats *flats, int64
     for (int64_t j = 0; j < count; j++)
         flats->origin[flat->first + j] = (float)rgs_row(&k, j)[j];
     RGS_TRY(rgs_kernel_matrix(context, (rgs_kernel){RGS_KERNEL_RBF, flats->kernel_width, 0}, &k));
-    for (int64_t j = 0; j < count; j++)
-        rgs_row(&k, j)[j] += RIDGE;
-    if (!rgs_cholesky(count, k.values))
-        return RGS_FAIL(ROGSURE_ERROR_NUMERICAL,
-                        "a cluster's kernel matrix is not positive definite");
-    rgs_invert_factor(count, k.values);
+    rgs_add_identity(RIDGE, k.values, count);
+    RGS_TRY(rgs_inverse_cholesky(NULL, count, k.values,
+                                 "a cluster's kernel matrix is not positive definite"));
     for (int64_t j = 0; j < count; j++) {
         double precision = 0;
         for (int64_t r = j; r < count; r++) {

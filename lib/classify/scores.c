@@ -181,8 +181,7 @@ static void find_likeliest(const rgs_scorer *scorer, const float *rows, int64_t 
 {
     const rogsure_uos *uos = scorer->uos;
     const int64_t size = count * rgs_uos_width(uos);
-    for (int64_t j = 0; j < size; j++)
-        scorer->exact[j] = rows[j];
+    rgs_widen(rows, scorer->exact, size);
     rgs_mixture_log_densities(scorer->isa, &uos->mixture, scorer->exact, count,
                               scorer->exact + size, scorer->densities);
     for (int64_t i = 0; i < count; i++) {

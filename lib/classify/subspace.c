@@ -198,8 +198,7 @@ rogsure_status RGS_KERNEL(rgs_fit_subspace)(float *rows, rgs_arena *arena, rgs_s
     }
     while (dimension > 0 && subspace->variance[dimension - 1] <= s.negligible)
         dimension--;
-    for (int64_t e = 0; e < dimension * width; e++)
-        subspace->axes[subspace->affine * width + e] = (float)s.found.axes.values[e];
+    rgs_narrow(s.found.axes.values, subspace->axes + subspace->affine * width, dimension * width);
     subspace->dimension = dimension;
     return ROGSURE_OK;
 }

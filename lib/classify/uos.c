@@ -3,11 +3,8 @@
 
 rogsure_status rgs_uos_publish(const rogsure_uos *uos, rgs_arena *arena, rogsure_uos **handle)
 {
-    rogsure_uos *fresh = RGS_CLONE(arena, rogsure_uos, uos, 1);
-    RGS_TRY(arena->status);
-    atomic_init(&fresh->references, 1);
-    rgs_arena_move(&fresh->memory, arena);
-    *handle = fresh;
+    RGS_TRY(RGS_PUBLISH(uos, arena, handle));
+    atomic_init(&(*handle)->references, 1);
     return ROGSURE_OK;
 }
 

@@ -4,30 +4,19 @@
 
 #include <rogsure/uos.h>
 
-#include "core/context.h"
-#include "prepare/samples.h"
+#include "methods/method.h"
 
 struct rgs_mixture;
-struct rgs_preparation;
-
-/* The numbers are saved in files. */
-typedef enum rgs_uos_kind {
-    RGS_UOS_SUBSPACES = 0,
-    RGS_UOS_CENTROIDS = 1,
-    RGS_UOS_MIXTURE = 2,
-    RGS_UOS_LANDMARKS = 3
-} rgs_uos_kind;
 
 /* Describes the clusters of `samples`. Labels may be -1 and clusters empty. The UoS copies the
  * preparation and, for that kind only, the mixture, whose component c must be cluster c. */
-rogsure_status rgs_uos_build(rgs_context *context, const struct rgs_preparation *preparation,
+rogsure_status rgs_uos_build(rgs_context *context, const rgs_preparation *preparation,
                              const rgs_samples *samples, const int32_t *labels, int64_t clusters,
                              rgs_uos_kind kind, const struct rgs_mixture *mixture,
                              rogsure_uos **uos);
 
 /* Fits a subspace to each cluster of `labels`, and gives every sample the nearest of them. */
-rogsure_status rgs_nearest_subspaces(rgs_context *context,
-                                     const struct rgs_preparation *preparation,
+rogsure_status rgs_nearest_subspaces(rgs_context *context, const rgs_preparation *preparation,
                                      const rgs_samples *samples, const int32_t *labels,
                                      int64_t clusters, int32_t *nearest);
 

@@ -81,6 +81,9 @@ static void summarise(const result *found, const input *in)
     const char *geometry = rogsure_report_text(found->report, "geometry");
     if (geometry)
         (void)fprintf(stderr, "geometry: %s\n", geometry);
+    const char *proposal = rogsure_report_text(found->report, "proposal");
+    if (proposal)
+        (void)fprintf(stderr, "proposal: %s\n", proposal);
     const entry weights = entry_named(found->report, "view_weights");
     for (int64_t t = 0; weights.columns > 1 && t < weights.columns; t++)
         (void)fprintf(stderr, "%s%.3g%s", t > 0 ? "" : "view weights: ", weights.values[t],

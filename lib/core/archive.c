@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { FORMAT_VERSION = 1, VERSION_AT = 8, KIND_AT = 12, PAYLOAD_SIZE_AT = 16, CHECKSUM_SIZE = 4 };
+enum { NEWEST_FORMAT = 2, VERSION_AT = 8, KIND_AT = 12, PAYLOAD_SIZE_AT = 16, CHECKSUM_SIZE = 4 };
 
 static const uint8_t magic[VERSION_AT] = {0x89, 'R', 'O', 'G', 'S', 'U', 'R', 'E'};
 
@@ -149,7 +149,7 @@ rogsure_status rgs_transfer_bytes(rgs_archive *archive, char **bytes, int64_t co
 rogsure_status rgs_save_memory(rogsure_saved_kind kind, rgs_transfer transfer, const void *object,
                                void *buffer, int64_t capacity, int64_t *size)
 {
-    rgs_archive archive = {.position = RGS_ARCHIVE_HEADER_SIZE};
+    rgs_archive archive = {.position = RGS_ARCHIVE_HEADER_SIZE, .format = 1};
     RGS_TRY(transfer(&archive, (void *)object));
     const int64_t end = archive.position;
     *size = end + CHECKSUM_SIZE;
@@ -159,9 +159,12 @@ rogsure_status rgs_save_memory(rogsure_saved_kind kind, rgs_transfer transfer, c
         return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
                         "the buffer has %" PRId64 " bytes, but the model needs %" PRId64, capacity,
                         *size);
-    archive = (rgs_archive){.bytes = buffer, .size = end, .position = RGS_ARCHIVE_HEADER_SIZE};
+    archive = (rgs_archive){.bytes = buffer,
+                            .size = end,
+                            .position = RGS_ARCHIVE_HEADER_SIZE,
+                            .format = archive.format};
     memcpy(archive.bytes, magic, sizeof magic);
-    encode(archive.bytes + VERSION_AT, 4, FORMAT_VERSION);
+    encode(archive.bytes + VERSION_AT, 4, (uint64_t)archive.format);
     encode(archive.bytes + KIND_AT, 4, kind);
     encode(archive.bytes + PAYLOAD_SIZE_AT, 8, (uint64_t)(end - RGS_ARCHIVE_HEADER_SIZE));
     RGS_TRY(transfer(&archive, (void *)object));
@@ -177,10 +180,10 @@ static rogsure_status check_frame(const uint8_t *header, int64_t size)
     if (payload < 0 || memcmp(header, magic, sizeof magic) != 0)
         return RGS_FAIL(ROGSURE_ERROR_FORMAT, "this is not a saved model, or only its first bytes");
     const uint64_t version = decode(header + VERSION_AT, 4);
-    if (version != FORMAT_VERSION)
+    if (version < 1 || version > NEWEST_FORMAT)
         return RGS_FAIL(ROGSURE_ERROR_FORMAT,
-                        "the saved model has format %" PRIu64 ", and this release reads format %d",
-                        version, FORMAT_VERSION);
+                        "the saved model has format %" PRIu64 ", and this release reads 1 to %d",
+                        version, NEWEST_FORMAT);
     const uint64_t declared = decode(header + PAYLOAD_SIZE_AT, 8);
     if (declared != (uint64_t)payload)
         return RGS_FAIL(ROGSURE_ERROR_FORMAT,
@@ -230,7 +233,8 @@ rogsure_status rgs_load_memory(rogsure_saved_kind kind, rgs_transfer transfer, v
     rgs_archive_parts parts;
     RGS_TRY(rgs_archive_split(buffer, size, true, &parts));
     rgs_archive archive = {arena, (uint8_t *)buffer, size - CHECKSUM_SIZE,
-                           parts.model - (const uint8_t *)buffer};
+                           parts.model - (const uint8_t *)buffer,
+                           (int)decode((const uint8_t *)buffer + VERSION_AT, 4)};
     RGS_TRY(transfer(&archive, object));
     if (archive.position != archive.size)
         return rgs_archive_damaged(&archive, "more follows its contents");

@@ -17,6 +17,7 @@ typedef struct rgs_archive {
     rgs_arena *arena; /* receives what is loaded; NULL while saving, when nothing is modified */
     uint8_t *bytes;   /* NULL while only measuring */
     int64_t size, position;
+    int format; /* of the file; while saving, the oldest that holds all so far */
 } rgs_archive;
 
 typedef rogsure_status (*rgs_transfer)(rgs_archive *archive, void *object);
@@ -30,6 +31,15 @@ rogsure_status rgs_transfer_double(rgs_archive *archive, double *value);
 rogsure_status rgs_transfer_doubles(rgs_archive *archive, double **values, int64_t count);
 rogsure_status rgs_transfer_floats(rgs_archive *archive, float **values, int64_t count);
 rogsure_status rgs_transfer_bytes(rgs_archive *archive, char **bytes, int64_t count);
+
+/* Whether a part follows that came with this format. A model that is saved without any such part,
+ * as `present` says, keeps the older format. */
+static inline bool rgs_archive_has_format(rgs_archive *archive, int format, bool present)
+{
+    if (!archive->arena && present && archive->format < format)
+        archive->format = format;
+    return archive->format >= format;
+}
 
 /* While loading, refuses unless `count` items of `size` bytes are left: call it before allocating.
  */

@@ -4,10 +4,7 @@ rogsure_status rogsure_config_create(rogsure_config **config)
 {
     RGS_REQUIRE_OUTPUT(config);
     RGS_SCRATCH(memory);
-    *config = RGS_ALLOC(&memory, rogsure_config, 1);
-    RGS_TRY(memory.status);
-    rgs_arena_move(&(*config)->memory, &memory);
-    return ROGSURE_OK;
+    return RGS_PUBLISH(&(rogsure_config){0}, &memory, config);
 }
 
 void rogsure_config_free(rogsure_config *config)

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/random.h"
-
 enum { FOLDED_ABOVE = 8192, FOLDED_FEATURES = 4096, ENTRIES_PER_POLL = 1000000 };
 
 rogsure_status rogsure_data_create(int64_t samples, rogsure_data **data)
@@ -12,13 +10,9 @@ rogsure_status rogsure_data_create(int64_t samples, rogsure_data **data)
     RGS_REQUIRE_OUTPUT(data);
     RGS_TRY(rgs_check_count("samples", samples, ROGSURE_MAX_SAMPLES));
     RGS_SCRATCH(memory);
-    rogsure_data *fresh = RGS_ALLOC(&memory, rogsure_data, 1);
-    rgs_view *views = RGS_ALLOC_RAW(&memory, rgs_view, ROGSURE_MAX_VIEWS);
-    RGS_TRY(memory.status);
-    *fresh = (rogsure_data){.samples = samples, .view = views};
-    rgs_arena_move(&fresh->memory, &memory);
-    *data = fresh;
-    return ROGSURE_OK;
+    const rogsure_data fresh = {.samples = samples,
+                                .view = RGS_ALLOC_RAW(&memory, rgs_view, ROGSURE_MAX_VIEWS)};
+    return RGS_PUBLISH(&fresh, &memory, data);
 }
 
 void rogsure_data_free(rogsure_data *data)
@@ -101,17 +95,18 @@ static rogsure_status scatter_row(const rogsure_data *data, int64_t view, int64_
     const int64_t first = source->offsets ? source->offsets[index] : 0;
     const int64_t end = source->offsets ? source->offsets[index + 1] : source->folded_from;
     memset(row, 0, (size_t)source->features * sizeof *row);
+    bool muting = false; /* unless nothing would be left */
+    for (int64_t e = first; source->muted && e < end; e++)
+        muting |= !source->muted[source->indices[e]];
     for (int64_t e = first; e < end; e++) {
         const int64_t column = source->offsets ? source->indices[e] : e;
         const int64_t at =
             source->offsets ? e : index * source->row_stride + e * source->column_stride;
         const double x = source->is_double ? ((const double *)source->values)[at]
                                            : ((const float *)source->values)[at];
-        if (x == 0 || isnan(x))
+        if (x == 0 || isnan(x) || (muting && source->muted[column]))
             continue;
-        double *sum =
-            row + (source->folded_from ? rgs_mix((uint64_t)column + 1) % (uint64_t)source->features
-                                       : (uint64_t)column);
+        double *sum = row + (source->folded_from ? rgs_fold_column(source, column) : column);
         if (isinf(*sum += x))
             return refuse_entry(data, view, sample, column, "infinite");
     }

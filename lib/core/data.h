@@ -8,6 +8,7 @@
 
 #include "core/context.h"
 #include "core/matrix.h"
+#include "core/random.h"
 
 typedef struct rgs_view {
     const void *values;
@@ -16,12 +17,13 @@ typedef struct rgs_view {
     const int64_t *offsets; /* with `indices`, CSR in place of strides; otherwise NULL */
     const int32_t *indices;
     int64_t folded_from; /* if not 0, the caller's features, each added to one of `features` */
+    const bool *muted;   /* NULL, or the caller's features that are left out of those sums */
 } rgs_view;
 
 static inline rgs_view rgs_dense_view(const void *values, bool is_double, int64_t features,
                                       int64_t row_stride, int64_t column_stride)
 {
-    return (rgs_view){values, is_double, features, row_stride, column_stride, NULL, NULL, 0};
+    return (rgs_view){values, is_double, features, row_stride, column_stride, NULL, NULL, 0, NULL};
 }
 
 static inline rgs_view rgs_folded_view(rgs_view view, int64_t features)
@@ -29,6 +31,12 @@ static inline rgs_view rgs_folded_view(rgs_view view, int64_t features)
     view.folded_from = view.features;
     view.features = features;
     return view;
+}
+
+/* The feature of a folded view that one of the caller's is added to. */
+static inline int64_t rgs_fold_column(const rgs_view *view, int64_t column)
+{
+    return (int64_t)(rgs_mix((uint64_t)column + 1) % (uint64_t)view->features);
 }
 
 /* For a dense view that is not folded. Returns whether every entry is finite. */

@@ -122,6 +122,14 @@ void rgs_arena_move(rgs_arena *to, rgs_arena *from)
     from->blocks = NULL;
 }
 
+void *rgs_publish(const void *object, size_t size, rgs_arena *arena)
+{
+    rgs_arena *own = rgs_clone(arena, object, 1, size);
+    if (own)
+        rgs_arena_move(own, arena);
+    return own;
+}
+
 void rgs_arena_free(rgs_arena *arena)
 {
     struct rgs_block *block = arena->blocks;

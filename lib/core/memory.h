@@ -24,8 +24,15 @@ void *rgs_alloc(rgs_arena *arena, int64_t count, size_t size);
 void *rgs_alloc_raw(rgs_arena *arena, int64_t count, size_t size);
 void *rgs_clone(rgs_arena *arena, const void *source, int64_t count, size_t size);
 
-/* Hands all of `from` to `to`. A handle is built in scratch, then keeps it with this call. */
+/* Hands all of `from` to `to`. */
 void rgs_arena_move(rgs_arena *to, rgs_arena *from);
+
+/* Makes *handle a copy of `object`, which takes over `arena`, and yields the arena's status. The
+ * object's first member must be an arena of its own. After a failure *handle is NULL. */
+#define RGS_PUBLISH(object, arena, handle) \
+    (*(handle) = rgs_publish(object, sizeof *(object), arena), (arena)->status)
+
+void *rgs_publish(const void *object, size_t size, rgs_arena *arena);
 
 /* Leaves the arena empty and usable. It may itself lie in one of its blocks. */
 void rgs_arena_free(rgs_arena *arena);

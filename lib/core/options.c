@@ -14,6 +14,17 @@ static const char *const table[RGS_OPTION_COUNT][FIELD_COUNT] = {
     RGS_OPTION(id, name, "choice", &(words)[1], __VA_ARGS__)
 #define RGS_WORD(constant, word) "|" word
 #include <options.def>
+#undef RGS_OPTION
+#undef RGS_CHOICE
+#undef RGS_WORD
+};
+
+/* Of each RGS_CHOICE. */
+static const char *const *const words_of[RGS_OPTION_COUNT] = {
+#define RGS_OPTION(...)
+#define RGS_CHOICE(id, name, type, words, ...) [RGS_OPT_##id] = (const char *const[]){words},
+#define RGS_WORD(constant, word) word,
+#include <options.def>
 };
 
 int64_t rogsure_option_count(void)
@@ -34,6 +45,11 @@ const char *rgs_option_name(rgs_option option)
     return table[option][ROGSURE_OPTION_NAME];
 }
 
+const char *rgs_option_word(rgs_option option, int word)
+{
+    return words_of[option][word];
+}
+
 rogsure_status rgs_option_find(const char *name, rgs_option *option)
 {
     for (*option = 0; *option < RGS_OPTION_COUNT; ++*option)
@@ -50,11 +66,6 @@ static bool type_says(rgs_option option, const char *word)
 static bool accepts_auto(rgs_option option)
 {
     return strcmp(table[option][ROGSURE_OPTION_DEFAULT], "auto") == 0;
-}
-
-static bool spells(const char *text, size_t length, const char *word, size_t word_length)
-{
-    return length == word_length && memcmp(text, word, length) == 0;
 }
 
 /* NaN if there is no number. */
@@ -78,21 +89,22 @@ static bool in_range(rgs_option option, double value)
 static bool parse_item(rgs_option option, const char *text, size_t length, double *value)
 {
     *value = NAN;
-    if (spells(text, length, "auto", strlen("auto")))
+    if (length == strlen("auto") && memcmp(text, "auto", length) == 0)
         return accepts_auto(option);
     if (!type_says(option, "choice")) {
         char *end;
         *value = read_number(text, &end);
         return end == text + length && in_range(option, *value);
     }
+    /* The range lists the words, also for a choice that has no enumeration. */
     const char *word = table[option][ROGSURE_OPTION_RANGE];
     for (int position = 0; *word; position++) {
-        const size_t word_length = strcspn(word, "|");
-        if (spells(text, length, word, word_length)) {
+        const size_t size = strcspn(word, "|");
+        if (size == length && memcmp(text, word, size) == 0) {
             *value = position;
             return true;
         }
-        word += word_length + (word[word_length] == '|');
+        word += size + (word[size] == '|');
     }
     return false;
 }

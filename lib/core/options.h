@@ -45,6 +45,7 @@ struct rogsure_config {
 
 rogsure_status rgs_option_find(const char *name, rgs_option *option);
 const char *rgs_option_name(rgs_option option);
+const char *rgs_option_word(rgs_option option, int word);
 
 /* Both check the value against the table and fill an empty `setting`, which the caller frees. */
 rogsure_status rgs_setting_parse(rgs_option option, const char *text, rgs_setting *setting);

@@ -81,6 +81,11 @@ rogsure_status rgs_report_text(rgs_context *context, const char *name, const cha
     return add(context, (entry){.name = name, .text = text});
 }
 
+rogsure_status rgs_report_choice(rgs_context *context, rgs_option option, int word)
+{
+    return rgs_report_text(context, rgs_option_name(option), rgs_option_word(option, word));
+}
+
 rogsure_status rgs_report_matrix(rgs_context *context, const char *name, const double *values,
                                  int64_t rows, int64_t columns)
 {

@@ -10,6 +10,9 @@ rogsure_status rgs_report_number(rgs_context *context, const char *name, double 
 rogsure_status rgs_report_matrix(rgs_context *context, const char *name, const double *values,
                                  int64_t rows, int64_t columns);
 
+/* Enters the word of a choice under the name of its option. */
+rogsure_status rgs_report_choice(rgs_context *context, rgs_option option, int word);
+
 rogsure_status rgs_warn(rgs_context *context, const char *format, ...) RGS_PRINTF(2);
 
 /* Keeps "converged" at 1 while every step converges. Otherwise warns that `step`, a phrase such as

@@ -40,15 +40,12 @@ rogsure_status rgs_make_folds(const rgs_context *context, rgs_labels labels, rgs
 /* Returns the number of labelled samples. */
 static double count_classes(rgs_labels labels, double *sizes)
 {
-    double total = 0;
     for (int64_t t = 0; t < labels.classes; t++)
         sizes[t] = 0;
     for (int64_t i = 0; i < labels.samples; i++)
-        if (labels.of[i] >= 0) {
+        if (labels.of[i] >= 0)
             sizes[labels.of[i]]++;
-            total++;
-        }
-    return total;
+    return rgs_dsum(sizes, labels.classes);
 }
 
 void rgs_log_prior(rgs_labels labels, double *log_prior)

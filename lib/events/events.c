@@ -55,9 +55,7 @@ static rogsure_status turn_into_shares(const rogsure_scenario *scenario, double 
 {
     for (int64_t k = 0; k < scenario->features; k++) {
         const rgs_feature *feature = &scenario->feature[k];
-        double total = 0;
-        for (int64_t j = 0; j < feature->pieces; j++)
-            total += counts[feature->first_piece + j];
+        const double total = rgs_dsum(counts + feature->first_piece, feature->pieces);
         if (total == 0)
             return RGS_FAIL(ROGSURE_ERROR_DATA, "no sample has a value of '%s'", feature->name);
         rgs_dscale(1 / total, counts + feature->first_piece, feature->pieces);
@@ -101,18 +99,8 @@ rogsure_status rogsure_events_fit(const rogsure_scenario *scenario, const rogsur
     rogsure_events fitted = {0};
     RGS_TRY(rgs_scenario_parse(scenario->text, scenario->size, &memory, &fitted.scenario));
     RGS_TRY(learn(&context, data, values, &memory, &fitted));
-    RGS_TRY(rgs_events_publish(&fitted, &memory, events));
+    RGS_TRY(RGS_PUBLISH(&fitted, &memory, events));
     rgs_report_take(&context, report);
-    return ROGSURE_OK;
-}
-
-rogsure_status rgs_events_publish(const rogsure_events *events, rgs_arena *arena,
-                                  rogsure_events **handle)
-{
-    rogsure_events *fresh = RGS_CLONE(arena, rogsure_events, events, 1);
-    RGS_TRY(arena->status);
-    rgs_arena_move(&fresh->memory, arena);
-    *handle = fresh;
     return ROGSURE_OK;
 }
 

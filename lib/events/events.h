@@ -13,8 +13,4 @@ struct rogsure_events {
     double rho;
 };
 
-/* Turns a model that lives in `arena` into a caller's handle, which takes the arena over. */
-rogsure_status rgs_events_publish(const rogsure_events *events, rgs_arena *arena,
-                                  rogsure_events **handle);
-
 #endif

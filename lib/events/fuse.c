@@ -10,6 +10,7 @@
 #include "core/matrix.h"
 #include "core/numbers.h"
 #include "core/team.h"
+#include "linalg/vector.h"
 
 static const double sum_tolerance = 1e-3; /* allows for probabilities that were printed or f32 */
 static const double negligible_mass = 1e-15;
@@ -44,17 +45,6 @@ static rogsure_status read_marginals(const rogsure_scenario *scenario, const dou
     return ROGSURE_OK;
 }
 
-static int32_t first_largest(const double *values, int64_t count)
-{
-    int32_t best = 0;
-    double largest = values[0];
-    for (int32_t j = 1; j < count; j++) {
-        best = values[j] > largest ? j : best;
-        largest = RGS_MAX(values[j], largest);
-    }
-    return best;
-}
-
 /* Finds the next cell of P_max, takes its mass out of what is `left` of the marginals and returns
  * it. Each call empties a piece. */
 static double couple(const rogsure_scenario *scenario, double *left, int32_t *cell)
@@ -62,7 +52,7 @@ static double couple(const rogsure_scenario *scenario, double *left, int32_t *ce
     double mass = 1;
     for (int64_t k = 0; k < scenario->features; k++) {
         const double *marginal = left + scenario->feature[k].first_piece;
-        cell[k] = first_largest(marginal, scenario->feature[k].pieces);
+        cell[k] = rgs_argmax(marginal, scenario->feature[k].pieces);
         mass = RGS_MIN(marginal[cell[k]], mass);
     }
     for (int64_t k = 0; k < scenario->features; k++)
@@ -129,7 +119,7 @@ static rogsure_status fuse_samples(void *argument, int64_t first, int64_t end, i
             for (int64_t o = 0; o < width; o++)
                 objects[o] = NAN;
         if (job->decisions)
-            job->decisions[i] = known ? first_largest(objects, width) : -1;
+            job->decisions[i] = known ? rgs_argmax(objects, width) : -1;
     }
     return ROGSURE_OK;
 }

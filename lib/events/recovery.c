@@ -74,9 +74,8 @@ static rogsure_status find_axes(rgs_context *context, const rgs_matrix *x, int64
     rgs_matrix turn;
     RGS_TRY(rgs_principal_axes(context, &mixed, count, arena, &turn, lengths));
     axes->rows = turn.rows;
-    for (int64_t a = 0; a < turn.rows; a++)
-        for (int64_t b = 0; b < count; b++)
-            rgs_daxpy(rgs_row(&turn, a)[b], rgs_row(&mixing, b), rgs_row(axes, a), m);
+    rgs_dgemm(RGS_NN, turn.rows, m, count, 1, turn.values, count, mixing.values, m, 0, axes->values,
+              m);
     return ROGSURE_OK;
 }
 

@@ -7,12 +7,9 @@ rogsure_status rogsure_scenario_parse(const char *text, int64_t size, rogsure_sc
     RGS_REQUIRE(text);
     RGS_WITHOUT_TRAPS();
     RGS_SCRATCH(memory);
-    rogsure_scenario *handle = RGS_ALLOC(&memory, rogsure_scenario, 1);
-    RGS_TRY(memory.status);
-    RGS_TRY(rgs_scenario_parse(text, size, &memory, handle));
-    rgs_arena_move(&handle->memory, &memory);
-    *scenario = handle;
-    return ROGSURE_OK;
+    rogsure_scenario parsed;
+    RGS_TRY(rgs_scenario_parse(text, size, &memory, &parsed));
+    return RGS_PUBLISH(&parsed, &memory, scenario);
 }
 
 void rogsure_scenario_free(rogsure_scenario *scenario)

@@ -62,4 +62,4 @@ static rogsure_status transfer_events(rgs_archive *archive, void *object)
 }
 
 /* rogsure_events_save, _load, _save_memory and _load_memory */
-RGS_DEFINE_STORAGE(events, ROGSURE_SAVED_EVENTS, transfer_events, rgs_events_publish)
+RGS_DEFINE_STORAGE(events, ROGSURE_SAVED_EVENTS, transfer_events, RGS_PUBLISH)

@@ -10,6 +10,7 @@ typedef struct rgs_components {
     int32_t *order;  /* the largest component first, and each one breadth first */
 } rgs_components;
 
+/* The order follows the weights, so unless those tie it does not depend on the numbering. */
 rogsure_status rgs_find_components(const rogsure_sparse *graph, rgs_arena *arena,
                                    rgs_components *components);
 

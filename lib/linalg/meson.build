@@ -2,6 +2,7 @@ sources += files(
   'adjacency.c',
   'blas.c',
   'components.c',
+  'edges.c',
   'eigen.c',
   'kernel.c',
   'lapack.c',

@@ -50,18 +50,6 @@ static rgs_operand operand_of(const rgs_matrix *x)
     return (rgs_operand){x->values, NULL, x->rows, x->columns, x->columns};
 }
 
-static void narrow(const double *from, float *to, int64_t count)
-{
-    for (int64_t i = 0; i < count; i++)
-        to[i] = (float)from[i];
-}
-
-static void widen(const float *from, double *to, int64_t count)
-{
-    for (int64_t i = 0; i < count; i++)
-        to[i] = from[i];
-}
-
 /* product = block X (RGS_NN) or block X' (RGS_NT). Sets the shape of `product`. */
 static rogsure_status multiply(rgs_context *context, const rgs_matrix *block, const rgs_operand *x,
                                rgs_layout layout, rgs_matrix *product)
@@ -75,10 +63,10 @@ static rogsure_status multiply(rgs_context *context, const rgs_matrix *block, co
     float *in = RGS_ALLOC_RAW(&scratch, float, (m) * (k));
     float *out = RGS_ALLOC_RAW(&scratch, float, (m) * (n));
     RGS_TRY(scratch.status);
-    narrow(block->values, in, m * k);
+    rgs_narrow(block->values, in, m * k);
     RGS_TRY(
         rgs_sgemm_parallel(context, layout, m, n, k, 1, in, k, x->floats, x->stride, 0, out, n));
-    widen(out, product->values, m * n);
+    rgs_widen(out, product->values, m * n);
     return ROGSURE_OK;
 }
 
@@ -93,7 +81,7 @@ static rogsure_status form_gram(rgs_context *context, const rgs_operand *x, rgs_
     float *single = RGS_ALLOC_RAW(&scratch, float, (n) * (n));
     RGS_TRY(scratch.status);
     RGS_TRY(rgs_sgram(context, layout, n, k, x->floats, x->stride, single, n));
-    widen(single, gram, n * n);
+    rgs_widen(single, gram, n * n);
     return ROGSURE_OK;
 }
 
@@ -183,7 +171,7 @@ static rogsure_status axes_by_iteration(rgs_context *context, const rgs_operand 
     float *copy = x->doubles ? RGS_ALLOC_RAW(&scratch, float, (x->rows) * (x->columns)) : NULL;
     RGS_TRY(scratch.status);
     if (copy)
-        narrow(x->doubles, copy, x->rows * x->columns);
+        rgs_narrow(x->doubles, copy, x->rows * x->columns);
     const rgs_operand rough = {NULL, copy ? copy : x->floats, x->rows, x->columns, x->stride};
     rgs_sketch sketch;
     RGS_TRY(rgs_sketch_start(context, &rough, width_for(count), &scratch, &sketch));

@@ -138,8 +138,7 @@ rogsure_status rgs_rayleigh_ritz(rgs_context *context, rgs_subspace *space)
     rgs_dgemm(RGS_NT, w, w, w, 1, work, w, inverse, w, 0, projected, w);
     RGS_TRY(rgs_top_eigenpairs(context, w, projected, w, space->values, work));
     rgs_dgemm(RGS_TT, w, w, w, 1, inverse, w, work, w, 0, projected, w);
-    for (int64_t i = 0; i < area; i++)
-        rotation[i] = (float)projected[i];
+    rgs_narrow(projected, rotation, area);
     rgs_swap_blocks(space);
     return rgs_sgemm_parallel(context, RGS_NN, space->matrix->rows, w, w, 1, space->y, w, rotation,
                               w, 0, space->x, w);

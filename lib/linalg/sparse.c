@@ -70,10 +70,7 @@ rogsure_status rgs_sparse_sort(const rogsure_sparse *matrix, rgs_arena *arena,
 rogsure_status rgs_sparse_publish(const rogsure_sparse *matrix, rgs_arena *arena,
                                   rogsure_sparse **handle)
 {
-    *handle = RGS_CLONE(arena, rogsure_sparse, matrix, 1);
-    RGS_TRY(arena->status);
-    rgs_arena_move(&(*handle)->memory, arena);
-    return ROGSURE_OK;
+    return RGS_PUBLISH(matrix, arena, handle);
 }
 
 static rogsure_status check_offsets(int64_t rows, const int64_t *offsets)

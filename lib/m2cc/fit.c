@@ -193,7 +193,7 @@ rogsure_status rogsure_m2cc_fit(const rogsure_data *data, const int32_t *labels,
     const rogsure_status status = fit(&context, data, labels, &model);
     rgs_arena_move(&memory, &model.memory);
     RGS_TRY(status);
-    RGS_TRY(rgs_m2cc_publish(&model, &memory, m2cc));
+    RGS_TRY(RGS_PUBLISH(&model, &memory, m2cc));
     rgs_report_take(&context, report);
     return ROGSURE_OK;
 }

@@ -17,16 +17,6 @@ rogsure_status rgs_m2cc_fused_width(const rogsure_m2cc *m2cc, rogsure_m2cc_fusio
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_m2cc_publish(const rogsure_m2cc *model, rgs_arena *memory, rogsure_m2cc **m2cc)
-{
-    rogsure_m2cc *handle = RGS_CLONE(memory, rogsure_m2cc, model, 1);
-    RGS_TRY(memory->status);
-    handle->memory = (rgs_arena){0};
-    rgs_arena_move(&handle->memory, memory);
-    *m2cc = handle;
-    return ROGSURE_OK;
-}
-
 void rogsure_m2cc_free(rogsure_m2cc *m2cc)
 {
     if (m2cc)

@@ -67,7 +67,4 @@ rogsure_status rgs_m2cc_prepare(rgs_context *context, const rogsure_data *data,
 rogsure_status rgs_m2cc_transform(rgs_context *context, const rogsure_m2cc *m2cc,
                                   const rogsure_data *data, const rgs_matrix *features);
 
-/* Makes a handle of a finished model, which takes over `memory`. */
-rogsure_status rgs_m2cc_publish(const rogsure_m2cc *model, rgs_arena *memory, rogsure_m2cc **m2cc);
-
 #endif

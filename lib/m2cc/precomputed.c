@@ -47,10 +47,7 @@ static rogsure_status centre(term *t)
     const int64_t n = t->kernel.rows;
     double overall = 0;
     for (int64_t i = 0; i < n; i++) {
-        double total = 0;
-        for (int64_t j = 0; j < n; j++)
-            total += rgs_row(&t->kernel, i)[j];
-        t->means[i] = total / (double)n;
+        t->means[i] = rgs_dsum(rgs_row(&t->kernel, i), n) / (double)n;
         overall += t->means[i] / (double)n;
     }
     t->trace = 0;
@@ -69,8 +66,7 @@ static rogsure_status centre(term *t)
 static rogsure_status check_semidefinite(const term *t)
 {
     const int64_t n = t->kernel.rows;
-    for (int64_t i = 0; i < n; i++)
-        rgs_row(&t->kernel, i)[i] += rounding * sqrt((double)n);
+    rgs_add_identity(rounding * sqrt((double)n), t->kernel.values, n);
     if (t->trace <= 0 || !rgs_cholesky(n, t->kernel.values))
         return REFUSE("not positive semidefinite: it must hold inner products, not distances",
                       t->place, t->view);

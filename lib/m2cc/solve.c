@@ -62,8 +62,7 @@ static rogsure_status whiten(rgs_context *context, const rgs_m2cc_plan *plan, rg
         trace += rgs_row(t, k)[k];
     if (!plan->penalise_axis || plan->ridge <= negligible * trace)
         return whiten_by_spectrum(context, plan, t);
-    for (int64_t k = 0; k < rank; k++)
-        rgs_row(t, k)[k] += plan->ridge;
+    rgs_add_identity(plan->ridge, t->values, rank);
     if (!rgs_cholesky(rank, t->values))
         return RGS_FAIL(ROGSURE_ERROR_NUMERICAL, "a regularised kernel is not positive definite");
     rgs_invert_factor(rank, t->values);

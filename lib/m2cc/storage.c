@@ -91,4 +91,4 @@ static rogsure_status transfer_m2cc(rgs_archive *archive, void *object)
 }
 
 /* rogsure_m2cc_save, _load, _save_memory and _load_memory */
-RGS_DEFINE_STORAGE(m2cc, ROGSURE_SAVED_M2CC, transfer_m2cc, rgs_m2cc_publish)
+RGS_DEFINE_STORAGE(m2cc, ROGSURE_SAVED_M2CC, transfer_m2cc, RGS_PUBLISH)

@@ -2,16 +2,16 @@
 #include <rogsure/coefficients.h>
 
 #include "core/report.h"
+#include "methods/bisparse.h"
 #include "model/dictionary.h"
-#include "model/direct.h"
 #include "neighbours/absent.h"
+#include "prepare/survey.h"
 
 static rogsure_status solve(rgs_context *context, const rogsure_data *data,
                             const rogsure_data *dictionary, rgs_arena *arena,
-                            rgs_coefficients *found)
+                            rgs_representation *found)
 {
-    const rgs_recipe *recipe =
-        &rgs_recipes[(int)rgs_option_or(context->config, RGS_OPT_GEOMETRY, RGS_GEOMETRY_PLAIN)];
+    const rgs_recipe *recipe = &rgs_recipes[rgs_read_geometry(context->config)];
     RGS_SCRATCH(scratch);
     rgs_survey survey;
     rgs_preparation preparation;
@@ -25,16 +25,10 @@ static rogsure_status solve(rgs_context *context, const rogsure_data *data,
     if (dictionary)
         RGS_TRY(rgs_prepare_all(context, &preparation, dictionary, &scratch, &atoms));
     RGS_TRY(rgs_products_create(&samples, dictionary ? &atoms : NULL, &scratch, &products));
-    if (rgs_direct_method(context->config)) {
-        rgs_representation direct;
-        RGS_TRY(rgs_direct_represent(
-            context, &(rgs_prepared){&preparation, &samples, &products, data}, arena, &direct));
-        found->w = direct.w;
-        return ROGSURE_OK;
-    }
-    const rgs_request request = {.views = data->views, .penalty = recipe->penalty};
-    RGS_TRY(rgs_find_coefficients(context, &products, request, arena, found));
-    return rgs_report_coefficients(context, found);
+    const rgs_prepared prepared = {&preparation, &samples, &products, data,
+                                   .penalty = recipe->penalty};
+    RGS_TRY(rgs_represent(context, &prepared, arena, found));
+    return rgs_report_representation(context, found);
 }
 
 static rogsure_status publish(const rogsure_sparse *w, rogsure_sparse **handle)
@@ -46,7 +40,7 @@ static rogsure_status publish(const rogsure_sparse *w, rogsure_sparse **handle)
 }
 
 /* Hands over the matrices of all views and the report, or nothing. */
-static rogsure_status publish_all(rgs_context *context, const rgs_coefficients *found,
+static rogsure_status publish_all(rgs_context *context, const rgs_representation *found,
                                   rogsure_sparse **coefficients, int64_t views,
                                   rogsure_report **report)
 {
@@ -86,21 +80,21 @@ rogsure_status rogsure_coefficients(const rogsure_data *data, const rogsure_data
     RGS_TRY(check_views(data, views));
     if (atoms)
         RGS_TRY(rgs_data_check(atoms));
-    if (atoms || !rgs_direct_method(config))
-        RGS_TRY(rgs_check_sparse_method(config));
+    if (atoms || !rgs_read_method(config)->represent)
+        RGS_TRY(rgs_check_bisparse(config));
 
     RGS_CONTEXT(context, config);
     RGS_SCRATCH(scratch);
-    rgs_coefficients found;
+    rgs_representation found;
     RGS_TRY(solve(&context, data, atoms, &scratch, &found));
     return publish_all(&context, &found, coefficients, views, report);
 }
 
 static rogsure_status solve_part(rgs_context *context, const rogsure_dictionary *dictionary,
                                  const rogsure_data *part, rgs_arena *arena,
-                                 rgs_coefficients *found)
+                                 rgs_representation *found)
 {
-    const rgs_request request = rgs_dictionary_request(dictionary);
+    const rgs_penalty penalty = rgs_recipes[dictionary->geometry].penalty;
     RGS_SCRATCH(scratch);
     rgs_view *views = RGS_ALLOC(&scratch, rgs_view, part->views);
     RGS_TRY(scratch.status);
@@ -110,10 +104,15 @@ static rogsure_status solve_part(rgs_context *context, const rogsure_dictionary 
     RGS_TRY(rgs_prepare_all(context, &dictionary->preparation, &folded, &scratch, &samples));
     RGS_TRY(rgs_dictionary_check_rows(&samples));
     RGS_TRY(rgs_products_create(&samples, &dictionary->atoms, &scratch, &products));
-    RGS_TRY(rgs_fill_absent_views(context, &products, rgs_similarity(request.penalty), &samples));
+    RGS_TRY(rgs_fill_absent_views(context, &products, rgs_similarity(penalty), &samples));
     RGS_TRY(rgs_dictionary_find_twins(context, dictionary, &folded, &scratch, &products.twin));
-    RGS_TRY(rgs_find_coefficients(context, &products, request, arena, found));
-    return rgs_report_coefficients(context, found);
+    const rgs_prepared prepared = {
+        &dictionary->preparation,        &samples, &products, &folded, .penalty = penalty,
+        .clusters = dictionary->clusters};
+    RGS_TRY(rgs_represent(context, &prepared, arena, found));
+    if (dictionary->by_centres)
+        RGS_TRY(rgs_dictionary_confine(dictionary, &samples, found->w));
+    return rgs_report_representation(context, found);
 }
 
 rogsure_status rogsure_dictionary_coefficients(const rogsure_dictionary *dictionary,
@@ -132,7 +131,7 @@ rogsure_status rogsure_dictionary_coefficients(const rogsure_dictionary *diction
 
     RGS_CONTEXT(context, config);
     RGS_SCRATCH(scratch);
-    rgs_coefficients found;
+    rgs_representation found;
     RGS_TRY(solve_part(&context, dictionary, part, &scratch, &found));
     return publish_all(&context, &found, coefficients, views, report);
 }

@@ -7,6 +7,7 @@
 
 #include "classify/layout.h"
 #include "core/storage.h"
+#include "methods/bisparse.h"
 #include "model/model.h"
 #include "neighbours/absent.h"
 #include "prepare/order.h"
@@ -75,20 +76,19 @@ rogsure_status rgs_dictionary_check_options(const rogsure_config *config)
 {
     if (rgs_option_is(config, RGS_OPT_SOLVER, RGS_SOLVER_ADMM))
         return RGS_FAIL(ROGSURE_ERROR_OPTION, "solver=admm cannot work from a dictionary");
-    return rgs_check_sparse_method(config);
+    return rgs_check_bisparse(config);
 }
 
 static rogsure_status adopt_choices(const rogsure_model *model, rogsure_dictionary *d)
 {
-    const char *geometry = rogsure_report_text(model->report, "geometry");
-    while (strcmp(rgs_recipes[d->geometry].name, geometry) != 0)
-        d->geometry++;
+    d->geometry = model->geometry;
+    d->by_centres = model->by_centres;
     d->clusters = model->clusters;
     return rgs_preparation_copy(&model->uos->preparation, &d->memory, &d->preparation);
 }
 
-static rogsure_status prepare_atoms(const rogsure_data *data, const rogsure_config *config,
-                                    rogsure_dictionary *d)
+static rogsure_status prepare_atoms(const rogsure_data *data, const int32_t *labels,
+                                    const rogsure_config *config, rogsure_dictionary *d)
 {
     RGS_CONTEXT(context, config);
     RGS_SCRATCH(scratch);
@@ -102,23 +102,16 @@ static rogsure_status prepare_atoms(const rogsure_data *data, const rogsure_conf
                         "a dictionary needs two distinct samples, and one for each cluster, but "
                         "there are %" PRId64,
                         order.count);
+    d->labels = RGS_ALLOC_RAW(&d->memory, int32_t, order.count);
+    RGS_TRY(d->memory.status);
+    for (int64_t a = 0; a < order.count; a++)
+        d->labels[a] = labels[order.row[a]];
     const rogsure_data atoms = rgs_data_select(&folded, order.row, order.count);
     RGS_TRY(take_fingerprints(&context, &atoms, &d->memory, &d->fingerprint));
     RGS_TRY(rgs_prepare_all(&context, &d->preparation, &atoms, &d->memory, &d->atoms));
     RGS_TRY(rgs_products_create(&d->atoms, NULL, &scratch, &products));
     return rgs_fill_absent_views(&context, &products,
                                  rgs_similarity(rgs_recipes[d->geometry].penalty), &d->atoms);
-}
-
-/* Moves a draft, and the `memory` of its arrays, into a handle. */
-static rogsure_status publish(const rogsure_dictionary *draft, rgs_arena *memory,
-                              rogsure_dictionary **dictionary)
-{
-    rogsure_dictionary *fresh = RGS_CLONE(memory, rogsure_dictionary, draft, 1);
-    RGS_TRY(memory->status);
-    rgs_arena_move(&fresh->memory, memory);
-    *dictionary = fresh;
-    return ROGSURE_OK;
 }
 
 rogsure_status rogsure_dictionary_create(const rogsure_data *data, const rogsure_config *config,
@@ -133,11 +126,11 @@ rogsure_status rogsure_dictionary_create(const rogsure_data *data, const rogsure
     rogsure_dictionary draft = {0};
     rogsure_status status = adopt_choices(model, &draft);
     if (status == ROGSURE_OK)
-        status = prepare_atoms(data, config, &draft);
+        status = prepare_atoms(data, model->labels, config, &draft);
     RGS_SCRATCH(memory);
     rgs_arena_move(&memory, &draft.memory);
     if (status == ROGSURE_OK)
-        status = publish(&draft, &memory, dictionary);
+        status = RGS_PUBLISH(&draft, &memory, dictionary);
     if (status == ROGSURE_OK && report) {
         *report = model->report;
         model->report = NULL;
@@ -156,12 +149,24 @@ rogsure_status rogsure_dictionary_shape(const rogsure_dictionary *dictionary, in
                                         int64_t *views, int64_t *clusters)
 {
     RGS_REQUIRE(dictionary);
-    if (atoms)
-        *atoms = dictionary->atoms.count;
-    if (views)
-        *views = dictionary->atoms.views;
-    if (clusters)
-        *clusters = dictionary->clusters;
+    rgs_give(atoms, dictionary->atoms.count);
+    rgs_give(views, dictionary->atoms.views);
+    rgs_give(clusters, dictionary->clusters);
+    return ROGSURE_OK;
+}
+
+static rogsure_status transfer_labels(rgs_archive *archive, rogsure_dictionary *d)
+{
+    if (!rgs_archive_has_format(archive, 2, d->labels != NULL))
+        return ROGSURE_OK;
+    RGS_TRY(rgs_transfer_flag(archive, &d->by_centres));
+    RGS_TRY(rgs_make_room(archive, (void **)&d->labels, d->atoms.count, sizeof *d->labels));
+    for (int64_t a = 0; a < d->atoms.count; a++) {
+        int64_t label = d->labels[a];
+        RGS_TRY(rgs_transfer_integer(archive, &label, -1, d->clusters - 1));
+        if (archive->arena)
+            d->labels[a] = (int32_t)label;
+    }
     return ROGSURE_OK;
 }
 
@@ -185,8 +190,9 @@ static rogsure_status transfer(rgs_archive *archive, void *object)
         RGS_TRY(rgs_transfer_integer(archive, &d->fingerprint[a], 0, INT64_MAX));
     RGS_TRY(rgs_archive_expect(archive, atoms->width, sizeof *atoms->values));
     RGS_TRY(rgs_transfer_floats(archive, &atoms->values, atoms->count * atoms->width));
+    RGS_TRY(transfer_labels(archive, d));
     return archive->arena ? rgs_dictionary_check_rows(atoms) : ROGSURE_OK;
 }
 
 /* rogsure_dictionary_save, _load, _save_memory and _load_memory */
-RGS_DEFINE_STORAGE(dictionary, ROGSURE_SAVED_DICTIONARY, transfer, publish)
+RGS_DEFINE_STORAGE(dictionary, ROGSURE_SAVED_DICTIONARY, transfer, RGS_PUBLISH)

@@ -5,7 +5,6 @@
 #include <rogsure/dictionary.h>
 
 #include "selection/geometry.h"
-#include "solvers/coefficients.h"
 
 struct rogsure_dictionary {
     rgs_arena memory;
@@ -13,6 +12,8 @@ struct rogsure_dictionary {
     rgs_preparation preparation;
     rgs_samples atoms;    /* in random order */
     int64_t *fingerprint; /* per atom, of its values as given */
+    int32_t *labels;      /* per atom, from their fit; NULL in a dictionary of format 1 */
+    bool by_centres;      /* as in the model of that fit */
 };
 
 /* Per sample of `data`, which is folded: the atom with the same values, or -1. */
@@ -20,13 +21,10 @@ rogsure_status rgs_dictionary_find_twins(rgs_context *context, const rogsure_dic
                                          const rogsure_data *data, rgs_arena *arena,
                                          const int32_t **twins);
 
-/* The same problem for atoms and samples, so always by the exact search. */
-static inline rgs_request rgs_dictionary_request(const rogsure_dictionary *dictionary)
-{
-    return (rgs_request){.views = dictionary->atoms.views,
-                         .penalty = rgs_recipes[dictionary->geometry].penalty,
-                         .clusters = dictionary->clusters};
-}
+/* Where clusters overlap, a few atoms say less of a sample than the centres do. So in a dictionary
+ * `by_centres`, this sets to 0 the coefficients in `w` outside each sample's nearest cluster. */
+rogsure_status rgs_dictionary_confine(const rogsure_dictionary *dictionary,
+                                      const rgs_samples *samples, const rogsure_sparse *w);
 
 /* Refuses prepared rows that no fitted dictionary gives, and whose products could overflow. */
 rogsure_status rgs_dictionary_check_rows(const rgs_samples *rows);

@@ -1,10 +1,11 @@
-/* Clustering from joined parts. The graph has a node for each atom, then one for each sample, and
- * every node points to the atoms that explain it. So no atom needs to know its place in the data.
- */
+/* Clustering from joined parts. The atoms were clustered by a whole fit, and each sample takes the
+ * cluster whose atoms weigh most in it. */
+#include <string.h>
+
 #include "core/report.h"
+#include "linalg/vector.h"
 #include "model/dictionary.h"
 #include "selection/candidate.h"
-#include "selection/cloud.h"
 
 static rogsure_status check_coefficients(const rogsure_dictionary *dictionary,
                                          const rogsure_sparse *const *coefficients, int64_t views,
@@ -23,109 +24,81 @@ static rogsure_status check_coefficients(const rogsure_dictionary *dictionary,
     return ROGSURE_OK;
 }
 
-static rogsure_status make_square(const rogsure_sparse *of_atoms, const rogsure_sparse *of_samples,
-                                  rgs_arena *arena, rogsure_sparse *square)
+rogsure_status rgs_dictionary_confine(const rogsure_dictionary *dictionary,
+                                      const rgs_samples *samples, const rogsure_sparse *w)
 {
-    RGS_TRY(rgs_sparse_stack((const rogsure_sparse *[]){of_atoms, of_samples}, 2, arena, square));
-    square->columns = square->rows;
-    return ROGSURE_OK;
-}
-
-static rogsure_status fuse(rgs_context *context, const rogsure_dictionary *dictionary,
-                           rgs_products products, const rogsure_sparse *const *coefficients,
-                           rgs_arena *arena, rogsure_sparse *fused)
-{
+    const int64_t k = dictionary->clusters, m = samples->width;
+    const int32_t *labels = dictionary->labels;
     RGS_SCRATCH(scratch);
-    rgs_coefficients own;
-    rogsure_sparse *w = RGS_ALLOC(&scratch, rogsure_sparse, products.views);
-    /* A copy, since it comes to point to Gram matrices in `scratch`. */
-    products.view = RGS_CLONE(&scratch, rgs_view_products, products.view, products.views);
+    const int64_t *sizes = rgs_cluster_sizes(labels, dictionary->atoms.count, k, &scratch);
+    float *centres = RGS_ALLOC(&scratch, float, k *m);
+    double *distances = RGS_ALLOC_RAW(&scratch, double, k);
     RGS_TRY(scratch.status);
-    RGS_TRY(rgs_find_coefficients(context, &products, rgs_dictionary_request(dictionary), &scratch,
-                                  &own));
-    for (int64_t t = 0; t < products.views; t++) {
-        const int64_t view = products.view[t].number;
-        RGS_TRY(make_square(&own.w[view], coefficients[view], &scratch, &w[t]));
-    }
-    return rgs_fuse(context, w, products.views, rgs_read_fusion(context->config), arena, fused);
-}
-
-/* Only atoms have wide edges, which weigh as if all nodes had them. */
-static rogsure_status connect(rgs_context *context, const rogsure_dictionary *dictionary,
-                              const rgs_products *products, const rogsure_sparse *fused,
-                              rgs_arena *arena, rogsure_sparse *graph)
-{
-    const rgs_recipe *recipe = &rgs_recipes[dictionary->geometry];
-    const int64_t atoms = products->atoms, clusters = dictionary->clusters;
-    rgs_affinity_settings settings = rgs_recipe_affinity(context->config, recipe, atoms, clusters);
-    RGS_SCRATCH(scratch);
-    rogsure_sparse among_atoms, wide;
-    if (recipe->wide_weight > 0 && settings.kind == RGS_AFFINITY_REFINED) {
-        const rogsure_sparse none = rgs_sparse_alloc(&scratch, fused->rows - atoms, atoms, 0);
-        RGS_TRY(scratch.status);
-        RGS_TRY(rgs_find_wide_edges(context, products, RGS_SCORE_SUM, clusters, &scratch,
-                                    &among_atoms));
-        RGS_TRY(make_square(&among_atoms, &none, &scratch, &wide));
-        settings.wide = &wide;
-        settings.wide_weight = recipe->wide_weight * (double)fused->rows / (double)atoms;
-    }
-    return rgs_affinity(context, fused, settings, arena, graph);
-}
-
-static rogsure_status cut_all(rgs_context *context, const rogsure_dictionary *dictionary,
-                              const rgs_products *products, const rogsure_sparse *fused,
-                              int32_t *labels)
-{
-    RGS_SCRATCH(scratch);
-    rogsure_sparse graph;
-    rgs_spectrum spectrum;
-    RGS_TRY(connect(context, dictionary, products, fused, &scratch, &graph));
-    const rgs_cut_settings cut =
-        rgs_read_cut(context->config, rgs_recipes[dictionary->geometry].cut, dictionary->clusters);
-    RGS_TRY(rgs_embed(context, &graph, cut, &scratch, &spectrum));
-    RGS_TRY(rgs_label(context, &graph, &spectrum, labels));
-    return rgs_report_cut(context, &graph, &spectrum, labels);
-}
-
-/* Blobs and thin shapes are told by distances, which only the atoms have. If they show either, they
- * are cut alone, and each sample follows the atom that weighs most in it. */
-static rogsure_status cut_shapes(rgs_context *context, rgs_candidate *atoms, int64_t clusters,
-                                 const rogsure_sparse *fused, int32_t *labels)
-{
-    atoms->fused = *fused;
-    atoms->fused.rows = atoms->fused.columns = atoms->samples.count;
-    RGS_TRY(rgs_candidate_embed(context, atoms, clusters));
-    if (atoms->parting == RGS_JOINED)
-        return ROGSURE_OK;
-    RGS_TRY(rgs_label(context, &atoms->affinity, &atoms->spectrum, labels));
-    for (int64_t node = atoms->samples.count; node < fused->rows; node++) {
-        double most = 0;
-        for (int64_t e = fused->offsets[node]; e < fused->offsets[node + 1]; e++)
-            if (fused->values[e] > most) {
-                most = fused->values[e];
-                labels[node] = labels[fused->indices[e]];
+    for (int64_t a = 0; a < dictionary->atoms.count; a++)
+        if (labels[a] >= 0)
+            rgs_saxpy(1 / (float)sizes[labels[a]], rgs_sample(&dictionary->atoms, a, 0),
+                      centres + labels[a] * m, m);
+    for (int64_t i = 0; i < samples->count; i++) {
+        for (int64_t c = 0; c < k; c++)
+            distances[c] = rgs_sdot(centres + c * m, centres + c * m, m) -
+                           2 * rgs_sdot(centres + c * m, rgs_sample(samples, i, 0), m);
+        /* The nearest of the clusters that have a part in the sample. */
+        int32_t nearest = -1;
+        for (const rogsure_sparse *view = w; view < w + samples->views; view++)
+            for (int64_t e = view->offsets[i]; e < view->offsets[i + 1]; e++) {
+                const int32_t label = labels[view->indices[e]];
+                if (label >= 0 && (nearest < 0 || distances[label] < distances[nearest]))
+                    nearest = label;
             }
+        for (const rogsure_sparse *view = w; view < w + samples->views; view++)
+            for (int64_t e = view->offsets[i]; e < view->offsets[i + 1]; e++)
+                view->values[e] *= labels[view->indices[e]] == nearest;
     }
-    return rgs_report_cut(context, &atoms->affinity, &atoms->spectrum, labels);
+    return ROGSURE_OK;
 }
 
-static rogsure_status label_samples(rgs_context *context, const rogsure_dictionary *dictionary,
-                                    const rogsure_sparse *const *coefficients, rgs_candidate *atoms,
-                                    int32_t *labels)
+/* A dictionary of format 1 has no labels, and too little of the data to repeat the fit. */
+static rogsure_status cut_atoms(rgs_context *context, const rogsure_dictionary *dictionary,
+                                rgs_candidate *atoms)
 {
-    rgs_arena *arena = &atoms->memory;
-    rogsure_sparse fused;
-    RGS_TRY(rgs_products_create(&atoms->samples, NULL, arena, &atoms->products));
-    RGS_TRY(fuse(context, dictionary, atoms->products, coefficients, arena, &fused));
-    int32_t *all = RGS_ALLOC(arena, int32_t, fused.rows);
-    RGS_TRY(arena->status);
-    if (dictionary->geometry == RGS_GEOMETRY_CLOUD)
-        RGS_TRY(cut_shapes(context, atoms, dictionary->clusters, &fused, all));
-    if (atoms->parting == RGS_JOINED)
-        RGS_TRY(cut_all(context, dictionary, &atoms->products, &fused, all));
-    for (int64_t node = atoms->samples.count; node < fused.rows; node++)
-        *labels++ = fused.offsets[node + 1] > fused.offsets[node] ? all[node] : -1;
-    return ROGSURE_OK;
+    const rgs_input input = {.clusters = dictionary->clusters};
+    atoms->geometry = (rgs_geometry)dictionary->geometry;
+    atoms->preparation = dictionary->preparation;
+    atoms->samples = dictionary->atoms;
+    RGS_TRY(rgs_products_create(&atoms->samples, NULL, &atoms->memory, &atoms->products));
+    RGS_TRY(rgs_candidate_solve(context, &input, atoms));
+    RGS_TRY(rgs_candidate_connect(context, atoms, input.clusters));
+    RGS_TRY(rgs_candidate_embed(context, atoms, input.clusters));
+    return rgs_candidate_label(context, atoms);
+}
+
+static rogsure_status vote(rgs_context *context, const rogsure_dictionary *dictionary,
+                           const int32_t *atom_labels, const rogsure_sparse *const *coefficients,
+                           int32_t *labels)
+{
+    const int64_t k = dictionary->clusters;
+    RGS_SCRATCH(scratch);
+    double *votes = RGS_ALLOC(&scratch, double, k);
+    RGS_TRY(scratch.status);
+    for (int64_t i = 0; i < coefficients[0]->rows; i++) {
+        if (i % 4096 == 0)
+            RGS_TRY(rgs_progress(context, NULL, 0));
+        memset(votes, 0, (size_t)k * sizeof *votes);
+        int32_t best = -1;
+        for (int64_t t = 0; t < dictionary->atoms.views; t++) {
+            const rogsure_sparse *w = coefficients[t];
+            for (int64_t e = w->offsets[i]; e < w->offsets[i + 1]; e++) {
+                const int32_t label = atom_labels[w->indices[e]];
+                if (label < 0)
+                    continue;
+                votes[label] += fabs(w->values[e]);
+                best = best < 0 || votes[label] > votes[best] ? label : best;
+            }
+        }
+        labels[i] = best;
+    }
+    RGS_TRY(rgs_report_number(context, "clusters", (double)k));
+    return rgs_report_number(context, "converged", 1);
 }
 
 rogsure_status rogsure_dictionary_cluster(const rogsure_dictionary *dictionary,
@@ -142,13 +115,11 @@ rogsure_status rogsure_dictionary_cluster(const rogsure_dictionary *dictionary,
     RGS_TRY(rgs_dictionary_check_options(config));
 
     RGS_CONTEXT(context, config);
-    rgs_candidate atoms = {.recipe = &rgs_recipes[dictionary->geometry],
-                           .preparation = dictionary->preparation,
-                           .samples = dictionary->atoms,
-                           .parting = RGS_JOINED};
-    const rogsure_status status = label_samples(&context, dictionary, coefficients, &atoms, labels);
-    rgs_arena_free(&atoms.memory);
-    RGS_TRY(status);
+    RGS_CANDIDATE(atoms);
+    if (!dictionary->labels)
+        RGS_TRY(cut_atoms(&context, dictionary, &atoms));
+    RGS_TRY(vote(&context, dictionary, dictionary->labels ? dictionary->labels : atoms.labels,
+                 coefficients, labels));
     rgs_report_take(&context, report);
     return ROGSURE_OK;
 }

@@ -2,75 +2,30 @@
 #include "baselines/baselines.h"
 #include "classify/uos.h"
 #include "core/report.h"
-#include "model/direct.h"
 #include "model/outliers.h"
 #include "model/restore.h"
+#include "prepare/collisions.h"
 #include "prepare/noise.h"
-#include "recovery/repair.h"
-#include "selection/centres.h"
-#include "selection/choose.h"
+#include "selection/select.h"
+#include "selection/separation.h"
 
 typedef struct fit {
     rgs_context *context;
     rgs_arena *scratch;
     const rogsure_data *given;
     rogsure_model *model;
+    const rgs_method *method;
     rgs_order order;
-    rogsure_data data; /* the working samples */
     rgs_survey survey;
-    bool find_gross;
+    rgs_input input;
     int64_t removed; /* of the caller's rows, as outliers */
-    /* A method fills these, for the working samples. */
+    /* Clustering fills these, for the working samples. */
     rgs_preparation preparation;
     rgs_samples samples;
     int32_t *labels;
+    rgs_uos_kind description;
     rgs_mixture mixture;
-    rgs_representation found; /* by a direct method */
 } fit;
-
-typedef struct method {
-    rogsure_status (*cluster)(fit *f);
-    rgs_uos_kind kind;
-    bool sets_gross_errors_aside;
-} method;
-
-/* Where recovering the subspaces mends the labels, the clusters are described from L as well. */
-static rogsure_status repair(fit *f)
-{
-    RGS_SCRATCH(scratch);
-    rogsure_data cleaned;
-    bool accepted;
-    RGS_TRY(rgs_repair_or_recluster(f->context, &f->data, &f->survey, f->model->clusters,
-                                    !rgs_preparation_is_linear(&f->preparation), f->labels,
-                                    &scratch, &cleaned, &accepted));
-    RGS_TRY(rgs_report_number(f->context, "repaired", accepted));
-    if (!accepted)
-        return ROGSURE_OK;
-    return rgs_prepare_all(f->context, &f->preparation, &cleaned, f->scratch, &f->samples);
-}
-
-/* A graph misplaces samples where subspaces cross, and the subspaces themselves do not. They have
- * the last word only if they agree on most samples, which shows that they describe the clusters. */
-static rogsure_status reassign(fit *f)
-{
-    const int64_t n = f->samples.count, k = f->model->clusters;
-    int32_t *nearest = RGS_ALLOC_RAW(f->scratch, int32_t, n);
-    int64_t *balance =
-        RGS_ALLOC(f->scratch, int64_t, k); /* members that stay, less those that go */
-    RGS_TRY(f->scratch->status);
-    RGS_TRY(rgs_nearest_subspaces(f->context, &f->preparation, &f->samples, f->labels, k, nearest));
-    int64_t moved = 0;
-    for (int64_t i = 0; i < n; i++) {
-        moved += nearest[i] != f->labels[i];
-        balance[f->labels[i]] += nearest[i] == f->labels[i] ? 1 : -1;
-    }
-    bool trusted = moved <= n / 8;
-    for (int64_t c = 0; c < k; c++)
-        trusted &= balance[c] > 0;
-    if (trusted)
-        f->labels = nearest;
-    return rgs_report_number(f->context, "reassigned", trusted ? (double)moved : 0);
-}
 
 /* A sample may be present only in views that are switched off. */
 static void unlabel_blank_samples(const fit *f)
@@ -94,98 +49,81 @@ static rogsure_status number_clusters(const fit *f)
         if (label >= 0 && number[label] == 0)
             number[label] = ++seen;
     }
-    for (int64_t i = 0; i < f->data.samples; i++)
+    for (int64_t i = 0; i < f->input.data.samples; i++)
         f->labels[i] = f->labels[i] < 0 ? -1 : number[f->labels[i]] - 1;
     return ROGSURE_OK;
 }
 
-/* `clusters` is 0 if their number is to be estimated. */
-static rogsure_status begin_graph(fit *f, int64_t *clusters)
+static rogsure_status count_copies(fit *f)
 {
-    RGS_TRY(rgs_read_clusters(f->context, f->data.samples, true, clusters));
-    return f->survey.literal ? ROGSURE_OK : rgs_switch_off_noise(f->context, &f->data, &f->survey);
+    int32_t *copies = RGS_ALLOC(f->scratch, int32_t, f->order.count);
+    RGS_TRY(f->scratch->status);
+    for (int64_t i = 0; i < f->given->samples; i++)
+        if (f->order.place[i] >= 0)
+            copies[f->order.place[i]]++;
+    f->input.copies = copies;
+    return ROGSURE_OK;
 }
 
-static void adopt(fit *f, const rgs_candidate *winner)
+static rogsure_status report_selection(const fit *f, const rgs_selection *chosen)
 {
-    f->model->clusters = winner->spectrum.clusters;
-    f->preparation = winner->preparation;
-    f->samples = winner->samples;
-    f->labels = winner->labels;
-}
-
-static rogsure_status finish_graph(const fit *f, const rgs_candidate *winner)
-{
-    unlabel_blank_samples(f);
-    RGS_TRY(number_clusters(f));
+    rgs_context *context = f->context;
+    RGS_TRY(rgs_candidate_report(context, &chosen->graph));
+    RGS_TRY(rgs_report_choice(context, RGS_OPT_PROPOSAL, chosen->proposal));
+    RGS_TRY(rgs_report_number(context, "separation", chosen->separation));
     const double *embedding;
     int64_t rows, columns;
-    RGS_TRY(rogsure_report_matrix(f->context->report, "embedding", &embedding, &rows, &columns));
-    RGS_TRY(rgs_report_per_sample(f->context, "embedding", embedding, columns, &f->order));
-    return rgs_restore_graph(f->context, winner, &f->order, f->given, f->model);
-}
-
-static rogsure_status cluster_directly(fit *f)
-{
-    int64_t clusters;
-    RGS_TRY(begin_graph(f, &clusters));
-    rgs_candidate candidate = {0};
-    RGS_TRY(rgs_direct_cluster(f->context, &f->survey, &f->data, clusters, f->scratch, &candidate,
-                               &f->found));
-    adopt(f, &candidate);
-    return finish_graph(f, &candidate);
-}
-
-static rogsure_status cluster_robustly(fit *f)
-{
-    rgs_outliers outliers = {0};
-    if (rgs_option_is(f->context->config, RGS_OPT_ROBUST_OUTLIERS, RGS_ROBUST_OUTLIERS_REMOVE)) {
-        RGS_TRY(rgs_remove_outliers(f->context, &f->survey, &f->data, f->scratch, &f->order,
-                                    &outliers));
-        f->data.samples = f->order.count;
-        f->removed = outliers.removed;
-    }
-    RGS_TRY(cluster_directly(f));
-    return rgs_restore_outliers(f->context, &f->order, &outliers);
+    RGS_TRY(rogsure_report_matrix(context->report, "embedding", &embedding, &rows, &columns));
+    return rgs_report_per_sample(context, "embedding", embedding, columns, &f->order);
 }
 
 static rogsure_status cluster_by_graph(fit *f)
 {
     rgs_context *context = f->context;
-    int64_t clusters;
-    RGS_TRY(begin_graph(f, &clusters));
-    rgs_candidate winner;
-    RGS_TRY(rgs_choose_and_cluster(context, &f->survey, &f->data, clusters, f->scratch, &winner));
-    adopt(f, &winner);
-    if (winner.recipe == &rgs_recipes[RGS_GEOMETRY_CLOUD] &&
-        rgs_option_is(context->config, RGS_OPT_CUT, RGS_AUTO))
-        RGS_TRY(rgs_label_by_centres(context, &winner));
-    bool damaged = false;
-    if (f->find_gross)
-        RGS_TRY(rgs_repair_is_due(&f->data, &f->survey, f->model->clusters, f->labels, &damaged));
-    if (damaged)
-        RGS_TRY(repair(f));
-    RGS_TRY(rgs_report_coefficients(context, &winner.coefficients));
-    RGS_TRY(rgs_candidate_report(context, &winner));
-    if (winner.recipe == &rgs_recipes[RGS_GEOMETRY_SUBSPACES] && !damaged)
-        RGS_TRY(reassign(f));
-    return finish_graph(f, &winner);
+    rgs_outliers outliers = {0};
+    if (f->method->has_outlier_rule &&
+        rgs_option_is(context->config, RGS_OPT_ROBUST_OUTLIERS, RGS_ROBUST_OUTLIERS_REMOVE)) {
+        RGS_TRY(rgs_remove_outliers(context, &f->input, f->scratch, &f->order, &outliers));
+        f->input.data.samples = f->order.count;
+        f->removed = outliers.removed;
+    }
+    RGS_TRY(rgs_read_clusters(context, f->order.count, true, &f->input.clusters));
+    RGS_TRY(count_copies(f));
+    if (!f->survey.literal)
+        RGS_TRY(rgs_switch_off_noise(context, &f->input.data, &f->survey));
+
+    rgs_selection chosen;
+    RGS_TRY(rgs_select_partition(context, &f->input, f->scratch, &chosen));
+    RGS_TRY(report_selection(f, &chosen));
+    f->model->clusters = chosen.graph.spectrum.clusters;
+    f->model->by_centres =
+        chosen.proposal == RGS_PROPOSAL_CENTRES && chosen.separation < RGS_CLEAR_SEPARATION;
+    f->model->geometry = chosen.graph.geometry;
+    f->preparation = chosen.graph.preparation;
+    f->samples = chosen.graph.samples;
+    f->labels = chosen.graph.labels;
+    if (chosen.proposal == RGS_PROPOSAL_NEIGHBOURS) /* no subspace describes a ring */
+        f->description = RGS_UOS_LANDMARKS;
+
+    unlabel_blank_samples(f);
+    RGS_TRY(number_clusters(f));
+    RGS_TRY(rgs_restore_graph(context, &chosen.graph, &f->order, f->given, f->model));
+    return rgs_restore_outliers(context, &f->order, &outliers);
 }
 
 static rogsure_status cluster_by_baseline(fit *f)
 {
-    RGS_TRY(rgs_read_clusters(f->context, f->data.samples, false, &f->model->clusters));
+    RGS_TRY(rgs_read_clusters(f->context, f->input.data.samples, false, &f->model->clusters));
     RGS_TRY(
         rgs_preparation_fit(f->context, &f->survey, RGS_SCALING_RAW, f->scratch, &f->preparation));
-    RGS_TRY(rgs_prepare_all(f->context, &f->preparation, &f->data, f->scratch, &f->samples));
+    RGS_TRY(rgs_prepare_all(f->context, &f->preparation, &f->input.data, f->scratch, &f->samples));
     const rgs_matrix x = rgs_matrix_alloc(f->scratch, f->samples.count, f->samples.width);
     f->labels = RGS_ALLOC(f->scratch, int32_t, x.rows);
     RGS_TRY(f->scratch->status);
     for (int64_t e = 0; e < x.rows * x.columns; e++)
         x.values[e] = f->samples.values[e];
-    RGS_TRY(rgs_baseline(f->context,
-                         (rgs_method_name)rgs_option_integer(f->context->config, RGS_OPT_METHOD),
-                         &x, f->model->clusters, f->scratch, f->labels, &f->mixture));
+    RGS_TRY(rgs_baseline(f->context, f->method->name, &x, f->model->clusters, f->scratch, f->labels,
+                         &f->mixture));
 
     /* The rest of its report is in the units and order of the prepared samples, and would mislead.
      */
@@ -196,27 +134,10 @@ static rogsure_status cluster_by_baseline(fit *f)
     return rgs_report_convergence(f->context, "the clustering", converged > 0);
 }
 
-/* In the order of the option's choices. */
-static const method methods[] = {
-    {cluster_by_graph, RGS_UOS_SUBSPACES, true},     /* rogsure */
-    {cluster_by_graph, RGS_UOS_SUBSPACES, true},     /* rosure */
-    {cluster_by_graph, RGS_UOS_SUBSPACES, false},    /* jssc */
-    {cluster_by_baseline, RGS_UOS_CENTROIDS, false}, /* kmeans */
-    {cluster_by_baseline, RGS_UOS_MIXTURE, false},   /* gmm */
-    {cluster_by_baseline, RGS_UOS_CENTROIDS, false}, /* hca */
-    {cluster_directly, RGS_UOS_SUBSPACES, false},    /* mssc */
-    {cluster_directly, RGS_UOS_SUBSPACES, false},    /* mlrr */
-    {cluster_directly, RGS_UOS_LANDMARKS, false},    /* kmssc */
-    {cluster_directly, RGS_UOS_LANDMARKS, false},    /* kmlrr */
-    {cluster_directly, RGS_UOS_SUBSPACES, false},    /* ltmsc */
-    {cluster_robustly, RGS_UOS_SUBSPACES, false},    /* robust-ssc */
-    {cluster_directly, RGS_UOS_LANDMARKS, false},    /* knn */
-};
-
 static rogsure_status report_samples(const fit *f)
 {
     rgs_context *context = f->context;
-    const int64_t views = f->data.views;
+    const int64_t views = f->input.data.views;
     double *weights = RGS_ALLOC(f->scratch, double, views);
     double *gross = RGS_ALLOC(f->scratch, double, views);
     double *scores = RGS_ALLOC(f->scratch, double, f->samples.count);
@@ -246,26 +167,27 @@ static rogsure_status run_fit(const rogsure_data *data, const rogsure_config *co
     RGS_CONTEXT(context, config);
     RGS_SCRATCH(scratch);
     fit f = {.context = &context, .scratch = &scratch, .given = data, .model = model};
-    const method *chosen = &methods[rgs_option_integer(config, RGS_OPT_METHOD)];
-    const bool literal = chosen->cluster == cluster_by_baseline ||
-                         rgs_option_is(config, RGS_OPT_PRESET, RGS_PRESET_PAPER);
-    /* The ADMM has its own way with gross errors. */
-    f.find_gross = chosen->sets_gross_errors_aside &&
-                   rgs_option_is(config, RGS_OPT_GROSS_ERRORS, RGS_AUTO) &&
-                   !rgs_option_is(config, RGS_OPT_SOLVER, RGS_SOLVER_ADMM);
+    f.method = rgs_read_method(config);
+    f.description = f.method->description;
+    const bool literal =
+        !f.method->represent || rgs_option_is(config, RGS_OPT_PRESET, RGS_PRESET_PAPER);
+    const bool find_gross =
+        rgs_fit_adapts(config) && rgs_option_is(config, RGS_OPT_GROSS_ERRORS, RGS_AUTO);
 
     rogsure_data folded;
     RGS_TRY(rgs_data_fold(data, &scratch, &folded));
     RGS_TRY(rgs_order_samples(&context, &folded, literal, &scratch, &f.order));
-    f.data = rgs_data_select(&folded, f.order.row, f.order.count);
+    f.input = (rgs_input){&f.survey, rgs_data_select(&folded, f.order.row, f.order.count),
+                          .may_have_errors = find_gross};
+    RGS_TRY(rgs_mute_collisions(&f.input.data, &scratch));
     /* In a single sample every feature is constant, and must not be discounted for it. */
-    RGS_TRY(rgs_survey_take(&context, &f.data, literal || f.order.count == 1, f.find_gross,
+    RGS_TRY(rgs_survey_take(&context, &f.input.data, literal || f.order.count == 1, find_gross,
                             &scratch, &f.survey));
-    RGS_TRY(chosen->cluster(&f));
+    RGS_TRY(f.method->represent ? cluster_by_graph(&f) : cluster_by_baseline(&f));
     for (int64_t i = 0; i < data->samples; i++)
         model->labels[i] = f.order.place[i] < 0 ? -1 : f.labels[f.order.place[i]];
     RGS_TRY(rgs_uos_build(&context, &f.preparation, &f.samples, f.labels, model->clusters,
-                          chosen->kind, &f.mixture, &model->uos));
+                          f.description, &f.mixture, &model->uos));
     RGS_TRY(report_samples(&f));
     rgs_report_take(&context, &model->report);
     return ROGSURE_OK;

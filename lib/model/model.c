@@ -17,12 +17,9 @@ rogsure_status rogsure_model_shape(const rogsure_model *model, int64_t *samples,
                                    int64_t *clusters)
 {
     RGS_REQUIRE(model);
-    if (samples)
-        *samples = model->samples;
-    if (views)
-        *views = model->views;
-    if (clusters)
-        *clusters = model->clusters;
+    rgs_give(samples, model->samples);
+    rgs_give(views, model->views);
+    rgs_give(clusters, model->clusters);
     return ROGSURE_OK;
 }
 

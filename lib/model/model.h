@@ -6,6 +6,7 @@
 #include <rogsure/uos.h>
 
 #include "core/matrix.h"
+#include "core/options.h"
 #include "linalg/sparse.h"
 
 struct rogsure_model {
@@ -13,6 +14,8 @@ struct rogsure_model {
     int64_t samples, views, clusters;
     int64_t *features; /* per view */
     int32_t *labels;
+    rgs_geometry geometry;
+    bool by_centres; /* each label is that of the nearest centre, among clusters that overlap */
     rogsure_sparse *coefficients; /* per view; NULL for a method without a graph */
     rogsure_sparse affinity;
     rgs_matrix *errors; /* E per view in the caller's units, if the solver found it; else NULL */

@@ -30,26 +30,21 @@ static rogsure_status read_findings(const rgs_context *context, const rgs_order 
     return rogsure_report_number(context->report, "outlier_threshold", &outliers->threshold);
 }
 
-static rogsure_status apply_rule(rgs_context *context, const rgs_survey *survey,
-                                 const rogsure_data *data)
+static rogsure_status apply_rule(rgs_context *context, const rgs_input *input)
 {
-    const int geometry = (int)rgs_option_or(context->config, RGS_OPT_GEOMETRY, RGS_GEOMETRY_PLAIN);
-    rgs_candidate trial = {0};
-    rogsure_status status =
-        rgs_candidate_prepare(context, survey, data, (rgs_geometry)geometry, &trial);
-    if (status == ROGSURE_OK)
-        status = rgs_report_outliers(
-            context, &(rgs_prepared){&trial.preparation, &trial.samples, &trial.products, data});
-    rgs_arena_free(&trial.memory);
-    return status;
+    RGS_CANDIDATE(trial);
+    RGS_TRY(
+        rgs_candidate_prepare(context, input, rgs_read_geometry(context->config), NULL, &trial));
+    const rgs_prepared prepared = {&trial.preparation, &trial.samples, &trial.products,
+                                   .data = &input->data};
+    return rgs_report_outliers(context, &prepared);
 }
 
-rogsure_status rgs_remove_outliers(rgs_context *context, const rgs_survey *survey,
-                                   const rogsure_data *data, rgs_arena *arena, rgs_order *order,
-                                   rgs_outliers *outliers)
+rogsure_status rgs_remove_outliers(rgs_context *context, const rgs_input *input, rgs_arena *arena,
+                                   rgs_order *order, rgs_outliers *outliers)
 {
     const int64_t n = order->count, given = n + order->unusable + order->duplicates;
-    RGS_TRY(apply_rule(context, survey, data));
+    RGS_TRY(apply_rule(context, input));
     RGS_TRY(read_findings(context, order, arena, outliers));
     int32_t *moved = RGS_ALLOC_RAW(arena, int32_t, n);
     order->place = RGS_CLONE(arena, int32_t, order->place, given);

@@ -3,7 +3,7 @@
 #define RGS_MODEL_OUTLIERS_H
 
 #include "prepare/order.h"
-#include "prepare/survey.h"
+#include "selection/input.h"
 
 /* What the rule found among all working samples. Zeroed if it has not been applied. */
 typedef struct rgs_outliers {
@@ -14,9 +14,8 @@ typedef struct rgs_outliers {
 } rgs_outliers;
 
 /* Takes the flagged samples out of `order`, in place, as if they were unusable. */
-rogsure_status rgs_remove_outliers(rgs_context *context, const rgs_survey *survey,
-                                   const rogsure_data *data, rgs_arena *arena, rgs_order *order,
-                                   rgs_outliers *outliers);
+rogsure_status rgs_remove_outliers(rgs_context *context, const rgs_input *input, rgs_arena *arena,
+                                   rgs_order *order, rgs_outliers *outliers);
 
 /* Reports the rule's findings by the caller's rows: those that led to a removal, or else those of
  * the fit, if its form has any. */

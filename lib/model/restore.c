@@ -124,7 +124,7 @@ rogsure_status rgs_restore_graph(rgs_context *context, const rgs_candidate *cand
     RGS_SCRATCH(scratch);
     int32_t *first_place = RGS_ALLOC_RAW(&scratch, int32_t, n); /* -1 for duplicates too */
     model->coefficients = RGS_ALLOC(arena, rogsure_sparse, model->views);
-    const rgs_matrix *found = candidate->coefficients.errors;
+    const rgs_matrix *found = candidate->found.errors;
     if (found && only_scales_rows(&candidate->preparation))
         model->errors = RGS_ALLOC(arena, rgs_matrix, model->views);
     RGS_TRY(scratch.status);
@@ -133,7 +133,7 @@ rogsure_status rgs_restore_graph(rgs_context *context, const rgs_candidate *cand
         first_place[i] =
             order->place[i] >= 0 && order->row[order->place[i]] == i ? order->place[i] : -1;
 
-    const rogsure_sparse *w = candidate->coefficients.w;
+    const rogsure_sparse *w = candidate->found.w;
     for (int64_t t = 0, alike; t < model->views; t += alike) {
         for (alike = 1; t + alike < model->views && w[t + alike].indices == w[t].indices;)
             alike++;

@@ -1,2 +1,2 @@
-sources += files('absent.c', 'nearest.c', 'pools.c', 'products.c')
-kernel_sources += files('scan_kernel.c')
+sources += files('absent.c', 'cells.c', 'nearest.c', 'products.c')
+kernel_sources += files('products_kernel.c', 'scan_kernel.c')

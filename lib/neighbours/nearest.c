@@ -33,9 +33,8 @@ static rogsure_status search_block(void *argument, int64_t first, int64_t end, i
     rgs_random random = rgs_random_stream(job->context->seed, (uint64_t)first);
     const int64_t drawn = rgs_random_below(&random, job->products->atoms + window) - window;
     const int64_t start = RGS_MAX(0, RGS_MIN(drawn, job->products->atoms - window));
-    RGS_DISPATCH(job->context->isa, rgs_scan)
-    (job->products, job->search.score, start, start + window, queries, end - first,
-     job->scratch + worker * rgs_scan_scratch(job->products));
+    rgs_scan(job->context->isa, job->products, job->search.score, start, start + window, queries,
+             end - first, job->scratch + worker * rgs_scan_scratch(job->products));
     for (int64_t q = 0; q < end - first; q++)
         for (int64_t h = 0; h < count; h++) {
             job->nearest->indices[(first + q) * count + h] = rgs_hit_atom(storage[q].hits[h]);

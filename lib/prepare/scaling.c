@@ -1,15 +1,21 @@
-/* Choosing each view's map from its survey. docs/defaults.md explains the rules. */
+/* Choosing each view's map from its survey. docs/preparation.md explains the rules. */
 #include <math.h>
 #include <string.h>
 
 #include "core/numbers.h"
 #include "linalg/pca.h"
 #include "linalg/vector.h"
-#include "prepare/survey.h"
+#include "prepare/scaling.h"
 
 /* The constant appended to a cloud's rows, over their typical length. It keeps a row's distance
  * from the centre in its direction, which scaling to unit length would otherwise discard. */
 static const double LIFT = 0.7;
+
+/* Features in one unit seldom differ this much in spread, and features in several often do. */
+static const double DOMINANCE = 3;
+
+/* A feature with more values than this counts as continuous. */
+enum { MOST_LEVELS = 40 };
 
 /* The top directions are damped to the strength of the last of them, but not below this share of
  * the first, where noise would take over. */
@@ -37,7 +43,37 @@ static bool has_skewed_magnitudes(const rgs_view_survey *view, double *scratch)
 static bool has_dominant_features(double *deviations, int64_t count)
 {
     const double overall = sqrt(rgs_ddot(deviations, deviations, count) / (double)count);
-    return overall > 3 * rgs_median(deviations, count);
+    return overall > DOMINANCE * rgs_select(deviations, count, (count - 1) / 2);
+}
+
+double rgs_feature_step(const rgs_view_survey *view, int64_t feature)
+{
+    double levels[MOST_LEVELS], step = INFINITY;
+    int count = 0;
+    for (int64_t i = 0; i < view->rows.rows; i++) {
+        const double x = rgs_row(&view->rows, i)[feature];
+        int level = 0;
+        while (level < count && levels[level] != x)
+            level++;
+        if (level < count)
+            continue;
+        /* So few levels would almost surely have repeated within half as many rows. */
+        if (count == MOST_LEVELS || (count == i && 2 * count == MOST_LEVELS))
+            return 0;
+        levels[count++] = x;
+    }
+    for (int a = 0; a < count; a++)
+        for (int b = 0; b < a; b++)
+            step = RGS_MIN(step, fabs(levels[a] - levels[b]));
+    return count > 1 ? step : 0;
+}
+
+/* What standardising divides by. Divided by less than its step, a yes/no feature would make two
+ * sharp clusters of any data. `deviation` is that after any root. */
+static double spread_of(const rgs_view_survey *view, int64_t feature, double deviation)
+{
+    const double given = view->moments.deviation[feature];
+    return given > 0 ? deviation * fmax(1, rgs_feature_step(view, feature) / given) : 0;
 }
 
 /* `root` and `standardise` are 0, 1 or NaN for auto. */
@@ -52,7 +88,6 @@ static rogsure_status fit_cloud(const rgs_view_survey *view, double root, double
     RGS_TRY(arena->status);
 
     map->root = isnan(root) ? has_skewed_magnitudes(view, sorted) : root > 0;
-    map->unit_first = rgs_view_is_sparse(view);
     rgs_moments moments = view->moments;
     if (map->root || map->unit_first)
         RGS_TRY(rgs_survey_moments(view, map, isa, arena, &moments));
@@ -62,10 +97,10 @@ static rogsure_status fit_cloud(const rgs_view_survey *view, double root, double
         varying > 0 &&
         (isnan(standardise) ? !map->unit_first && has_dominant_features(sorted, varying)
                             : standardise > 0);
-    const double least = map->standardised ? 0.1 * rgs_median(sorted, varying) : 0;
     double squared_length = 0;
     for (int64_t j = 0; j < m; j++) {
-        scale[j] = map->standardised ? 1 / fmax(moments.deviation[j], least) : 1;
+        const double spread = map->standardised ? spread_of(view, j, moments.deviation[j]) : 1;
+        scale[j] = spread > 0 ? 1 / spread : 0;
         squared_length += pow(scale[j] * moments.deviation[j], 2);
     }
     if (squared_length > 0)
@@ -121,9 +156,10 @@ static rogsure_status fit_raw(const rgs_survey *survey, const rgs_view_survey *v
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_preparation_fit(rgs_context *context, const rgs_survey *survey,
-                                   rgs_scaling scaling, rgs_arena *arena,
-                                   rgs_preparation *preparation)
+/* The last two flags are those of rgs_undistorted_cloud. The options prevail over them. */
+static rogsure_status fit_maps(rgs_context *context, const rgs_survey *survey, rgs_scaling scaling,
+                               bool undistorted, bool standardised, rgs_arena *arena,
+                               rgs_preparation *preparation)
 {
     const int64_t views = survey->views;
     RGS_SCRATCH(scratch);
@@ -140,6 +176,13 @@ rogsure_status rgs_preparation_fit(rgs_context *context, const rgs_survey *surve
         *map = (rgs_view_map){.intake = view->intake,
                               .unit_first = rgs_preparation_is_linear(preparation),
                               .weight = view->weight};
+        if (undistorted) {
+            root[t] = root[t] > 0;
+            if (isnan(standardise[t]))
+                standardise[t] = standardised && !rgs_view_is_text(view);
+        } else if (scaling == RGS_SCALING_CLOUD) {
+            map->unit_first = rgs_view_is_sparse(view);
+        }
         if (scaling == RGS_SCALING_RAW)
             RGS_TRY(fit_raw(survey, view, arena, map));
         else if (scaling == RGS_SCALING_CLOUD)
@@ -148,4 +191,18 @@ rogsure_status rgs_preparation_fit(rgs_context *context, const rgs_survey *surve
             RGS_TRY(fit_damping(context, view, arena, map));
     }
     return rgs_preparation_lay_out(preparation, arena);
+}
+
+rogsure_status rgs_preparation_fit(rgs_context *context, const rgs_survey *survey,
+                                   rgs_scaling scaling, rgs_arena *arena,
+                                   rgs_preparation *preparation)
+{
+    return fit_maps(context, survey, scaling, false, false, arena, preparation);
+}
+
+rogsure_status rgs_undistorted_cloud(rgs_context *context, const rgs_survey *survey,
+                                     bool standardised, rgs_arena *arena,
+                                     rgs_preparation *preparation)
+{
+    return fit_maps(context, survey, RGS_SCALING_CLOUD, true, standardised, arena, preparation);
 }

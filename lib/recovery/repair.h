@@ -24,12 +24,4 @@ typedef struct rgs_repaired {
 rogsure_status rgs_repair(rgs_context *context, const rogsure_data *data, int64_t clusters,
                           int32_t *labels, rgs_arena *arena, rgs_repaired *result);
 
-/* Repairs, then clusters L afresh and keeps the better result if the first is suspect, has a tiny
- * cluster, or if it shows that samples labelled `as_clouds` lie in subspaces. If accepted,
- * `cleaned` is L, in `arena`. */
-rogsure_status rgs_repair_or_recluster(rgs_context *context, const rogsure_data *data,
-                                       const rgs_survey *survey, int64_t clusters, bool as_clouds,
-                                       int32_t *labels, rgs_arena *arena, rogsure_data *cleaned,
-                                       bool *accepted);
-
 #endif

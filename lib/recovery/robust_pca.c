@@ -12,7 +12,8 @@
 #include "linalg/vector.h"
 
 /* Singular values in units of the largest that noise would have: from which a direction is added,
- * and that the weakest must reach in a low-rank matrix. */
+ * and that the weakest must reach in a low-rank matrix. The first allows for the scatter of that
+ * largest value; the second is above the fading spectra of descriptors. */
 #define SIGNIFICANT 1.2
 #define DISTINCT 2.5
 /* An error lies this many limits out: about 6 standard deviations of the noise. */

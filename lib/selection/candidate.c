@@ -1,155 +1,92 @@
 #include "selection/candidate.h"
 
-#include "core/numbers.h"
 #include "core/report.h"
+#include "methods/bisparse.h"
 #include "neighbours/absent.h"
-#include "selection/cloud.h"
 
-/* A thin cloud needs no wide edges if its short ones alone give this rise (see rgs_spectrum). */
-static const double CLEAR_RISE = 3;
-
-/* Many clusters in many features are not taken for thin shapes, which saves a graph. */
-enum { MOST_SHAPES = 6, SHAPE_FEATURES = 10 };
-
-/* Wide edges are kept for subspaces if they take the gap to this share of what it was. In
- * a few features they would do so for any data, by joining sectors of directions. */
-static const double WIDE_GAIN = 0.85;
-enum { WIDE_FROM_FEATURES = 8 };
-
-rogsure_status rgs_candidate_prepare(rgs_context *context, const rgs_survey *survey,
-                                     const rogsure_data *data, rgs_geometry geometry,
+rogsure_status rgs_candidate_prepare(rgs_context *context, const rgs_input *input,
+                                     rgs_geometry geometry, const rgs_preparation *preparation,
                                      rgs_candidate *candidate)
 {
     rgs_arena *arena = &candidate->memory;
-    const rgs_recipe *recipe = candidate->recipe = &rgs_recipes[geometry];
-    RGS_TRY(rgs_preparation_fit(context, survey, recipe->scaling, arena, &candidate->preparation));
-    RGS_TRY(rgs_prepare_all(context, &candidate->preparation, data, arena, &candidate->samples));
+    const rgs_recipe *recipe = &rgs_recipes[candidate->geometry = geometry];
+    RGS_TRY(preparation ? rgs_preparation_copy(preparation, arena, &candidate->preparation)
+                        : rgs_preparation_fit(context, input->survey, recipe->scaling, arena,
+                                              &candidate->preparation));
+    RGS_TRY(rgs_prepare_all(context, &candidate->preparation, &input->data, arena,
+                            &candidate->samples));
     RGS_TRY(rgs_products_create(&candidate->samples, NULL, arena, &candidate->products));
-    if (!survey->literal)
-        RGS_TRY(rgs_fill_absent_views(context, &candidate->products,
-                                      rgs_similarity(recipe->penalty), &candidate->samples));
-    return ROGSURE_OK;
+    if (input->survey->literal)
+        return ROGSURE_OK;
+    return rgs_fill_absent_views(context, &candidate->products, rgs_similarity(recipe->penalty),
+                                 &candidate->samples);
 }
 
-rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_survey *survey,
-                                   const rogsure_data *data, rgs_geometry geometry,
-                                   int64_t clusters, rgs_candidate *candidate)
+rogsure_status rgs_candidate_solve(rgs_context *context, const rgs_input *input,
+                                   rgs_candidate *candidate)
 {
     rgs_arena *arena = &candidate->memory;
-    RGS_TRY(rgs_candidate_prepare(context, survey, data, geometry, candidate));
-    const rgs_request request = {data->views, rgs_recipes[geometry].penalty, true, clusters};
-    RGS_TRY(rgs_find_coefficients(context, &candidate->products, request, arena,
-                                  &candidate->coefficients));
+    const rgs_recipe *recipe = &rgs_recipes[candidate->geometry];
+    const rgs_prepared prepared = {
+        &candidate->preparation,    &candidate->samples,         &candidate->products, &input->data,
+        .penalty = recipe->penalty, .clusters = input->clusters, .shuffled = true};
+    RGS_TRY(rgs_represent(context, &prepared, arena, &candidate->found));
+    if (!rgs_read_method(context->config)->bisparse)
+        return ROGSURE_OK;
 
     /* A view that is switched off has no say: it would empty a product. */
     const int64_t views = candidate->products.views;
     rogsure_sparse *used = RGS_ALLOC(arena, rogsure_sparse, views);
     RGS_TRY(arena->status);
     for (int64_t t = 0; t < views; t++)
-        used[t] = candidate->coefficients.w[candidate->products.view[t].number];
+        used[t] = candidate->found.w[candidate->products.view[t].number];
     return rgs_fuse(context, used, views, rgs_read_fusion(context->config), arena,
-                    &candidate->fused);
+                    &candidate->found.edges);
+}
+
+static void choose_settings(const rgs_context *context, rgs_candidate *candidate, int64_t clusters)
+{
+    candidate->settings = rgs_recipe_affinity(context->config, candidate->geometry,
+                                              candidate->samples.count, clusters);
+}
+
+static rgs_cut_settings read_cut(const rgs_context *context, const rgs_candidate *candidate,
+                                 int64_t clusters)
+{
+    rgs_cut_settings cut =
+        rgs_read_cut(context->config, rgs_recipes[candidate->geometry].cut, clusters);
+    cut.families = candidate->geometry == RGS_GEOMETRY_CLOUD;
+    return cut;
+}
+
+rogsure_status rgs_candidate_edges(rgs_context *context, rgs_candidate *candidate, int64_t clusters,
+                                   rgs_arena *arena, rogsure_sparse *directed)
+{
+    choose_settings(context, candidate, clusters);
+    return rgs_directed_edges(context, &candidate->found.edges, candidate->settings, arena,
+                              directed);
 }
 
 rogsure_status rgs_candidate_connect(rgs_context *context, rgs_candidate *candidate,
-                                     const rgs_recipe *recipe, int64_t clusters,
-                                     rogsure_sparse *affinity)
+                                     int64_t clusters)
 {
-    return rgs_affinity(
-        context, &candidate->fused,
-        rgs_recipe_affinity(context->config, recipe, candidate->samples.count, clusters),
-        &candidate->memory, affinity);
-}
-
-/* Makes the candidate's graph of `near` and of `wide`, which may be NULL, and embeds it. */
-static rogsure_status embed_edges(rgs_context *context, rgs_candidate *candidate, int64_t clusters,
-                                  const rogsure_sparse *near, const rogsure_sparse *wide)
-{
-    const rgs_recipe *recipe = candidate->recipe;
-    rgs_affinity_settings settings =
-        rgs_recipe_affinity(context->config, recipe, near->rows, clusters);
-    settings.wide = wide;
-    settings.wide_weight = recipe->wide_weight;
-    candidate->edges = settings.edges;
-    RGS_TRY(rgs_affinity(context, near, settings, &candidate->memory, &candidate->affinity));
-    rgs_cut_settings cut = rgs_read_cut(context->config, recipe->cut, clusters);
-    /* Only a thin cloud, or one of blobs, has its coefficients altered. */
-    cut.families = recipe->scaling == RGS_SCALING_CLOUD && near == &candidate->fused;
-    return rgs_embed(context, &candidate->affinity, cut, &candidate->memory, &candidate->spectrum);
-}
-
-static rogsure_status embed_widened(rgs_context *context, rgs_candidate *candidate,
-                                    int64_t clusters)
-{
-    RGS_SCRATCH(scratch);
-    rogsure_sparse wide;
-    RGS_TRY(rgs_find_wide_edges(context, &candidate->products,
-                                rgs_similarity(candidate->recipe->penalty), clusters, &scratch,
-                                &wide));
-    return embed_edges(context, candidate, clusters, &candidate->fused, &wide);
-}
-
-/* The graph for thin shapes if it shows the clusters clearly, and otherwise the general one. */
-static rogsure_status embed_shapes(rgs_context *context, rgs_candidate *candidate,
-                                   const rgs_metric *metric, int64_t clusters)
-{
-    const rogsure_sparse *fused = &candidate->fused;
-    RGS_SCRATCH(scratch);
-    rogsure_sparse faded;
-    bool thin = false;
-    if (clusters <= MOST_SHAPES || candidate->samples.width <= SHAPE_FEATURES)
-        RGS_TRY(rgs_fade_long_edges(context, metric, fused, &scratch, &faded, &thin));
-    if (thin || clusters == 0) {
-        RGS_TRY(embed_edges(context, candidate, clusters, thin ? &faded : fused, NULL));
-        /* A graph that crumbles into many pieces shows small rises by chance. */
-        if (clusters > 0 && candidate->spectrum.rise > RGS_MAX(CLEAR_RISE, (double)clusters))
-            candidate->parting = RGS_DISTANT;
-        if (clusters == 0 || candidate->parting == RGS_DISTANT)
-            return ROGSURE_OK;
-    }
-    return embed_widened(context, candidate, clusters);
-}
-
-/* Blobs prevail, unless the graph estimates more clusters: blobs may be families of those. */
-static rogsure_status embed_cloud(rgs_context *context, rgs_candidate *candidate, int64_t clusters)
-{
-    const rgs_metric metric = {&candidate->preparation, &candidate->products};
-    RGS_SCRATCH(scratch);
-    rgs_blobs blobs;
-    candidate->parting = RGS_JOINED;
-    RGS_TRY(rgs_find_blobs(context, &metric, clusters, &scratch, &blobs));
-    if (blobs.count == 0 || clusters == 0)
-        RGS_TRY(embed_shapes(context, candidate, &metric, clusters));
-    if (blobs.count == 0 || (clusters == 0 && blobs.count < candidate->spectrum.clusters))
-        return ROGSURE_OK;
-    candidate->parting = blobs.parting;
-    rogsure_sparse inside, ties;
-    RGS_TRY(rgs_confine_edges(context, &blobs, &candidate->fused, &scratch, &inside, &ties));
-    return embed_edges(context, candidate, blobs.count, &inside, &ties);
+    choose_settings(context, candidate, clusters);
+    rgs_arena *arena = &candidate->memory;
+    const rogsure_sparse *edges = &candidate->found.edges;
+    /* The published affinity of a low-rank W includes its diagonal, which can decide the result.
+     * The refined cut moves samples by their edges, and needs a graph without. */
+    if (rgs_read_method(context->config)->bisparse ||
+        !rgs_option_is(context->config, RGS_OPT_PRESET, RGS_PRESET_PAPER) ||
+        candidate->settings.kind != RGS_AFFINITY_PLAIN ||
+        read_cut(context, candidate, 0).kind == RGS_CUT_REFINED)
+        return rgs_affinity(context, edges, candidate->settings, arena, &candidate->affinity);
+    return rgs_affinity_with_loops(context, edges, arena, &candidate->affinity);
 }
 
 rogsure_status rgs_candidate_embed(rgs_context *context, rgs_candidate *candidate, int64_t clusters)
 {
-    const rgs_recipe *recipe = candidate->recipe;
-    const rgs_affinity_kind kind =
-        rgs_recipe_affinity(context->config, recipe, candidate->samples.count, clusters).kind;
-    if (recipe->scaling == RGS_SCALING_CLOUD && kind == RGS_AFFINITY_REFINED)
-        return embed_cloud(context, candidate, clusters);
-    RGS_TRY(embed_edges(context, candidate, clusters, &candidate->fused, NULL));
-    if (recipe->wide_weight == 0 || kind != recipe->affinity || clusters == 0 ||
-        candidate->samples.width < WIDE_FROM_FEATURES || candidate->spectrum.gap < RGS_CLEAR_GAP)
-        return ROGSURE_OK;
-
-    /* The graph of a densely sampled plane is a thin ring, easier to cut across than to cut off.
-     * Wide edges mend that, but harm crowded subspaces, so they must earn their place. */
-    const rogsure_sparse narrow = candidate->affinity;
-    const rgs_spectrum before = candidate->spectrum;
-    RGS_TRY(embed_widened(context, candidate, clusters));
-    if (candidate->spectrum.gap > WIDE_GAIN * before.gap) {
-        candidate->affinity = narrow;
-        candidate->spectrum = before;
-    }
-    return ROGSURE_OK;
+    return rgs_embed(context, &candidate->affinity, read_cut(context, candidate, clusters),
+                     &candidate->memory, &candidate->spectrum);
 }
 
 rogsure_status rgs_candidate_label(rgs_context *context, rgs_candidate *candidate)
@@ -176,10 +113,11 @@ static rogsure_status report_cloud(rgs_context *context, const rgs_preparation *
 
 rogsure_status rgs_candidate_report(rgs_context *context, const rgs_candidate *candidate)
 {
-    RGS_TRY(rgs_report_text(context, "geometry", candidate->recipe->name));
-    if (candidate->recipe->scaling == RGS_SCALING_CLOUD)
+    RGS_TRY(rgs_report_representation(context, &candidate->found));
+    RGS_TRY(rgs_report_choice(context, RGS_OPT_GEOMETRY, candidate->geometry));
+    if (candidate->geometry == RGS_GEOMETRY_CLOUD)
         RGS_TRY(report_cloud(context, &candidate->preparation));
     if (!rgs_option_is(context->config, RGS_OPT_AFFINITY, RGS_AFFINITY_PLAIN))
-        RGS_TRY(rgs_report_number(context, "edges", (double)candidate->edges));
+        RGS_TRY(rgs_report_number(context, "edges", (double)candidate->settings.edges));
     return rgs_report_cut(context, &candidate->affinity, &candidate->spectrum, candidate->labels);
 }

@@ -1,26 +1,16 @@
-/* The edges by which a cloud's graph departs from its coefficients. Results live in `arena`. */
+/* The graphs that are made from more than a candidate's coefficients. */
 #ifndef RGS_SELECTION_CLOUD_H
 #define RGS_SELECTION_CLOUD_H
 
-#include "linalg/sparse.h"
-#include "neighbours/scan.h"
-#include "selection/blobs.h"
+#include "selection/candidate.h"
 
-/* A few edges drawn from each sample's n / k nearest, weighted by how much nearer they are than the
- * last of those. They hold together a cluster whose close neighbourhoods fall apart. */
-rogsure_status rgs_find_wide_edges(rgs_context *context, const rgs_products *products,
-                                   rgs_score score, int64_t clusters, rgs_arena *arena,
-                                   rogsure_sparse *wide);
+/* Sets the affinity of a solved candidate to the sum of its coefficients' edges, a few to more
+ * distant samples and, unless `cones` is NULL, some by the samples as those are prepared. */
+rogsure_status rgs_connect_widely(rgs_context *context, rgs_candidate *candidate,
+                                  const rgs_candidate *cones, int64_t clusters);
 
-/* `inside` is `edges` without those between blobs, and `ties` makes each blob connected. */
-rogsure_status rgs_confine_edges(const rgs_context *context, const rgs_blobs *blobs,
-                                 const rogsure_sparse *edges, rgs_arena *arena,
-                                 rogsure_sparse *inside, rogsure_sparse *ties);
-
-/* Weakens the edges that are far longer than their sample's shortest. That only matters if the
- * cloud is `thin`, with few dimensions around each sample; otherwise `faded` is not to be used. */
-rogsure_status rgs_fade_long_edges(const rgs_context *context, const rgs_metric *metric,
-                                   const rogsure_sparse *edges, rgs_arena *arena,
-                                   rogsure_sparse *faded, bool *thin);
+/* Sets the affinity to one whose components are the clusters of `labels`. */
+rogsure_status rgs_connect_within(rgs_context *context, rgs_candidate *candidate,
+                                  const int32_t *labels, int64_t clusters);
 
 #endif

@@ -11,7 +11,7 @@ static const double FLAT_RESIDUE = 2e-4;
 enum { SIDE_SAMPLES = 96, SIDE_NEIGHBOURS = 5 };
 static const double OPPOSED_SHARE = 0.35; /* symmetric data gives 0.5 */
 
-enum { ROOMY_FROM_FEATURES = 32 };
+enum { WIDE_FROM_FEATURES = 32 };
 
 /* Features are standardised, so that a few large ones cannot pass for a low rank. */
 static rogsure_status test_flat(rgs_context *context, const rgs_view_survey *view, int64_t clusters,
@@ -86,7 +86,7 @@ rogsure_status rgs_gather_evidence(rgs_context *context, const rgs_survey *surve
         RGS_TRY(measure_opposed(context, view, &share));
         opposed += share;
         used++;
-        wide &= view->varying >= ROOMY_FROM_FEATURES;
+        wide &= view->varying >= WIDE_FROM_FEATURES;
         all_sparse &= rgs_view_is_sparse(view);
     }
     *evidence =

@@ -7,7 +7,7 @@
 typedef struct rgs_evidence {
     bool flat;      /* every view has a low rank, but for a trace of noise */
     bool two_sided; /* a sample's best-aligned neighbours often point the opposite way */
-    bool roomy;     /* every view has features enough for cones, and not all are sparse */
+    bool wide;      /* every view has features enough for cones, and not all are sparse */
 } rgs_evidence;
 
 /* `clusters` may be 0 for unknown. */

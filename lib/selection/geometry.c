@@ -1,8 +1,7 @@
 #include "selection/geometry.h"
 
 const rgs_recipe rgs_recipes[RGS_GEOMETRY_COUNT] = {
-    [RGS_GEOMETRY_CLOUD] = {.name = "cloud",
-                            .scaling = RGS_SCALING_CLOUD,
+    [RGS_GEOMETRY_CLOUD] = {.scaling = RGS_SCALING_CLOUD,
                             .penalty = {.gamma = 20,
                                         .tau = 5,
                                         .nonnegative = true,
@@ -11,39 +10,34 @@ const rgs_recipe rgs_recipes[RGS_GEOMETRY_COUNT] = {
                                         .one_scan_from = 1000},
                             .affinity = RGS_AFFINITY_REFINED,
                             .edges = {0.5, 5, 20},
-                            .wide_weight = 0.1,
                             .cut = RGS_CUT_REFINED},
     [RGS_GEOMETRY_SUBSPACES] =
-        {.name = "subspaces",
-         .scaling = RGS_SCALING_DAMPED,
+        {.scaling = RGS_SCALING_DAMPED,
          .penalty = {.gamma = 15, .tau = 1, .tolerance = 0.02, .scans = 2, .one_scan_from = 250},
          .affinity = RGS_AFFINITY_PRUNED,
          .edges = {0.8, 6, 12},
-         .wide_weight = 0.1,
          .cut = RGS_CUT_PIVOTED},
-    [RGS_GEOMETRY_CONES] = {.name = "cones",
-                            .scaling = RGS_SCALING_DAMPED,
+    [RGS_GEOMETRY_CONES] = {.scaling = RGS_SCALING_DAMPED,
                             .penalty = {.gamma = 30, .tau = 10, .tolerance = 0.2, .scans = 3},
                             .affinity = RGS_AFFINITY_REFINED,
                             .edges = {0.8, 6, 12},
                             .cut = RGS_CUT_REFINED},
-    [RGS_GEOMETRY_FLAT] = {.name = "flat",
-                           .scaling = RGS_SCALING_DAMPED,
+    [RGS_GEOMETRY_FLAT] = {.scaling = RGS_SCALING_DAMPED,
                            .penalty = {.gamma = 200, .tau = 10, .tolerance = 0.1, .scans = 3},
                            .affinity = RGS_AFFINITY_PRUNED,
                            .edges = {0.8, 6, 30},
                            .cut = RGS_CUT_PIVOTED},
-    [RGS_GEOMETRY_PLAIN] = {.name = "plain",
-                            .scaling = RGS_SCALING_UNIT,
+    [RGS_GEOMETRY_PLAIN] = {.scaling = RGS_SCALING_UNIT,
                             .penalty = {.gamma = 50, .tolerance = 0.02},
                             .affinity = RGS_AFFINITY_PRUNED,
                             .edges = {0.8, 6, 12},
                             .cut = RGS_CUT_PIVOTED},
 };
 
-rgs_affinity_settings rgs_recipe_affinity(const rogsure_config *config, const rgs_recipe *recipe,
+rgs_affinity_settings rgs_recipe_affinity(const rogsure_config *config, rgs_geometry geometry,
                                           int64_t samples, int64_t clusters)
 {
+    const rgs_recipe *recipe = &rgs_recipes[geometry];
     const rgs_affinity_settings chosen = {
         .kind = recipe->affinity, .edges = rgs_count_edges(recipe->edges, samples, clusters)};
     return rgs_read_affinity(config, chosen);

@@ -1,9 +1,15 @@
 sources += files(
-  'blobs.c',
   'candidate.c',
-  'centres.c',
-  'choose.c',
+  'chains.c',
   'cloud.c',
   'evidence.c',
   'geometry.c',
+  'graphs.c',
+  'linkage.c',
+  'repair.c',
+  'rivals.c',
+  'select.c',
+  'separation.c',
+  'table.c',
 )
+kernel_sources += files('linkage_kernel.c')

@@ -36,6 +36,8 @@
 #define rgs_option_number rgs_signal_option_number
 #define rgs_option_or rgs_signal_option_or
 #define rgs_option_per_view rgs_signal_option_per_view
+#define rgs_option_word rgs_signal_option_word
+#define rgs_publish rgs_signal_publish
 #define rgs_select rgs_signal_select
 #define rgs_set_error rgs_signal_set_error
 #define rgs_setting_copy rgs_signal_setting_copy

@@ -1,156 +1,169 @@
-/* Shares the samples out among threads, and joins their coefficients. */
 #include "solvers/working_set.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "core/numbers.h"
-#include "core/team.h"
-#include "solvers/block_solver.h"
+#include "neighbours/lanes.h"
+#include "solvers/group_lasso.h"
 
-/* The results of one block of samples, kept until the sizes of all are known. */
-typedef struct block {
-    struct block *next;
-    int64_t count;
-    int32_t samples[RGS_SCAN_BLOCK];
-    int32_t *members;
-    float *weights; /* entries x views */
-} block;
+/* A sample's set grows by about GROWTH atoms a scan, to at most LARGEST_SET. */
+enum { GROWTH = 32, LARGEST_SET = 512, MOST_SCANS = 50 };
 
-typedef struct worker_state {
-    rgs_block_solver solver;
-    rgs_arena memory; /* holds `blocks` */
-    block *blocks;
-    rgs_outcome outcome;
-} worker_state;
+/* Correlations of unit vectors are only this accurate in single precision. */
+static const float RESOLUTION = 2e-6F;
 
-typedef struct job {
+typedef struct workspace {
     const rgs_products *products;
-    const rgs_pools *pools;
-    worker_state *workers;
-    int64_t *offsets; /* first each sample's size, one place on */
-} job;
+    rgs_penalty penalty;
+    rgs_isa isa;
+    rgs_group_lasso problem;
+    float *panel, *lasso_scratch;
+} workspace;
 
-/* `names` translates the indices of `products` into those of the whole problem; NULL if it is that.
- */
-static rogsure_status solve_and_keep(const job *j, worker_state *state,
-                                     const rgs_products *products, const int32_t *names,
-                                     int64_t first, int64_t end)
+static int64_t largest_set(rgs_penalty penalty, int64_t atoms)
 {
-    rgs_solve_block(&state->solver, products, first, end, &state->outcome);
-    const rgs_query *queries = state->solver.query;
-    const int64_t views = products->views, count = end - first;
-    int64_t entries = 0;
-    for (int64_t q = 0; q < count; q++)
-        entries += queries[q].size;
-    block *kept = RGS_ALLOC_RAW(&state->memory, block, 1);
-    int32_t *members = RGS_ALLOC_RAW(&state->memory, int32_t, entries);
-    float *weights = RGS_ALLOC_RAW(&state->memory, float, (entries) * (views));
-    RGS_TRY(state->memory.status);
-    *kept = (block){.next = state->blocks, .count = count, .members = members, .weights = weights};
-    state->blocks = kept;
-    for (int64_t q = 0; q < count; q++) {
-        const rgs_query *query = &queries[q];
-        kept->samples[q] = names ? names[query->sample] : query->sample;
-        j->offsets[kept->samples[q] + 1] = query->size;
-        for (int64_t a = 0; a < query->size; a++) {
-            *members++ = names ? names[query->members[a]] : query->members[a];
-            for (int64_t t = 0; t < views; t++)
-                *weights++ = query->weights[t * query->capacity + a];
+    const int64_t reachable =
+        penalty.scans > 0 ? (penalty.scans + 1) * penalty.scans * GROWTH / 2 : atoms + 1;
+    return RGS_MIN(LARGEST_SET, rgs_round_up(RGS_MIN(reachable + RGS_LANES, atoms + 1), RGS_LANES));
+}
+
+static void *equip(const void *settings, const rgs_products *products, rgs_isa isa,
+                   rgs_arena *arena)
+{
+    const rgs_penalty *penalty = settings;
+    const int64_t views = products->views, capacity = largest_set(*penalty, products->atoms);
+    const workspace space = {
+        .products = products,
+        .penalty = *penalty,
+        .isa = isa,
+        .problem = {.views = views,
+                    .gram = RGS_ALLOC_RAW(arena, float, (views * capacity + 1) * capacity),
+                    .target = RGS_ALLOC_RAW(arena, float, (views) * (capacity)),
+                    .weights = RGS_ALLOC_RAW(arena, float, (views) * (capacity)),
+                    .rho = (float)penalty->rho,
+                    .tau = (float)penalty->tau,
+                    .nonnegative = penalty->nonnegative},
+        .panel = RGS_ALLOC_RAW(arena, float, RGS_WIDEST_PANEL * products->stride),
+        .lasso_scratch = RGS_ALLOC_RAW(arena, float, rgs_group_lasso_scratch(views, capacity)),
+    };
+    return RGS_CLONE(arena, workspace, &space, 1);
+}
+
+/* Fills the problem's Gram matrix and correlations for one view. The correlations are made as one
+ * more row of the matrix, where the next view will start. */
+static void gather_view(const workspace *s, int64_t t, const rgs_query *query)
+{
+    const rgs_products *products = s->products;
+    const rgs_view_products *view = &products->view[t];
+    const int64_t size = query->size, stride = s->problem.stride;
+    const int32_t *members = query->members;
+    float *gram = s->problem.gram + t * size * stride, *target = gram + size * stride;
+    if (view->gram) {
+        for (int64_t a = 0; a < size; a++) {
+            const float *row = view->gram + members[a] * products->gram_stride;
+            for (int64_t b = 0; b <= a; b++)
+                gram[a * stride + b] = gram[b * stride + a] = row[members[b]];
+            target[a] = view->gram[query->sample * products->gram_stride + members[a]];
         }
+    } else {
+        const float *rows[LARGEST_SET + 1];
+        for (int64_t a = 0; a < size; a++)
+            rows[a] = view->atoms + members[a] * products->stride;
+        rows[size] = view->samples + query->sample * products->stride;
+        const rgs_gram_task task = {rows, size + 1, size, view->width, gram, stride};
+        RGS_DISPATCH(s->isa, rgs_multiply_rows)(&task, 0, size, s->panel);
     }
-    return ROGSURE_OK;
+    for (int64_t a = 0; stride > size && a <= size; a++)
+        memset(gram + a * stride + size, 0, (size_t)(stride - size) * sizeof *gram);
+    memcpy(s->problem.target + t * stride, target, (size_t)stride * sizeof *target);
 }
 
-static rogsure_status solve_on_all_atoms(void *argument, int64_t first, int64_t end, int worker)
+static void drop_unused(const rgs_group_lasso *problem, rgs_query *query)
 {
-    const job *j = argument;
-    return solve_and_keep(j, &j->workers[worker], j->products, NULL, first, end);
-}
-
-static rogsure_status solve_on_pool(void *argument, int64_t index, int64_t end, int worker)
-{
-    const job *j = argument;
-    const rgs_pool *pool = &j->pools->pool[index];
-    RGS_SCRATCH(scratch);
-    rgs_context alone = {.threads = 1};
-    rgs_products local;
-    RGS_TRY(rgs_products_select(j->products, pool->samples, pool->size, &scratch, &local));
-    RGS_TRY(rgs_products_store(&alone, &local, &scratch));
-    for (int64_t first = 0; first < pool->group; first += RGS_SCAN_BLOCK)
-        RGS_TRY(solve_and_keep(j, &j->workers[worker], &local, pool->samples, first,
-                               RGS_MIN(first + RGS_SCAN_BLOCK, pool->group)));
-    return ROGSURE_OK;
-}
-
-typedef struct assembly {
-    const block **blocks;
-    const int64_t *offsets;
-    int64_t views, entries;
-    int32_t *indices;
-    double *values; /* views x entries */
-} assembly;
-
-static rogsure_status place_block(void *argument, int64_t index, int64_t end, int worker)
-{
-    const assembly *all = argument;
-    const block *kept = all->blocks[index];
-    const int32_t *members = kept->members;
-    const float *weights = kept->weights;
-    for (int64_t q = 0; q < kept->count; q++)
-        for (int64_t e = all->offsets[kept->samples[q]]; e < all->offsets[kept->samples[q] + 1];
-             e++) {
-            all->indices[e] = *members++;
-            for (int64_t t = 0; t < all->views; t++)
-                all->values[t * all->entries + e] = *weights++;
+    int64_t kept = 0;
+    for (int64_t a = 0; a < query->size; a++) {
+        bool used = false;
+        for (int64_t t = 0; t < problem->views; t++) {
+            const float weight = problem->weights[t * problem->stride + a];
+            query->weights[t * query->capacity + kept] = weight;
+            used |= weight != 0;
         }
-    return ROGSURE_OK;
-}
-
-static rogsure_status assemble(rgs_context *context, const job *j, rgs_arena *arena,
-                               rogsure_sparse *w, rgs_outcome *outcome)
-{
-    const rgs_products *products = j->products;
-    const int64_t n = products->samples, views = products->views;
-    for (int64_t i = 0; i < n; i++)
-        j->offsets[i + 1] += j->offsets[i];
-    const int64_t entries = j->offsets[n];
-    RGS_SCRATCH(scratch);
-    assembly all = {RGS_ALLOC_RAW(&scratch, const block *, n),
-                    j->offsets,
-                    views,
-                    entries,
-                    RGS_ALLOC_RAW(arena, int32_t, entries),
-                    RGS_ALLOC_RAW(arena, double, (views) * (entries))};
-    RGS_TRY(scratch.status);
-    RGS_TRY(arena->status);
-    for (int64_t t = 0; t < views; t++)
-        w[products->view[t].number] = (rogsure_sparse){
-            {0}, n, products->atoms, j->offsets, all.indices, all.values + t * entries};
-    int64_t count = 0;
-    for (const worker_state *state = j->workers; state < j->workers + context->threads; state++) {
-        for (const block *kept = state->blocks; kept; kept = kept->next)
-            all.blocks[count++] = kept;
-        outcome->scans += state->outcome.scans;
-        outcome->stalled |= state->outcome.stalled;
+        query->members[kept] = query->members[a];
+        kept += used;
     }
-    return rgs_parallel(context, NULL, count, 1, place_block, &all);
+    query->size = kept;
 }
 
-rogsure_status rgs_working_set(rgs_context *context, const rgs_products *products,
-                               const rgs_pools *pools, rgs_penalty penalty, rgs_arena *arena,
-                               rogsure_sparse *w, rgs_outcome *outcome)
+/* Adds the atoms that the scan found, and solves on the set. Returns whether that converged. */
+static bool extend_and_solve(workspace *s, rgs_query *query, float lambda)
 {
-    const int64_t n = products->samples;
-    RGS_SCRATCH(scratch);
-    job j = {products, pools, RGS_ALLOC(&scratch, worker_state, context->threads),
-             RGS_ALLOC(arena, int64_t, n + 1)};
-    for (int worker = 0; worker < context->threads && scratch.status == ROGSURE_OK; worker++)
-        rgs_block_solver_init(&j.workers[worker].solver, products, penalty, context->isa, &scratch);
-    RGS_TRY(scratch.status);
-    RGS_TRY(arena->status);
-    const rogsure_status status =
-        pools ? rgs_parallel(context, "coefficients", pools->count, 1, solve_on_pool, &j)
-              : rgs_parallel(context, "coefficients", n, RGS_SCAN_BLOCK, solve_on_all_atoms, &j);
-    for (int worker = 0; worker < context->threads; worker++)
-        rgs_arena_move(&scratch, &j.workers[worker].memory);
-    RGS_TRY(status);
-    return assemble(context, &j, arena, w, outcome);
+    rgs_group_lasso *problem = &s->problem;
+    const int64_t views = problem->views, known = query->size;
+    for (int64_t h = 0; h < query->found; h++)
+        query->members[query->size++] = rgs_hit_atom(query->hits[h]);
+    const int64_t stride = problem->stride = rgs_round_up(query->size, RGS_LANES);
+    problem->size = query->size;
+    problem->lambda = lambda;
+    problem->tolerance = fmaxf(0.5F * (float)s->penalty.tolerance * lambda, RESOLUTION);
+    memset(problem->weights, 0, (size_t)(views * stride) * sizeof(float));
+    for (int64_t t = 0; t < views; t++) {
+        gather_view(s, t, query);
+        memcpy(problem->weights + t * stride, query->weights + t * query->capacity,
+               (size_t)known * sizeof(float));
+    }
+    const bool converged = RGS_DISPATCH(s->isa, rgs_group_lasso_solve)(problem, s->lasso_scratch);
+    drop_unused(problem, query);
+    return converged;
+}
+
+static float choose_lambda(const workspace *s, const rgs_query *query)
+{
+    if (s->penalty.lambda > 0)
+        return (float)s->penalty.lambda;
+    float best = 0;
+    for (int64_t h = 0; h < query->found; h++)
+        best = fmaxf(best, rgs_hit_score(query->hits[h]));
+    const double spread = 1 + s->penalty.rho * sqrt((double)s->problem.views);
+    return (float)(sqrtf(best) / (s->penalty.gamma * spread));
+}
+
+/* Sets up the next scan to fill the set to whole groups of lanes. False if there is no room. */
+static bool ask_for_violators(const workspace *s, rgs_query *query, float lambda)
+{
+    const float bound = lambda + fmaxf((float)s->penalty.tolerance * lambda, 4 * RESOLUTION);
+    const int64_t grown = query->size + RGS_MAX(GROWTH - RGS_LANES / 2, query->size / 2);
+    query->floor = bound * bound;
+    query->margin = (float)s->penalty.rho * lambda;
+    query->wanted = RGS_MIN(rgs_round_up(grown, RGS_LANES), query->capacity) - query->size;
+    return query->wanted > 0;
+}
+
+/* A slot's state is its lambda. */
+static bool advance(void *space, rgs_slot *slot)
+{
+    workspace *s = space;
+    rgs_query *query = &slot->query;
+    float *lambda = slot->state;
+    if (slot->scans == 0)
+        return ask_for_violators(s, query, 0);
+    if (query->found == 0)
+        return false;
+    if (slot->scans == 1)
+        *lambda = choose_lambda(s, query);
+    slot->stalled = !extend_and_solve(s, query, *lambda) || !ask_for_violators(s, query, *lambda) ||
+                    (s->penalty.scans == 0 && slot->scans == MOST_SCANS);
+    return !slot->stalled && slot->scans != s->penalty.scans;
+}
+
+rgs_inner_solver rgs_working_set_solver(const rgs_penalty *penalty, const rgs_products *products)
+{
+    const int64_t capacity = largest_set(*penalty, products->atoms);
+    return (rgs_inner_solver){.settings = penalty,
+                              .score = penalty->nonnegative ? RGS_SCORE_POSITIVE : RGS_SCORE_SIGNED,
+                              .most_members = capacity,
+                              .most_wanted = capacity / 2 + GROWTH,
+                              .state_size = sizeof(float),
+                              .equip = equip,
+                              .advance = advance};
 }

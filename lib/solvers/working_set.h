@@ -8,8 +8,7 @@
 #ifndef RGS_SOLVERS_WORKING_SET_H
 #define RGS_SOLVERS_WORKING_SET_H
 
-#include "linalg/sparse.h"
-#include "neighbours/pools.h"
+#include "solvers/driver.h"
 
 typedef struct rgs_penalty {
     double gamma, rho, tau;
@@ -26,16 +25,7 @@ static inline rgs_score rgs_similarity(rgs_penalty penalty)
     return penalty.nonnegative ? RGS_SCORE_SUM : RGS_SCORE_SIGNED;
 }
 
-typedef struct rgs_outcome {
-    int64_t scans;    /* summed over the samples */
-    bool stalled;     /* some sample met a limit before the tolerance */
-    bool approximate; /* not every sample saw every atom */
-} rgs_outcome;
-
-/* Fills w[number] for each view of `products`; they share one pattern, with unsorted rows. Adds to
- * `outcome`. With `pools`, a sample is explained from its own pool only. */
-rogsure_status rgs_working_set(rgs_context *context, const rgs_products *products,
-                               const rgs_pools *pools, rgs_penalty penalty, rgs_arena *arena,
-                               rogsure_sparse *w, rgs_outcome *outcome);
+/* This problem's part in rgs_scan_and_solve. It borrows `penalty`. */
+rgs_inner_solver rgs_working_set_solver(const rgs_penalty *penalty, const rgs_products *products);
 
 #endif

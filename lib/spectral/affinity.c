@@ -1,6 +1,6 @@
 #include "core/numbers.h"
 #include "core/team.h"
-#include "spectral/edges.h"
+#include "linalg/edges.h"
 #include "spectral/graph.h"
 
 /* The factor of an edge whose ends share no neighbour. */
@@ -104,20 +104,15 @@ static rogsure_status favour_shared_neighbours(rgs_context *context, rogsure_spa
     return rgs_parallel(context, NULL, directed->rows, ROWS_PER_TASK, reweight_rows, &work);
 }
 
-static rogsure_status choose_edges(rgs_context *context, const rogsure_sparse *fused,
-                                   rgs_affinity_settings settings, rgs_arena *arena,
-                                   rogsure_sparse *directed)
+rogsure_status rgs_directed_edges(rgs_context *context, const rogsure_sparse *fused,
+                                  rgs_affinity_settings settings, rgs_arena *arena,
+                                  rogsure_sparse *directed)
 {
-    RGS_SCRATCH(scratch);
-    rogsure_sparse terms[2] = {*fused};
-    if (settings.kind != RGS_AFFINITY_PLAIN)
-        RGS_TRY(rgs_strongest_edges(context, fused, settings.edges, 1, &scratch, &terms[0]));
-    if (settings.kind == RGS_AFFINITY_REFINED)
-        RGS_TRY(favour_shared_neighbours(context, &terms[0]));
-    if (settings.wide)
-        RGS_TRY(rgs_strongest_edges(context, settings.wide, fused->rows, settings.wide_weight,
-                                    &scratch, &terms[1]));
-    return rgs_add_edges(context, terms, settings.wide ? 2 : 1, arena, directed);
+    if (settings.kind == RGS_AFFINITY_PLAIN)
+        return rgs_add_edges(context, fused, 1, arena, directed);
+    RGS_TRY(rgs_strongest_edges(context, fused, settings.edges, 1, arena, directed));
+    return settings.kind == RGS_AFFINITY_REFINED ? favour_shared_neighbours(context, directed)
+                                                 : ROGSURE_OK;
 }
 
 rogsure_status rgs_affinity(rgs_context *context, const rogsure_sparse *fused,
@@ -126,6 +121,32 @@ rogsure_status rgs_affinity(rgs_context *context, const rogsure_sparse *fused,
 {
     RGS_SCRATCH(scratch);
     rogsure_sparse directed;
-    RGS_TRY(choose_edges(context, fused, settings, &scratch, &directed));
+    RGS_TRY(rgs_directed_edges(context, fused, settings, &scratch, &directed));
     return rgs_symmetrise(context, &directed, arena, affinity);
+}
+
+rogsure_status rgs_affinity_with_loops(rgs_context *context, const rogsure_sparse *fused,
+                                       rgs_arena *arena, rogsure_sparse *affinity)
+{
+    const int64_t n = fused->rows;
+    RGS_SCRATCH(scratch);
+    rogsure_sparse plain;
+    const rgs_affinity_settings settings = {.kind = RGS_AFFINITY_PLAIN};
+    RGS_TRY(rgs_affinity(context, fused, settings, &scratch, &plain));
+    *affinity = rgs_sparse_alloc(arena, n, n, rgs_sparse_entries(&plain) + n);
+    RGS_TRY(arena->status);
+    for (int64_t i = 0, count = 0; i < n; affinity->offsets[++i] = count) {
+        double loop = 0;
+        for (int64_t e = fused->offsets[i]; e < fused->offsets[i + 1]; e++)
+            loop += fused->indices[e] == i ? 2 * fabs(fused->values[e]) : 0;
+        const int64_t first = plain.offsets[i], end = plain.offsets[i + 1];
+        bool pending = loop > 0 && end > first;
+        for (int64_t e = first; e < end || pending; count++) {
+            const bool now = pending && (e == end || plain.indices[e] > i);
+            affinity->indices[count] = now ? (int32_t)i : plain.indices[e];
+            affinity->values[count] = now ? loop : plain.values[e++];
+            pending &= !now;
+        }
+    }
+    return ROGSURE_OK;
 }

@@ -34,7 +34,7 @@ typedef struct rgs_spectrum {
 /* Whether the k groups are nearly disconnected, however thinly each holds together. */
 static inline bool rgs_is_separated(const rgs_spectrum *spectrum)
 {
-    return spectrum->rise > 10;
+    return spectrum->rise > 2;
 }
 
 /* The number of samples in the embedding. */
@@ -55,13 +55,11 @@ rogsure_status rgs_embed(rgs_context *context, const rogsure_sparse *graph,
                          rgs_cut_settings settings, rgs_arena *arena, rgs_spectrum *spectrum);
 
 /* Replaces the eigenpairs with `count` of them. */
-rogsure_status rgs_widen(rgs_context *context, const rogsure_sparse *graph, int64_t count,
-                         rgs_arena *arena, rgs_spectrum *spectrum);
+rogsure_status rgs_embed_more(rgs_context *context, const rogsure_sparse *graph, int64_t count,
+                              rgs_arena *arena, rgs_spectrum *spectrum);
 
-/* What `gap` would be for so many clusters, at most those of the spectrum. */
-double rgs_gap_after(const rgs_spectrum *spectrum, int64_t clusters);
-
-/* The like for eigenvalues 2 to k on average. It still tells graphs apart where neither has a gap.
+/* Like `gap`, for eigenvalues 2 to k on average. It still tells graphs apart where neither has a
+ * gap.
  */
 double rgs_mean_gap(const rgs_spectrum *spectrum);
 
@@ -81,6 +79,9 @@ rogsure_status rgs_normalised_cut(const rogsure_sparse *graph, const int32_t *la
 /* The share of the edges that would have to fall at random to explain that cut: 0 to 1. */
 rogsure_status rgs_graph_noise(const rogsure_sparse *graph, const int32_t *labels, int64_t clusters,
                                double *noise);
+
+/* From this noise a cut begins to follow chance edges. */
+#define RGS_NOISY_GRAPH 0.28
 
 /* Enters the cut that was kept into the report, and warns if it is not to be trusted. */
 rogsure_status rgs_report_cut(rgs_context *context, const rogsure_sparse *graph,

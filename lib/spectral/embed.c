@@ -66,11 +66,6 @@ static double rise(const rgs_eigenpairs *pairs, int64_t k, double floor)
     return (1 - pairs->values[k] + floor) / (1 - pairs->values[k - 1] + floor);
 }
 
-double rgs_gap_after(const rgs_spectrum *spectrum, int64_t clusters)
-{
-    return clusters < spectrum->pairs.count ? 1 / rise(&spectrum->pairs, clusters, GAP_FLOOR) : 0;
-}
-
 double rgs_mean_gap(const rgs_spectrum *spectrum)
 {
     const int64_t k = spectrum->clusters;
@@ -140,8 +135,8 @@ static rgs_eigen_request plan(const rgs_spectrum *spectrum)
     return request;
 }
 
-rogsure_status rgs_widen(rgs_context *context, const rogsure_sparse *graph, int64_t count,
-                         rgs_arena *arena, rgs_spectrum *spectrum)
+rogsure_status rgs_embed_more(rgs_context *context, const rogsure_sparse *graph, int64_t count,
+                              rgs_arena *arena, rgs_spectrum *spectrum)
 {
     const rgs_eigen_request request = {count, count, spectrum->settings.tolerance, 0};
     return solve(context, graph, request, arena, spectrum);
@@ -158,7 +153,7 @@ static void measure_gap(rgs_spectrum *spectrum)
         spectrum->gap = spectrum->rise = 1;
         return;
     }
-    spectrum->gap = rgs_gap_after(spectrum, k);
+    spectrum->gap = k < pairs->count ? 1 / rise(pairs, k, GAP_FLOOR) : 0;
     spectrum->rise =
         spectrum->kept == k || k == pairs->count ? INFINITY : rise(pairs, k, FINE_FLOOR);
 }

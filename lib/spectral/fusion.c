@@ -1,5 +1,7 @@
+/* The sum of eq. 6 and the product of eq. 16 in the paper on RoGSuRe. */
 #include "core/numbers.h"
-#include "spectral/edges.h"
+#include "linalg/edges.h"
+#include "methods/method.h"
 #include "spectral/graph.h"
 
 /* The edges given to a sample that the product leaves without any. */
@@ -7,10 +9,10 @@ enum { REPAIR_EDGES = 3 };
 
 rgs_fusion rgs_read_fusion(const rogsure_config *config)
 {
-    const bool published = rgs_option_is(config, RGS_OPT_PRESET, RGS_PRESET_PAPER) &&
-                           !rgs_option_is(config, RGS_OPT_METHOD, RGS_METHOD_ROSURE);
-    return (rgs_fusion)rgs_option_or(config, RGS_OPT_FUSION,
-                                     published ? RGS_FUSION_PRODUCT : RGS_FUSION_SUM);
+    const bool paper = rgs_option_is(config, RGS_OPT_PRESET, RGS_PRESET_PAPER);
+    const rgs_fusion published =
+        rgs_read_method(config)->adds_views ? RGS_FUSION_SUM : RGS_FUSION_PRODUCT;
+    return (rgs_fusion)rgs_option_or(config, RGS_OPT_FUSION, paper ? published : RGS_FUSION_SUM);
 }
 
 /* 1 for an edge above the median and 0 for the others. The median is that of the edges: over all

@@ -16,10 +16,6 @@ rogsure_status rgs_fuse(rgs_context *context, const rogsure_sparse *coefficients
 typedef struct rgs_affinity_settings {
     rgs_affinity_kind kind;
     int64_t edges; /* kept per row, unless plain */
-    /* NULL, or directed edges to more distant neighbours. Each row is scaled to sum `wide_weight`
-     * and added to the row above before the graph is made symmetric. */
-    const rogsure_sparse *wide;
-    double wide_weight;
 } rgs_affinity_settings;
 
 /* A sample keeps `share` of the mean size of a cluster as edges, within two limits. */
@@ -33,6 +29,15 @@ int64_t rgs_count_edges(rgs_edge_rule rule, int64_t samples, int64_t clusters);
 
 /* `chosen`, overridden by the options `affinity` and `edges` unless they are "auto". */
 rgs_affinity_settings rgs_read_affinity(const rogsure_config *config, rgs_affinity_settings chosen);
+
+/* The F of the affinity F + F'. Unless the kind is plain, its rows sum to 1. */
+rogsure_status rgs_directed_edges(rgs_context *context, const rogsure_sparse *fused,
+                                  rgs_affinity_settings settings, rgs_arena *arena,
+                                  rogsure_sparse *directed);
+
+/* The plain affinity with its diagonal, at the samples that have an edge. */
+rogsure_status rgs_affinity_with_loops(rgs_context *context, const rogsure_sparse *fused,
+                                       rgs_arena *arena, rogsure_sparse *affinity);
 
 rogsure_status rgs_affinity(rgs_context *context, const rogsure_sparse *fused,
                             rgs_affinity_settings settings, rgs_arena *arena,

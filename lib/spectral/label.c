@@ -9,9 +9,6 @@
 /* The shares of the spare eigenvectors that the finer cuts use. */
 static const double SPARE_SHARES[] = {0.25, 0.5, 1};
 
-/* With a rise above the first, a normalised cut below the second share of the winner's prevails. */
-static const double FAIR_RISE = 1.33, CLEANER = 0.85;
-
 /* Cuts that disagree in more ways than this, plus 4 k, are not intersected. */
 enum { MOST_FRAGMENTS = 500 };
 
@@ -48,6 +45,7 @@ int64_t *rgs_cluster_sizes(const int32_t *labels, int64_t samples, int64_t clust
 
 typedef struct search {
     const rogsure_sparse *graph;
+    const int32_t *order;
     int64_t clusters;
     double noise; /* as the first cut shows it */
     int32_t *best;
@@ -62,7 +60,7 @@ typedef struct search {
 static rogsure_status consider(rgs_context *context, search *s, int32_t *labels, int64_t groups)
 {
     double score = 0;
-    RGS_TRY(rgs_refine(context, s->graph, s->noise, groups, s->clusters, labels, &score));
+    RGS_TRY(rgs_refine(context, s->graph, s->order, s->noise, groups, s->clusters, labels, &score));
     RGS_TRY(renumber(labels, s->graph->rows, groups, &groups));
     if (score <= s->best_score)
         return ROGSURE_OK;
@@ -124,40 +122,24 @@ static bool needs_more_vectors(const rgs_spectrum *spectrum, const search *s)
            WIDENING * count <= affordable;
 }
 
-/* The score leans to equal sizes, and would halve a large, loose group before it kept a small one.
- * So the first cut stands if it is clearly the cleaner. */
-static rogsure_status prefer_cleaner(const search *s, const int32_t *first)
-{
-    double first_cut = 0, best_cut = 0;
-    RGS_TRY(rgs_normalised_cut(s->graph, first, s->clusters, &first_cut));
-    RGS_TRY(rgs_normalised_cut(s->graph, s->best, s->clusters, &best_cut));
-    if (first_cut < CLEANER * best_cut)
-        memcpy(s->best, first, (size_t)s->graph->rows * sizeof *first);
-    return ROGSURE_OK;
-}
-
 /* `labels` comes filled with -1. */
 static rogsure_status search_cuts(rgs_context *context, const rogsure_sparse *graph,
                                   rgs_spectrum spectrum, int32_t *labels)
 {
     const int64_t n = graph->rows;
     RGS_SCRATCH(scratch);
-    search s = {graph, spectrum.clusters, .best = labels, .best_score = -INFINITY,
-                .fragment_count = 1};
+    search s = {graph,          spectrum.components.order, spectrum.clusters,
+                .best = labels, .best_score = -INFINITY,   .fragment_count = 1};
     s.trial = RGS_CLONE(&scratch, int32_t, labels, n);
     s.fragments = RGS_ALLOC(&scratch, int32_t, n);
     RGS_TRY(scratch.status);
     RGS_TRY(try_cut(context, &spectrum, 0, &s));
-    const bool sound = !rgs_is_tiny(s.smallest, n, s.clusters);
-    if (sound && rgs_is_separated(&spectrum))
+    if (!rgs_is_tiny(s.smallest, n, s.clusters) && rgs_is_separated(&spectrum))
         return ROGSURE_OK;
-    const int32_t *first = RGS_CLONE(&scratch, int32_t, labels, n);
-    RGS_TRY(scratch.status);
     RGS_TRY(try_finer_cuts(context, &spectrum, &s));
-    if (sound && spectrum.rise > FAIR_RISE)
-        return prefer_cleaner(&s, first);
     while (needs_more_vectors(&spectrum, &s)) {
-        RGS_TRY(rgs_widen(context, graph, WIDENING * spectrum.pairs.count, &scratch, &spectrum));
+        RGS_TRY(
+            rgs_embed_more(context, graph, WIDENING * spectrum.pairs.count, &scratch, &spectrum));
         RGS_TRY(try_finer_cuts(context, &spectrum, &s));
     }
     return ROGSURE_OK;

@@ -1,7 +1,6 @@
 sources += files(
   'affinity.c',
   'assign.c',
-  'edges.c',
   'embed.c',
   'fusion.c',
   'label.c',

@@ -93,6 +93,7 @@ rogsure_status rgs_report_cut(rgs_context *context, const rogsure_sparse *graph,
     double cut = 0;
     RGS_TRY(rgs_normalised_cut(graph, labels, spectrum->clusters, &cut));
     RGS_TRY(rgs_report_number(context, "clusters", (double)spectrum->clusters));
+    RGS_TRY(rgs_report_choice(context, RGS_OPT_CUT, spectrum->settings.kind));
     RGS_TRY(rgs_report_number(context, "components", (double)spectrum->components.count));
     RGS_TRY(rgs_report_matrix(context, "eigenvalues", pairs->values, 1, pairs->count));
     RGS_TRY(rgs_report_number(context, "eigen_residual", pairs->residual));

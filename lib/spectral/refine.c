@@ -3,12 +3,9 @@
 #include <math.h>
 
 #include "core/matrix.h"
+#include "spectral/cut.h"
 
 enum { MOST_SWEEPS = 8 };
-
-/* The score bears this much noise unaided, and then leans less to equal sizes. The allowance for
- * noise sets in from here, and is whole at twice as much. */
-static const double HARMLESS_NOISE = 0.25;
 
 typedef struct group {
     double within, volume, worth;
@@ -31,7 +28,7 @@ typedef struct partition {
 
 static double worth(const partition *p, double within, double volume)
 {
-    return volume > 0 ? (within - p->chance * volume * volume) / sqrt(sqrt(volume)) : 0;
+    return volume > 0 ? (within - p->chance * volume * volume) / cbrt(volume) : 0;
 }
 
 static double gain(const partition *p, const group *g, double more_within, double more_volume)
@@ -159,11 +156,12 @@ static bool move_sample(const partition *p, int64_t i)
     return true;
 }
 
-static bool sweep(const partition *p)
+static bool sweep(const partition *p, const int32_t *order)
 {
     const rogsure_sparse *graph = p->graph;
     bool moved = false;
-    for (int64_t i = 0; i < graph->rows; i++) {
+    for (int64_t turn = 0; turn < graph->rows; turn++) {
+        const int32_t i = order[turn];
         const bool movable = p->unsettled[i] && p->groups[p->labels[i]].size > 1;
         p->unsettled[i] = false;
         if (!movable || !move_sample(p, i))
@@ -175,15 +173,16 @@ static bool sweep(const partition *p)
     return moved;
 }
 
-rogsure_status rgs_refine(rgs_context *context, const rogsure_sparse *graph, double noise,
-                          int64_t groups, int64_t clusters, int32_t *labels, double *score)
+rogsure_status rgs_refine(rgs_context *context, const rogsure_sparse *graph, const int32_t *order,
+                          double noise, int64_t groups, int64_t clusters, int32_t *labels,
+                          double *score)
 {
     RGS_SCRATCH(scratch);
     double total = 0;
     for (int64_t e = 0; e < rgs_sparse_entries(graph); e++)
         total += graph->values[e];
     partition p = {graph, labels, .count = (int32_t)groups,
-                   .chance = fmin(noise, 2 * fmax(noise - HARMLESS_NOISE, 0)) / total};
+                   .chance = fmin(noise, 2 * fmax(noise - RGS_NOISY_GRAPH, 0)) / total};
     p.groups = RGS_ALLOC(&scratch, group, groups);
     p.between = rgs_matrix_alloc(&scratch, groups, groups);
     p.pull = RGS_ALLOC(&scratch, double, groups);
@@ -191,7 +190,7 @@ rogsure_status rgs_refine(rgs_context *context, const rogsure_sparse *graph, dou
     RGS_TRY(scratch.status);
     tally(&p);
     merge_down(&p, clusters);
-    for (int s = 0; s < MOST_SWEEPS && sweep(&p); s++)
+    for (int s = 0; s < MOST_SWEEPS && sweep(&p, order); s++)
         RGS_TRY(rgs_progress(context, NULL, 0));
     *score = 0;
     for (int64_t g = 0; g < groups; g++)

@@ -5,12 +5,14 @@
 
 #include "core/numbers.h"
 #include "core/report.h"
+#include "linalg/edges.h"
 #include "spectral/cut.h"
-#include "spectral/edges.h"
 #include "spectral/graph.h"
 
 /* Relative to the largest weight. It keeps products of degrees far from underflow. */
 static const double LEAST_WEIGHT = 1e-100;
+
+static const double ROUNDING = 1e-3;
 
 static rogsure_status check_square(const char *name, const rogsure_sparse *matrix)
 {
@@ -72,13 +74,55 @@ rogsure_status rogsure_affinity(const rogsure_sparse *fused, const rogsure_confi
     return rgs_sparse_publish(&graph, &memory, affinity);
 }
 
+/* Whether a matrix with sorted rows equals its transpose, but for rounding. */
+static bool is_symmetric(const rogsure_sparse *matrix, const rogsure_sparse *transposed)
+{
+    bool same = memcmp(matrix->offsets, transposed->offsets,
+                       (size_t)(matrix->rows + 1) * sizeof(int64_t)) == 0;
+    for (int64_t e = 0; same && e < rgs_sparse_entries(matrix); e++)
+        same =
+            matrix->indices[e] == transposed->indices[e] &&
+            fabs(matrix->values[e] - transposed->values[e]) <= ROUNDING * fabs(matrix->values[e]);
+    return same;
+}
+
+/* A symmetric matrix holds similarities, such as correlations, so a negative one is no edge. Any
+ * other holds coefficients, whose signs say nothing. */
+static rogsure_status drop_unlike_pairs(const rgs_context *context, const rogsure_sparse *given,
+                                        rgs_arena *arena, rogsure_sparse *alike)
+{
+    *alike = *given;
+    const int64_t entries = rgs_sparse_entries(given);
+    bool negative = false, positive = false;
+    for (int64_t i = 0; i < given->rows; i++)
+        for (int64_t e = given->offsets[i]; e < given->offsets[i + 1]; e++) {
+            negative |= given->indices[e] != i && given->values[e] < 0;
+            positive |= given->indices[e] != i && given->values[e] > 0;
+        }
+    if (!negative)
+        return ROGSURE_OK;
+    rogsure_sparse transposed;
+    RGS_TRY(rgs_sparse_transpose(context, given, arena, &transposed));
+    if (!is_symmetric(given, &transposed))
+        return ROGSURE_OK;
+    if (!positive)
+        return RGS_FAIL(
+            ROGSURE_ERROR_DATA,
+            "the graph is symmetric and has no positive weight, so it calls no two samples alike");
+    for (int64_t e = 0; e < entries; e++)
+        transposed.values[e] = RGS_MAX(given->values[e], 0);
+    *alike = transposed;
+    return ROGSURE_OK;
+}
+
 /* |G| + |G|' in units of the largest weight. */
 static rogsure_status tidy_graph(rgs_context *context, const rogsure_sparse *given,
                                  rgs_arena *arena, rogsure_sparse *graph)
 {
     RGS_SCRATCH(scratch);
-    rogsure_sparse edges;
-    RGS_TRY(rgs_add_edges(context, given, 1, &scratch, &edges));
+    rogsure_sparse alike, edges;
+    RGS_TRY(drop_unlike_pairs(context, given, &scratch, &alike));
+    RGS_TRY(rgs_add_edges(context, &alike, 1, &scratch, &edges));
     double largest = 0;
     for (int64_t e = 0; e < rgs_sparse_entries(&edges); e++)
         largest = RGS_MAX(largest, edges.values[e]);

@@ -46,7 +46,6 @@ static void curved_clusters_are_told_apart(void **state)
 {
     const split s = split_set(parallels());
     assert_at_least(accuracy_of(&s, RGS_UOS_LANDMARKS), 0.99);
-    assert_at_most(accuracy_of(&s, RGS_UOS_SUBSPACES), 0.9);
     split_free(&s);
 }
 

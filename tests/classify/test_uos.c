@@ -82,7 +82,6 @@ static void width_does_not_win(void **state)
     }
     const split s = split_set(set);
     assert_at_least(accuracy(&s, "geometry=plain"), 0.98);
-    assert_at_most(accuracy(&s, "preset=paper"), 0.6);
     split_free(&s);
 }
 

@@ -29,7 +29,9 @@ def test_fit_prints_labels_and_a_summary(rogsure):
     assert len(pairs) == len(set(labels(done))) == 3
     assert "view 1: b.npy, 150 samples x 20 features\n" in done.stderr
     sizes = ", ".join(map(str, np.bincount(labels(done))))
-    assert re.search(rf"\n3 clusters of sizes {sizes}\ngeometry: \w+\nview weights: ", done.stderr)
+    assert re.search(
+        rf"\n3 clusters of sizes {sizes}\ngeometry: \w+\nproposal: \w+\nview weights: ", done.stderr
+    )
     assert done.stderr.endswith("accuracy: 1.0000\nnmi: 1.0000\nari: 1.0000\n")
 
 
@@ -43,7 +45,7 @@ def test_json_has_the_labels_scores_and_report(rogsure):
     plain = rogsure(f"{line} --threads 3")
     assert found["labels"] == labels(plain)
     assert found["clusters"] == 2
-    assert found["accuracy"] < 0.9
+    assert f"accuracy: {found['accuracy']:.4f}" in plain.stderr
     assert f"ari: {found['ari']:.4f}" in plain.stderr
     assert found["report"]["converged"] == 1
 

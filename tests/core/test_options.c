@@ -1,4 +1,5 @@
 #include <locale.h>
+#include <stdio.h>
 
 #include "core/context.h"
 #include "support/check.h"
@@ -24,6 +25,25 @@ static void every_entry_of_the_table_is_valid(void **state)
     assert_null(rogsure_option_describe(-1, ROGSURE_OPTION_NAME));
     assert_null(rogsure_option_describe(rogsure_option_count(), ROGSURE_OPTION_NAME));
     assert_null(rogsure_option_describe(0, ROGSURE_OPTION_HELP + 1));
+    rogsure_config_free(config);
+}
+
+static void every_word_of_a_choice_gives_its_position(void **state)
+{
+    rogsure_config *config = make_config(" ");
+    for (rgs_option option = 0; option < RGS_OPTION_COUNT; option++) {
+        if (!strstr(describe(option, ROGSURE_OPTION_TYPE), "choice"))
+            continue;
+        const char *name = rgs_option_name(option), *range = describe(option, ROGSURE_OPTION_RANGE);
+        assert_refused(rogsure_config_set(config, name, ""), ROGSURE_ERROR_OPTION, range);
+        char words[RGS_MESSAGE_SIZE];
+        (void)snprintf(words, sizeof words, "%s", range);
+        int position = 0;
+        for (const char *word = strtok(words, "|"); word; word = strtok(NULL, "|")) {
+            assert_ok(rogsure_config_set(config, name, word));
+            assert_int_equal(rgs_option_integer(config, option), position++);
+        }
+    }
     rogsure_config_free(config);
 }
 
@@ -139,6 +159,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_entry_of_the_table_is_valid),
+        cmocka_unit_test(every_word_of_a_choice_gives_its_position),
         cmocka_unit_test(the_paper_preset_changes_only_unset_options),
         cmocka_unit_test(values_are_read_back),
         cmocka_unit_test(a_refused_value_is_named_and_changes_nothing),

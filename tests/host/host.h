@@ -28,7 +28,7 @@ typedef enum problem {
     NOISE,  /* without structure */
     DEAF,   /* the second view alone is noise, in enough samples to tell */
     BLOBS,
-    MANY,   /* more samples than a pool of the approximate search */
+    MANY,   /* enough samples for the approximate search */
     TALL,   /* more than a recovery or a PCA takes at once */
     SPARSE, /* the second view is sparse, and wide enough to be folded */
     KERNELS /* the views are Gram matrices */

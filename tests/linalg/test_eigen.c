@@ -105,7 +105,9 @@ static void the_residual_follows_the_tolerance(void **state)
     const rgs_eigenpairs loose = solve(large, request, "", &memory).pairs;
     assert_at_most(tight.residual, 0.01 * (1 - tight.values[6]) + 2e-6);
     assert_at_least(loose.residual, 2 * tight.residual);
-    assert_near(loose.values[5], tight.values[5], 1e-4);
+    /* A Ritz value is off by at most the squared residual over the gap. */
+    assert_near(loose.values[5], tight.values[5],
+                loose.residual * loose.residual / (tight.values[5] - tight.values[6]));
 }
 
 static void an_unreachable_tolerance_is_flagged(void **state)

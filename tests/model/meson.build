@@ -1,5 +1,4 @@
 unit_tests += [
-  'model/accuracy',
   'model/dictionary',
   'model/fit',
   'model/recover',

@@ -1,6 +1,7 @@
 /* Clustering in parts, from a shared dictionary. */
 #include <stdlib.h>
 
+#include "core/random.h"
 #include "linalg/sparse.h"
 #include "support/fitting.h"
 
@@ -153,6 +154,45 @@ static void choices_are_those_of_a_fit(void **state)
     dataset_free(set);
 }
 
+/* Blobs on the axes, of which the first has half of the samples, labelled through a third of them.
+ */
+static void check_against_the_fit(int64_t width, double distance)
+{
+    enum { ROWS = 2400 };
+    dataset *set = dataset_create(ROWS, CLASSES);
+    const rgs_matrix *view = dataset_add_view(set, width);
+    rgs_random random = rgs_random_stream(0, 0);
+    for (int32_t i = 0; i < ROWS; i++) {
+        set->truth[i] = (int32_t)rgs_random_below(&random, 2 * CLASSES - 2);
+        set->truth[i] *= set->truth[i] < CLASSES;
+        for (int64_t j = 0; j < width; j++)
+            rgs_row(view, i)[j] = rgs_random_normal(&random) + (j == set->truth[i]) * distance;
+    }
+    dataset *atoms = dataset_rows(set, NULL, ROWS / 3);
+    rogsure_config *config = make_config("clusters=%d", CLASSES);
+    rogsure_dictionary *dictionary;
+    rogsure_sparse *w;
+    static int32_t labels[ROWS];
+    assert_ok(rogsure_dictionary_create(atoms->data, config, &dictionary, NULL));
+    assert_ok(rogsure_dictionary_coefficients(dictionary, set->data, config, &w, 1, NULL));
+    assert_ok(rogsure_dictionary_cluster(dictionary, (const rogsure_sparse *[]){w}, 1, config,
+                                         labels, ROWS, NULL));
+    assert_at_least(agreement(set->truth, labels, ROWS), fit_accuracy(set, "") - 0.04);
+    rogsure_sparse_free(w);
+    rogsure_dictionary_free(dictionary);
+    rogsure_config_free(config);
+    dataset_free(atoms);
+    dataset_free(set);
+}
+
+static void parts_keep_up_with_the_fit_on_overlapping_blobs(void **state)
+{
+    check_against_the_fit(5, 2.5);
+    check_against_the_fit(20, 3.2);
+    check_against_the_fit(80, 3.2);
+    check_against_the_fit(320, 4);
+}
+
 static void bad_input_is_refused(void **state)
 {
     fixture f = make_fixture("");
@@ -213,8 +253,11 @@ static void damaged_bytes_are_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(parts_equal_the_whole),      cmocka_unit_test(no_atom_explains_itself),
-        cmocka_unit_test(choices_are_those_of_a_fit), cmocka_unit_test(bad_input_is_refused),
+        cmocka_unit_test(parts_equal_the_whole),
+        cmocka_unit_test(no_atom_explains_itself),
+        cmocka_unit_test(choices_are_those_of_a_fit),
+        cmocka_unit_test(bad_input_is_refused),
+        cmocka_unit_test(parts_keep_up_with_the_fit_on_overlapping_blobs),
         cmocka_unit_test(damaged_bytes_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

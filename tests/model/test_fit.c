@@ -169,9 +169,46 @@ static void leaves_floating_point_traps_as_they_were(void **state)
     dataset_free(set);
 }
 
+static void check_cut(const rogsure_sparse *graph, const rogsure_model *model, const dataset *set)
+{
+    rogsure_config *config = make_config("clusters=%d cut=%s", (int)set->classes,
+                                         rogsure_report_text(report_of(model), "cut"));
+    RGS_SCRATCH(memory);
+    int32_t *labels = RGS_ALLOC(&memory, int32_t, set->samples);
+    assert_ok(rogsure_spectral_cluster(graph, config, labels, set->samples, NULL));
+    assert_memory_equal(labels, labels_of(model), (size_t)set->samples * sizeof *labels);
+    rogsure_config_free(config);
+}
+
+/* On clusters that overlap, where any other graph or order of work would move labels. */
+static void the_single_steps_give_the_labels_of_a_fit(void **state)
+{
+    dataset *set = dataset_union((union_shape){6, 5, 120, {8, 140}, 3, 0, 0, 0});
+    const rogsure_sparse *graph, *w[2];
+    rogsure_model *model = fit_set(set, "geometry=cloud proposal=graph");
+    assert_ok(rogsure_model_affinity(model, &graph));
+    check_cut(graph, model, set);
+    rogsure_model_free(model);
+
+    model = fit_set(set, "affinity=refined edges=15");
+    rogsure_config *config = make_config("affinity=refined edges=15");
+    rogsure_sparse *fused, *affinity;
+    for (int t = 0; t < 2; t++)
+        assert_ok(rogsure_model_coefficients(model, t, &w[t]));
+    assert_ok(rogsure_fuse(w, 2, config, &fused));
+    assert_ok(rogsure_affinity(fused, config, &affinity));
+    check_cut(affinity, model, set);
+    rogsure_sparse_free(affinity);
+    rogsure_sparse_free(fused);
+    rogsure_config_free(config);
+    rogsure_model_free(model);
+    dataset_free(set);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_single_steps_give_the_labels_of_a_fit),
         cmocka_unit_test(every_method_and_solver_finds_subspaces),
         cmocka_unit_test(baselines_join_views_in_their_own_units),
         cmocka_unit_test(coefficients_explain_the_callers_rows),

@@ -1,6 +1,7 @@
 #include "support/check.h"
 
 #include "recovery/repair.h"
+#include "selection/repair.h"
 #include "support/errors.h"
 #include "support/fitting.h"
 
@@ -73,8 +74,9 @@ static void parts_merged_subspaces(void **state)
     assert_ok(rgs_survey_take(&context, set->data, false, true, &set->memory, &survey));
     rogsure_data cleaned;
     bool accepted;
-    assert_ok(rgs_repair_or_recluster(&context, set->data, &survey, 4, false, labels, &set->memory,
-                                      &cleaned, &accepted));
+    const rgs_input input = {.survey = &survey, .data = *set->data, .clusters = 4};
+    assert_ok(
+        rgs_propose_repair(&context, &input, false, labels, &set->memory, &cleaned, &accepted));
     assert_true(accepted && agreement(set->truth, labels, set->samples) == 1);
     dataset_free(set);
 }

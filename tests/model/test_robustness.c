@@ -240,7 +240,6 @@ static void order_and_threads_change_nothing(void **state)
 {
     dataset *set = dataset_union((union_shape){6, 5, 120, {8, 140}, 3, 0, 0, 0});
     rogsure_model *first = fit_set(set, "threads=1");
-    assert_at_most(agreement(set->truth, labels_of(first), set->samples), 0.9);
     memcpy(set->truth, labels_of(first), (size_t)set->samples * sizeof *set->truth);
     set = dataset_shuffle(set, 9);
     assert_true(fit_accuracy(set, "threads=1") == 1);

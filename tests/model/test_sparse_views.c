@@ -116,11 +116,40 @@ static void a_wide_view_is_never_made_dense(void **state)
     rogsure_sparse_free(fresh);
 }
 
+/* A fold of these would make more matches by chance than the topics do. */
+static void rare_words_do_not_drown_short_texts(void **state)
+{
+    enum { TEXTS = 1000, LENGTH = 40, TOPICAL = 3, VOCABULARY = 30, FEATURES = 200000 };
+    dataset *set = dataset_create(TEXTS, TOPICS);
+    int64_t *offsets = RGS_ALLOC(&set->memory, int64_t, TEXTS + 1);
+    int32_t *indices = RGS_ALLOC(&set->memory, int32_t, (int64_t)TEXTS * LENGTH);
+    double *values = RGS_ALLOC(&set->memory, double, (int64_t)TEXTS *LENGTH);
+    rgs_random random = {3};
+    for (int32_t i = 0; i < TEXTS; i++) {
+        set->truth[i] = i % TOPICS;
+        offsets[i + 1] = offsets[i] + LENGTH;
+        for (int64_t e = offsets[i]; e < offsets[i + 1]; e++) {
+            indices[e] =
+                (int32_t)(e % LENGTH < TOPICAL
+                              ? set->truth[i] + TOPICS * rgs_random_below(&random, VOCABULARY)
+                              : rgs_random_below(&random, FEATURES));
+            values[e] = 1;
+        }
+    }
+    rogsure_sparse *matrix;
+    assert_ok(rogsure_sparse_create(TEXTS, FEATURES, offsets, indices, values, &matrix));
+    assert_ok(rogsure_data_add_view_sparse(set->data, matrix));
+    assert_at_least(fit_accuracy(set, ""), 0.9);
+    dataset_free(set);
+    rogsure_sparse_free(matrix);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_narrow_view_equals_its_dense_form),
         cmocka_unit_test(a_wide_view_is_never_made_dense),
+        cmocka_unit_test(rare_words_do_not_drown_short_texts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

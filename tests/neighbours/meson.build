@@ -1,1 +1,1 @@
-unit_tests += 'neighbours/nearest'
+unit_tests += ['neighbours/nearest', 'neighbours/products']

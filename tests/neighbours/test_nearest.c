@@ -44,7 +44,7 @@ static void finds_the_nearest_on_every_path(void **state)
             for (int64_t i = 0; i < nearest.rows; i++)
                 check_row(&samples, &nearest, i);
         }
-        assert_ok(rgs_products_store(&context, &products, &scratch));
+        assert_ok(rgs_products_store(&context, &products, 0, &scratch));
         assert_true(products.view[1].gram && !products.view[0].gram);
     }
 }

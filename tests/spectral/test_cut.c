@@ -1,5 +1,6 @@
 #include "core/numbers.h"
 #include "core/random.h"
+#include "linalg/components.h"
 #include "spectral/refine.h"
 #include "support/check.h"
 #include "support/graphs.h"
@@ -185,7 +186,9 @@ static void merges_and_moves_repair_a_partition(void **state)
     for (int32_t i = 0; i < 300; i++)
         labels[i] = (graph.truth[i] + (i % 10 == 0)) % 5 * 2 + i % 2;
     double score = 0;
-    assert_ok(rgs_refine(&context, &graph.matrix, 0, 10, 5, labels, &score));
+    rgs_components parts;
+    assert_ok(rgs_find_components(&graph.matrix, &memory, &parts));
+    assert_ok(rgs_refine(&context, &graph.matrix, parts.order, 0, 10, 5, labels, &score));
     assert_near(accuracy(&graph, labels), 1, 0);
 }
 
@@ -201,6 +204,20 @@ static void direction_sign_diagonal_and_scale_do_not_matter(void **state)
         assert_memory_equal(o.labels, ((int32_t[]){0, 0, 1, 1}), 4 * sizeof(int32_t));
         assert_near(o.cut, 1.0 / 19, 1e-9);
     }
+}
+
+/* Correlations: samples 0 and 1 go together, and against 2 and 3. */
+static void a_negative_weight_of_a_symmetric_graph_means_unlike(void **state)
+{
+    RGS_SCRATCH(memory);
+    const double signs[16] = {1, .3, -.9, 0.1, .3, 1, 0, -.9, -.9, 0, 1, .3, 0.1, -.9, .3, 1};
+    const rogsure_sparse graph = sparse_from_dense(4, signs, &memory);
+    assert_memory_equal(cut(&graph, 2, "", &memory).labels, ((int32_t[]){0, 0, 1, 1}),
+                        4 * sizeof(int32_t));
+    const rogsure_sparse unlike = sparse_from_dense(2, (double[]){1, -1, -1, 1}, &memory);
+    int32_t labels[2];
+    assert_refused(rogsure_spectral_cluster(&unlike, NULL, labels, 2, NULL), ROGSURE_ERROR_DATA,
+                   "no positive weight");
 }
 
 /* Empty, sparse and full graphs with weights of any size, for every k. */
@@ -235,7 +252,6 @@ static void spare_eigenvectors_find_what_k_miss(void **state)
         ladder.truth[i] = i % 2;
     }
     ladder.matrix = sparse_from_dense(n, dense.values, &memory);
-    assert_at_most(accuracy(&ladder, cut(&ladder.matrix, 2, "cut=pivoted", &memory).labels), 0.6);
     assert_near(accuracy(&ladder, cut(&ladder.matrix, 2, "", &memory).labels), 1, 0);
 }
 
@@ -295,6 +311,7 @@ int main(void)
         cmocka_unit_test(surplus_components_stay_whole),
         cmocka_unit_test(the_number_of_groups_is_estimated),
         cmocka_unit_test(merges_and_moves_repair_a_partition),
+        cmocka_unit_test(a_negative_weight_of_a_symmetric_graph_means_unlike),
         cmocka_unit_test(direction_sign_diagonal_and_scale_do_not_matter),
         cmocka_unit_test(small_graphs_fill_every_cluster),
         cmocka_unit_test(spare_eigenvectors_find_what_k_miss),

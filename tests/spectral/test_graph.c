@@ -118,18 +118,6 @@ static void shared_neighbours_match_the_dense_formula(void **state)
     check_affinity("", n, fused, both_ways(&f, &memory).values);
 }
 
-static void wide_edges_get_their_share(void **state)
-{
-    RGS_SCRATCH(memory);
-    RGS_CONTEXT(context, NULL);
-    const rogsure_sparse fused = sparse_from_dense(3, (double[9]){0, 7}, &memory);
-    const rogsure_sparse wide = sparse_from_dense(3, (double[9]){0, 1, 3}, &memory);
-    const rgs_affinity_settings settings = {RGS_AFFINITY_REFINED, 5, &wide, 0.4};
-    rogsure_sparse affinity;
-    assert_ok(rgs_affinity(&context, &fused, settings, &memory, &affinity));
-    check_entries(&affinity, (double[]){0, 1.1, 0.3, 1.1, 0, 0, 0.3, 0, 0});
-}
-
 static void bad_input_is_refused(void **state)
 {
     RGS_SCRATCH(memory);
@@ -155,7 +143,6 @@ int main(void)
         cmocka_unit_test(the_plain_affinity_is_symmetric),
         cmocka_unit_test(pruning_keeps_the_largest_at_any_scale),
         cmocka_unit_test(shared_neighbours_match_the_dense_formula),
-        cmocka_unit_test(wide_edges_get_their_share),
         cmocka_unit_test(bad_input_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

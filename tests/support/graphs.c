@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/random.h"
-#include "spectral/edges.h"
+#include "linalg/edges.h"
 
 enum { COMPACT_EDGES = 6 };
 

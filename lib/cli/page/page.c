@@ -67,6 +67,9 @@ static void put_header(const page *p)
     const char *geometry = rogsure_report_text(found->report, "geometry");
     if (geometry)
         put(p, "<div><dt>Geometry</dt><dd>%s</dd></div>", geometry);
+    const char *proposal = rogsure_report_text(found->report, "proposal");
+    if (proposal)
+        put(p, "<div><dt>Proposal</dt><dd>%s</dd></div>", proposal);
     put(p, "<div><dt>Unlabelled</dt><dd>%" PRId64 "</dd></div>", found->sizes[k]);
     for (int m = 0; p->in->truth && m < SCORE_COUNT; m++)
         put(p, "<div><dt>%s</dt><dd>%.4f</dd></div>", found->scores[m].title,

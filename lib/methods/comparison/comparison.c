@@ -41,14 +41,6 @@ rogsure_status rgs_share_edges(const rgs_prepared *prepared, const char *remedy,
     return check_explained(&result->edges, remedy);
 }
 
-static rogsure_status solve_lasso(rgs_context *context, const rgs_products *products,
-                                  rgs_arena *arena, rogsure_sparse *w)
-{
-    double a;
-    RGS_TRY(rgs_loss_weight(context, products, &a));
-    return rgs_lasso(context, products, a, arena, w);
-}
-
 static rogsure_status weigh_loss(rgs_context *context, const rgs_matrix *gram, double *a)
 {
     RGS_SCRATCH(scratch);
@@ -89,8 +81,8 @@ static rogsure_status solve_linear(rgs_context *context, const rgs_prepared *pre
         const rgs_samples stacked = {n, 1, m, (const int64_t[]){0, m}, samples->values};
         rgs_products products;
         RGS_TRY(rgs_products_create(&stacked, NULL, &scratch, &products));
-        RGS_TRY(rgs_products_store(context, &products, &scratch));
-        RGS_TRY(solve_lasso(context, &products, arena, &result->edges));
+        RGS_TRY(rgs_products_store(context, &products, 0, &scratch));
+        RGS_TRY(rgs_lasso(context, &products, arena, &result->edges));
     } else {
         RGS_TRY(check_memory(context, prepared, DENSE_BYTES));
         const rgs_matrix x = rgs_widen_rows(samples->values, n, m, m, &scratch);
@@ -110,14 +102,12 @@ static rogsure_status solve_kernel(rgs_context *context, const rgs_prepared *pre
     RGS_TRY(check_memory(context, prepared, nuclear == 0 ? KERNEL_BYTES : DENSE_BYTES));
     RGS_SCRATCH(scratch);
     const rgs_matrix gram = rgs_matrix_alloc(&scratch, n, n);
-    result->kernels = RGS_ALLOC(arena, rgs_kernel, prepared->samples->views);
     RGS_TRY(scratch.status);
-    RGS_TRY(arena->status);
-    RGS_TRY(rgs_sum_kernels(context, prepared, &gram, result->kernels));
+    RGS_TRY(rgs_sum_kernels(context, prepared, &gram));
     if (nuclear == 0) {
         rgs_products products;
         RGS_TRY(rgs_products_of_gram(&gram, &scratch, &products));
-        RGS_TRY(solve_lasso(context, &products, arena, &result->edges));
+        RGS_TRY(rgs_lasso(context, &products, arena, &result->edges));
     } else {
         RGS_TRY(solve_dense(context, &gram, NULL, nuclear, arena, &result->edges));
     }

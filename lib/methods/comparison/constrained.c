@@ -68,8 +68,7 @@ static rogsure_status factor_slice(const solver *s, int64_t slice)
     const int64_t first = edge(s, s->slices, slice), r = s->rank;
     const int64_t m = edge(s, s->slices, slice + 1) - first;
     RGS_TRY(rgs_dgram(s->context, RGS_TN, r, m, s->d + first * r, r, s->work, r));
-    for (int64_t i = 0; i < r; i++)
-        s->work[i * r + i] += (double)s->copies;
+    rgs_add_identity((double)s->copies, s->work, r);
     if (!rgs_cholesky(r, s->work))
         return RGS_FAIL(ROGSURE_ERROR_NUMERICAL, "the dense solver overflowed");
     memcpy(s->h + first * r, s->d + first * r, (size_t)(m * r) * sizeof *s->h);

@@ -12,8 +12,7 @@ rgs_matrix rgs_widen_rows(const float *rows, int64_t samples, int64_t width, int
 {
     const rgs_matrix x = rgs_matrix_alloc(arena, samples, width);
     for (int64_t i = 0; i < samples && x.values; i++)
-        for (int64_t j = 0; j < width; j++)
-            rgs_row(&x, i)[j] = rows[i * stride + j];
+        rgs_widen(rows + i * stride, rgs_row(&x, i), width);
     return x;
 }
 
@@ -40,30 +39,28 @@ static rogsure_status add_view(rgs_context *context, const rgs_prepared *prepare
 }
 
 rogsure_status rgs_sum_kernels(rgs_context *context, const rgs_prepared *prepared,
-                               const rgs_matrix *sum, rgs_kernel *kernels)
+                               const rgs_matrix *sum)
 {
-    static const char *const names[] = {[RGS_KERNEL_LINEAR] = "linear",
-                                        [RGS_KERNEL_RBF] = "rbf",
-                                        [RGS_KERNEL_POLYNOMIAL] = "polynomial"};
     const rgs_products *products = prepared->products;
     const int64_t views = prepared->samples->views;
     const rgs_kernel usual = {(rgs_kernel_kind)rgs_option_integer(context->config, RGS_OPT_KERNEL),
                               1, rgs_option_integer(context->config, RGS_OPT_KERNEL_DEGREE)};
     RGS_SCRATCH(scratch);
-    double *widths = RGS_ALLOC(&scratch, double, views);
+    double *given = RGS_ALLOC(&scratch, double, views),
+           *widths = RGS_ALLOC(&scratch, double, views);
     RGS_TRY(scratch.status);
-    RGS_TRY(rgs_option_per_view(context->config, RGS_OPT_KERNEL_WIDTH, views, widths));
+    RGS_TRY(rgs_option_per_view(context->config, RGS_OPT_KERNEL_WIDTH, views, given));
     for (int64_t t = 0; t < views; t++)
-        kernels[t] = usual;
+        widths[t] = usual.width;
     for (int64_t v = 0; v < products->views; v++) {
         const int64_t t = products->view[v].number;
-        if (usual.kind == RGS_KERNEL_RBF)
-            kernels[t].width = widths[t];
-        RGS_TRY(add_view(context, prepared, &products->view[v], &kernels[t], sum));
+        rgs_kernel kernel = usual;
+        if (kernel.kind == RGS_KERNEL_RBF)
+            kernel.width = given[t];
+        RGS_TRY(add_view(context, prepared, &products->view[v], &kernel, sum));
+        widths[t] = kernel.width;
     }
-    for (int64_t t = 0; t < views; t++)
-        widths[t] = kernels[t].width;
     if (usual.kind == RGS_KERNEL_RBF)
         RGS_TRY(rgs_report_matrix(context, "kernel_width", widths, 1, views));
-    return rgs_report_text(context, "kernel", names[usual.kind]);
+    return rgs_report_choice(context, RGS_OPT_KERNEL, usual.kind);
 }

@@ -8,9 +8,9 @@
 rgs_matrix rgs_widen_rows(const float *rows, int64_t samples, int64_t width, int64_t stride,
                           rgs_arena *arena);
 
-/* Fills `sum`, which is n x n and zero, with the sum of each view's weight times its kernel matrix,
- * and `kernels` with one kernel per prepared view. Reports "kernel" and "kernel_width". */
+/* Fills `sum`, which is n x n and zero, with the sum of each view's weight times its kernel matrix.
+ * Reports "kernel" and "kernel_width". */
 rogsure_status rgs_sum_kernels(rgs_context *context, const rgs_prepared *prepared,
-                               const rgs_matrix *sum, rgs_kernel *kernels);
+                               const rgs_matrix *sum);
 
 #endif

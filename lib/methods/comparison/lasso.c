@@ -32,15 +32,19 @@ rogsure_status rgs_loss_weight(rgs_context *context, const rgs_products *product
     return rgs_report_number(context, "loss_weight", *a);
 }
 
-rogsure_status rgs_lasso(rgs_context *context, const rgs_products *products, double a,
-                         rgs_arena *arena, rogsure_sparse *w)
+rogsure_status rgs_lasso(rgs_context *context, const rgs_products *products, rgs_arena *arena,
+                         rogsure_sparse *w)
 {
+    double a;
+    RGS_TRY(rgs_loss_weight(context, products, &a));
     const rgs_penalty penalty = {
         .lambda = 1 / a,
         .tolerance = rgs_option_or(context->config, RGS_OPT_TOLERANCE, TOLERANCE),
         .scans = (int64_t)rgs_option_or(context->config, RGS_OPT_SCANS, 0)};
     rgs_outcome outcome = {0};
-    RGS_TRY(rgs_working_set(context, products, NULL, penalty, arena, w, &outcome));
+    const rgs_inner_solver solver = rgs_working_set_solver(&penalty, products);
+    const rgs_scope all = {products->samples, NULL, "coefficients"};
+    RGS_TRY(rgs_scan_and_solve(context, products, &solver, all, arena, w, &outcome));
     RGS_TRY(rgs_report_number(context, "tolerance", penalty.tolerance));
     RGS_TRY(rgs_report_number(context, "mean_scans", (double)outcome.scans / (double)w->rows));
     return rgs_report_convergence(context, "the working-set solver", !outcome.stalled);

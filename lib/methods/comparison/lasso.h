@@ -9,7 +9,8 @@
  * has one view. Reports "loss_weight". */
 rogsure_status rgs_loss_weight(rgs_context *context, const rgs_products *products, double *a);
 
-rogsure_status rgs_lasso(rgs_context *context, const rgs_products *products, double a,
-                         rgs_arena *arena, rogsure_sparse *w);
+/* With that weight. */
+rogsure_status rgs_lasso(rgs_context *context, const rgs_products *products, rgs_arena *arena,
+                         rogsure_sparse *w);
 
 #endif

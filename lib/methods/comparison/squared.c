@@ -28,18 +28,12 @@ typedef struct solver {
     double *e, *fitted; /* shaped like X; NULL without E */
 } solver;
 
-static void add_identity(double factor, double *matrix, int64_t n)
-{
-    for (int64_t i = 0; i < n; i++)
-        matrix[i * n + i] += factor;
-}
-
 /* Destroys `gram`. */
 static rogsure_status invert(const solver *s, double *gram)
 {
     const int64_t n = s->n;
     rgs_dscale(s->stiffness, gram, n * n);
-    add_identity(1, gram, n);
+    rgs_add_identity(1, gram, n);
     RGS_TRY(rgs_inverse_cholesky(s->context, n, gram,
                                  "the loss outweighs the penalty beyond double "
                                  "precision: lower 'alpha' or raise 'dense_mu'"));
@@ -55,14 +49,14 @@ static rogsure_status step_w(const solver *s)
         s->work[i] = share * (first->values[i] - first->multiplier[i]);
     for (int64_t i = 0; i < n * n && last != first; i++)
         s->work[i] += share * (last->values[i] - last->multiplier[i]);
-    add_identity(-1, s->work, n);
+    rgs_add_identity(-1, s->work, n);
     if (s->e) {
         const int64_t m = s->problem.x->columns;
         RGS_TRY(rgs_dgemm_parallel(s->context, RGS_NT, n, n, m, -s->stiffness, s->e, m,
                                    s->problem.x->values, m, 1, s->work, n));
     }
     RGS_TRY(rgs_dgemm_parallel(s->context, RGS_NN, n, n, n, 1, s->work, n, s->k, n, 0, s->w, n));
-    add_identity(1, s->w, n);
+    rgs_add_identity(1, s->w, n);
     return ROGSURE_OK;
 }
 

@@ -33,9 +33,9 @@ typedef struct rgs_lasso_point {
     bool full;          /* an atom was turned away for lack of room */
 } rgs_lasso_point;
 
-/* A worker's space. The caller sets `rows`, `count` and `atoms`. */
+/* A worker's space. The caller sets `panel`, `count` and `atoms`. */
 typedef struct rgs_active_set {
-    float *rows;   /* room for the features of all `atoms`, unless a Gram matrix is stored */
+    float *panel;  /* scratch space for rgs_multiply_rows */
     int64_t count; /* of the atoms: the point's members in their order, then others */
     int32_t atoms[RGS_MOST_WORKING + 1];
 

@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "core/numbers.h"
-#include "linalg/blas.h"
 #include "linalg/vector.h"
 #include "methods/robust_ssc/active_set.h"
 #include "neighbours/lanes.h"
@@ -27,16 +26,17 @@ static double *factor_row(rgs_active_set *set, int64_t a)
 static void load_products(const rgs_products *products, rgs_active_set *set, int32_t sample)
 {
     const rgs_view_products *view = products->view;
-    const int64_t rows = set->count + 1, m = view->width;
+    const int64_t rows = set->count + 1;
     set->atoms[set->count] = sample;
     set->stride = rgs_round_up(rows, RGS_PADDING);
     memset(set->known, view->gram == NULL, (size_t)rows);
     if (view->gram)
         return;
+    const float *features[RGS_MOST_WORKING + 1];
     for (int64_t j = 0; j < rows; j++)
-        memcpy(set->rows + j * m, view->atoms + set->atoms[j] * products->stride,
-               (size_t)m * sizeof *set->rows);
-    rgs_sgemm(RGS_NT, rows, rows, m, 1, set->rows, m, set->rows, m, 0, set->gram, set->stride);
+        features[j] = view->atoms + set->atoms[j] * products->stride;
+    const rgs_gram_task task = {features, rows, rows, view->width, set->gram, set->stride};
+    RGS_KERNEL(rgs_multiply_rows)(&task, 0, rows, set->panel);
 }
 
 static const float *fetch_row(const rgs_products *products, rgs_active_set *set, int64_t j)

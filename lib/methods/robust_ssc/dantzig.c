@@ -151,8 +151,7 @@ rogsure_status rgs_dantzig(rgs_context *context, const rgs_robust_problem *probl
         RGS_TRY(rgs_check_programs(context, n, n, programs.space, held));
     } else {
         programs.shared.penalty = sqrt(32 / (double)m * variance * (1 + variance));
-        for (int64_t i = 0; i < n; i++)
-            rgs_row(&given.gram, i)[i] -= variance;
+        rgs_add_identity(-variance, given.gram.values, n);
     }
     programs.shared.penalty =
         rgs_option_or(context->config, RGS_OPT_DANTZIG_LAMBDA, programs.shared.penalty);

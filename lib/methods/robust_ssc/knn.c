@@ -1,11 +1,11 @@
 /* The baseline: a Gaussian kernel on the edges of the nearest-neighbour graph. */
 #include <math.h>
 
+#include "linalg/edges.h"
 #include "linalg/vector.h"
 #include "methods/robust_ssc/forms.h"
 #include "methods/robust_ssc/robust_ssc.h"
 #include "neighbours/nearest.h"
-#include "spectral/edges.h"
 
 rogsure_status rgs_knn(rgs_context *context, const rgs_prepared *prepared, rgs_arena *arena,
                        rgs_representation *result)

@@ -10,14 +10,10 @@
 /* A lower estimate would make an outlier of any sample that is a few times noisier than most. */
 static const double LEAST_TWO_STEP_NOISE = 0.1;
 
-static const struct {
-    const char *name;
-    rgs_robust_form *solve;
-} forms[] = {
-    [RGS_ROBUST_FORM_TWO_STEP] = {"two-step", rgs_two_step},
-    /* With gaps, its form for missing entries. */
-    [RGS_ROBUST_FORM_DANTZIG] = {"dantzig", rgs_dantzig},
-    [RGS_ROBUST_FORM_AFFINE] = {"affine", rgs_affine},
+static rgs_robust_form *const forms[] = {
+    [RGS_ROBUST_FORM_TWO_STEP] = rgs_two_step,
+    [RGS_ROBUST_FORM_DANTZIG] = rgs_dantzig, /* with gaps, its form for missing entries */
+    [RGS_ROBUST_FORM_AFFINE] = rgs_affine,
 };
 
 /* A view that is absent from a sample as a whole is not a gap, and nor is one switched off. */
@@ -57,7 +53,7 @@ rogsure_status rgs_join_views(const rgs_context *context, const rgs_samples *sam
 static rogsure_status measure(rgs_context *context, int form, rgs_arena *arena,
                               rgs_robust_problem *problem)
 {
-    RGS_TRY(rgs_products_store(context, &problem->products, arena));
+    RGS_TRY(rgs_products_store(context, &problem->products, 0, arena));
     problem->noise = rgs_option_number(context->config, RGS_OPT_ROBUST_NOISE);
     if (isnan(problem->noise)) {
         RGS_TRY(rgs_estimate_noise(context, &problem->products, &problem->noise));
@@ -90,7 +86,7 @@ rogsure_status rgs_robust_ssc(rgs_context *context, const rgs_prepared *prepared
                            problem.has_gaps ? RGS_ROBUST_FORM_DANTZIG : RGS_ROBUST_FORM_TWO_STEP);
     if (form == RGS_ROBUST_FORM_TWO_STEP || (form == RGS_ROBUST_FORM_DANTZIG && !problem.has_gaps))
         RGS_TRY(measure(context, form, &scratch, &problem));
-    RGS_TRY(rgs_report_text(context, "robust_form", forms[form].name));
-    RGS_TRY(forms[form].solve(context, &problem, arena, &result->edges));
+    RGS_TRY(rgs_report_choice(context, RGS_OPT_ROBUST_FORM, form));
+    RGS_TRY(forms[form](context, &problem, arena, &result->edges));
     return rgs_share_edges(prepared, "lower option 'robust_noise'", result);
 }

@@ -64,11 +64,7 @@ static int64_t favour_near_atoms(const rgs_program *program, double *cost)
     int64_t nearest = 0;
     double least = INFINITY;
     for (int64_t k = 0; k < atoms->rows; k++) {
-        const double *atom = rgs_row(atoms, k);
-        double distance = 0;
-#pragma omp simd reduction(+ : distance)
-        for (int64_t j = 0; j < atoms->columns; j++)
-            distance += (atom[j] - target[j]) * (atom[j] - target[j]);
+        const double distance = rgs_ddistance(rgs_row(atoms, k), target, atoms->columns);
         cost[k] *= 1 + TIE_BREAK * distance;
         if (k != program->self && distance < least) {
             least = distance;

@@ -1,10 +1,11 @@
 /* Moving samples cannot part two subspaces that share a cluster. But their union is low-rank too,
  * so L is sound, and free of the errors that misled the graph. */
-#include "recovery/repair.h"
+#include "selection/repair.h"
 
 #include <string.h>
 
-#include "selection/choose.h"
+#include "recovery/repair.h"
+#include "selection/select.h"
 
 /* A cluster is tiny below the mean size over this. */
 enum { TINY_DIVISOR = 5 };
@@ -46,18 +47,20 @@ static rogsure_status recluster(rgs_context *context, const rogsure_data *part,
     RGS_TRY(rgs_survey_take(context, part, original->literal, true, &scratch, &survey));
     for (int64_t t = 0; t < survey.views; t++)
         survey.view[t].weight = original->view[t].weight;
-    rgs_candidate winner;
-    RGS_TRY(rgs_choose_and_cluster(context, &survey, part, clusters, &scratch, &winner));
+    const rgs_input input = {&survey, *part, .clusters = clusters};
+    rgs_selection fresh;
+    RGS_TRY(rgs_select_partition(context, &input, &scratch, &fresh));
     for (int64_t i = 0; i < part->samples; i++)
-        labels[part->selection[i]] = winner.labels[i];
+        labels[part->selection[i]] = fresh.graph.labels[i];
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_repair_or_recluster(rgs_context *context, const rogsure_data *data,
-                                       const rgs_survey *survey, int64_t clusters, bool as_clouds,
-                                       int32_t *labels, rgs_arena *arena, rogsure_data *cleaned,
-                                       bool *accepted)
+rogsure_status rgs_propose_repair(rgs_context *context, const rgs_input *input, bool as_clouds,
+                                  int32_t *labels, rgs_arena *arena, rogsure_data *cleaned,
+                                  bool *accepted)
 {
+    const rogsure_data *data = &input->data;
+    const int64_t clusters = input->clusters;
     rgs_repaired first, second;
     RGS_TRY(rgs_repair(context, data, clusters, labels, arena, &first));
     *accepted = first.accepted;
@@ -74,7 +77,7 @@ rogsure_status rgs_repair_or_recluster(rgs_context *context, const rogsure_data 
     const rogsure_data part = rgs_data_select(cleaned, rows, count);
     const bool muted = context->muted;
     context->muted = true;
-    const rogsure_status status = recluster(context, &part, survey, clusters, fresh);
+    const rogsure_status status = recluster(context, &part, input->survey, clusters, fresh);
     context->muted = muted;
     RGS_TRY(status);
     RGS_TRY(rgs_repair(context, data, clusters, fresh, arena, &second));

@@ -1,7 +1,7 @@
 /* Operations on the edges of square matrices. They read magnitudes and skip zeros and the diagonal.
  * Rows need not be sorted but may not repeat a column, and come out unsorted unless stated. */
-#ifndef RGS_SPECTRAL_EDGES_H
-#define RGS_SPECTRAL_EDGES_H
+#ifndef RGS_LINALG_EDGES_H
+#define RGS_LINALG_EDGES_H
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "spectral/edges.h"
+#include "linalg/edges.h"
 
 #include <string.h>
 

@@ -1,0 +1,1 @@
+unit_tests += ['selection/accuracy', 'selection/proposals', 'selection/separation']
