@@ -17,7 +17,6 @@ provided() {
     liblapacke-dev) pkg-config --exists lapacke || has_header lapacke.h ;;
     libcsv-dev) has_header csv.h ;;
     libkissfft-dev) pkg-config --exists kissfft-float ;;
-    libsamplerate0-dev) pkg-config --exists samplerate ;;
     libmatio-dev) pkg-config --exists matio ;;
     libpng-dev) pkg-config --exists libpng ;;
     libsndfile1-dev) pkg-config --exists sndfile ;;
@@ -49,8 +48,7 @@ apt_get() {
 require() {
     missing=
     for package in gcc libc6-dev meson ninja-build pkg-config libopenblas-dev liblapacke-dev \
-        libkissfft-dev libsamplerate0-dev \
-        libcsv-dev libmatio-dev libpng-dev libsndfile1-dev "$@"; do
+        libkissfft-dev libcsv-dev libmatio-dev libpng-dev libsndfile1-dev "$@"; do
         provided "$package" || missing="$missing $package"
     done
     [ -n "$missing" ] || return 0

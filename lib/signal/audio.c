@@ -60,10 +60,7 @@ rogsure_status rogsure_audio_create(int64_t sample_rate, const rogsure_signal_co
     };
     RGS_TRY(check_rate(&fresh, sample_rate));
     RGS_TRY(rgs_mfcc_create(config, fresh.rate, &memory, &fresh.mfcc));
-    *audio = RGS_CLONE(&memory, rogsure_audio, &fresh, 1);
-    RGS_TRY(memory.status);
-    rgs_arena_move(&(*audio)->memory, &memory);
-    return ROGSURE_OK;
+    return RGS_PUBLISH(&fresh, &memory, audio);
 }
 
 void rogsure_audio_free(rogsure_audio *audio)
@@ -81,12 +78,9 @@ rogsure_status rogsure_audio_shape(const rogsure_audio *audio, int64_t *rate, in
                                    int64_t *features)
 {
     RGS_REQUIRE(audio);
-    if (rate)
-        *rate = audio->rate;
-    if (coefficients)
-        *coefficients = audio->mfcc.coefficients;
-    if (features)
-        *features = feature_count(audio);
+    rgs_give(rate, audio->rate);
+    rgs_give(coefficients, audio->mfcc.coefficients);
+    rgs_give(features, feature_count(audio));
     return ROGSURE_OK;
 }
 

@@ -26,8 +26,13 @@ void RGS_KERNEL(rgs_polyphase_apply)(const rgs_polyphase *filter, const float *i
 {
     const int64_t phases = filter->phases, advance = filter->advance;
     const int64_t width = filter->width / RGS_TAP_LANES * RGS_TAP_LANES; /* no remainder loop */
-    for (int64_t phase = 0; phase < phases; phase++) {
-        const float *taps = filter->taps + phase * width;
+    float *restrict taps = filter->taps;
+    for (int64_t phase = 0; phase < phases && phase < count; phase++) {
+        const int64_t place = phase * advance % phases * filter->rows;
+        const float *row = filter->table + place / phases * width;
+        const float share = (float)(place % phases) / (float)phases;
+        for (int64_t j = 0; j < width; j++)
+            taps[j] = row[j] + share * (row[width + j] - row[j]);
         int64_t i = phase, first = phase * advance / phases;
         for (; i + 3 * phases < count; i += 4 * phases, first += 4 * advance)
             four_outputs(taps, width, input + first, advance, output + i, phases);

@@ -1,6 +1,5 @@
 kissfft = dependency('kissfft-float', required: signal_feature)
-samplerate = dependency('samplerate', required: signal_feature)
-if not (kissfft.found() and samplerate.found())
+if not kissfft.found()
   subdir_done()
 endif
 
@@ -28,7 +27,7 @@ librogsure_signal = both_libraries(
   objects: signal_kernels,
   c_args: signal_args,
   include_directories: signal_includes,
-  dependencies: [kissfft, samplerate, libm],
+  dependencies: [kissfft, libm],
   gnu_symbol_visibility: 'hidden',
   link_args: host_machine.system() == 'darwin' ? [] : '-Wl,--version-script=' + signal_script,
   link_depends: signal_script,

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include <samplerate.h>
-
 #include "core/numbers.h"
 #include "linalg/vector.h"
 #include "signal/kernels.h"
@@ -11,7 +9,7 @@
 enum {
     BLOCK = 8192,     /* output samples between polls */
     FILTER_SPAN = 64, /* in output samples */
-    MAX_PHASES = 512, /* beyond this the table costs more than it saves  */
+    RESOLUTION = 128, /* rows of the table for each output sample; blending them errs by 1e-4 */
 };
 
 /* Of the new Nyquist frequency: the stop band of the filter then starts there. */
@@ -44,85 +42,45 @@ static void mix(const rgs_recording *recording, double unit, int64_t first, int6
         mono[i] = mono[end - 1];
 }
 
-static rogsure_status design(int64_t phases, int64_t advance, rgs_arena *memory,
-                             rgs_polyphase *filter)
+static int64_t common_divisor(int64_t a, int64_t b)
 {
-    const int64_t width = rgs_round_up(rgs_ceil_div(FILTER_SPAN * advance, phases), RGS_TAP_LANES);
-    *filter =
-        (rgs_polyphase){phases, advance, width, RGS_ALLOC_RAW(memory, float, (phases * width))};
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
+/* Rates in a simple ratio get a row for each phase, and need no blending. */
+static rogsure_status design(int64_t from, int64_t to, rgs_arena *memory, rgs_polyphase *filter)
+{
+    const int64_t divisor = common_divisor(from, to), phases = to / divisor;
+    const int64_t width = rgs_round_up(rgs_ceil_div(FILTER_SPAN * from, to), RGS_TAP_LANES);
+    const int64_t rows = RGS_MIN(phases, rgs_ceil_div(RESOLUTION * to, from));
+    float *taps = RGS_ALLOC_RAW(memory, float, (rows + 2) * width);
     RGS_TRY(memory->status);
-    const double step = CUTOFF * (double)phases / (double)advance, half = 0.5 * (double)width;
-    for (int64_t phase = 0; phase < phases; phase++) {
-        const double centre = half - 1 + (double)(phase * advance % phases) / (double)phases;
+    *filter = (rgs_polyphase){phases, from / divisor, rows, width, taps, taps + (rows + 1) * width};
+    const double step = CUTOFF * (double)to / (double)from, half = 0.5 * (double)width;
+    for (int64_t row = 0; row <= rows; row++) {
+        const double centre = half - 1 + (double)row / (double)rows;
         for (int64_t j = 0; j < width; j++)
-            filter->taps[phase * width + j] =
-                (float)(step * low_pass(step * ((double)j - centre), step * half));
+            *taps++ = (float)(step * low_pass(step * ((double)j - centre), step * half));
     }
     return ROGSURE_OK;
 }
 
-/* Rates in a simple ratio need few distinct filters. Tabulating them is many times faster than
- * libsamplerate, which interpolates every tap. */
-static rogsure_status decimate(const rgs_recording *recording, int64_t phases, int64_t advance,
+static rogsure_status decimate(const rgs_recording *recording, int64_t from, int64_t to,
                                rgs_cancel cancel, const rgs_sound *sound)
 {
     RGS_SCRATCH(scratch);
     rgs_polyphase filter;
-    RGS_TRY(design(phases, advance, &scratch, &filter));
-    const int64_t block = RGS_MIN(rgs_round_up(BLOCK, phases), sound->length);
-    const int64_t taken = block * advance / phases + filter.width;
+    RGS_TRY(design(from, to, &scratch, &filter));
+    const int64_t block = RGS_MIN(rgs_round_up(BLOCK, filter.phases), sound->length);
+    const int64_t taken = block * from / to + filter.width;
     float *mono = RGS_ALLOC_RAW(&scratch, float, taken);
     RGS_TRY(scratch.status);
     const rgs_isa isa = rgs_isa_supported();
     for (int64_t done = 0; done < sound->length; done += block) {
         RGS_TRY(rgs_cancel_poll(cancel));
-        mix(recording, sound->unit, done / phases * advance - filter.width / 2 + 1, taken, mono);
+        mix(recording, sound->unit, done * from / to - filter.width / 2 + 1, taken, mono);
         RGS_DISPATCH(isa, rgs_polyphase_apply)
         (&filter, mono, sound->samples + done, RGS_MIN(block, sound->length - done));
-    }
-    return ROGSURE_OK;
-}
-
-typedef struct feed {
-    const rgs_recording *recording;
-    double unit;
-    int64_t next;
-    float *block;
-} feed;
-
-/* Never runs dry: after the recording it repeats the last sample. */
-static long next_block(void *user, float **block)
-{
-    feed *source = user;
-    const int64_t first = RGS_MIN(source->next, source->recording->length - 1);
-    mix(source->recording, source->unit, first, BLOCK, source->block);
-    source->next += BLOCK;
-    *block = source->block;
-    return BLOCK;
-}
-
-static void delete_converter(SRC_STATE **converter)
-{
-    src_delete(*converter);
-}
-
-static rogsure_status convert(const rgs_recording *recording, double ratio, rgs_cancel cancel,
-                              const rgs_sound *sound)
-{
-    RGS_SCRATCH(scratch);
-    feed source = {recording, sound->unit, 0, RGS_ALLOC_RAW(&scratch, float, BLOCK)};
-    RGS_TRY(scratch.status);
-    int error;
-    __attribute__((cleanup(delete_converter))) SRC_STATE *converter =
-        src_callback_new(next_block, SRC_SINC_MEDIUM_QUALITY, 1, &error, &source);
-    if (!converter)
-        return RGS_FAIL(ROGSURE_ERROR_MEMORY, "out of memory: %s", src_strerror(error));
-    for (int64_t done = 0; done < sound->length; done += BLOCK) {
-        RGS_TRY(rgs_cancel_poll(cancel));
-        const long count = RGS_MIN(BLOCK, sound->length - done);
-        if (src_callback_read(converter, ratio, count, sound->samples + done) != count)
-            return RGS_FAIL(ROGSURE_ERROR_NUMERICAL, "resampling failed: %s",
-                            src_strerror(src_error(converter)));
     }
     return ROGSURE_OK;
 }
@@ -140,10 +98,7 @@ rogsure_status rgs_sound_create(const rgs_recording *recording, int64_t from, in
         mix(recording, sound->unit, 0, sound->length, sound->samples);
         return ROGSURE_OK;
     }
-    for (int64_t phases = 1; phases <= MAX_PHASES; phases++)
-        if (phases * from % to == 0)
-            return decimate(recording, phases, phases * from / to, cancel, sound);
-    return convert(recording, (double)to / (double)from, cancel, sound);
+    return decimate(recording, from, to, cancel, sound);
 }
 
 static int64_t mirror(int64_t row, int64_t rows)

@@ -4,7 +4,7 @@
 
 #include "signal/recording.h"
 
-#define RGS_MAX_RATE_RATIO 256 /* libsamplerate's limit */
+#define RGS_MAX_RATE_RATIO 256 /* the filter grows with the ratio */
 
 /* One channel at the analysis rate. */
 typedef struct rgs_sound {

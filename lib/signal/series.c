@@ -54,14 +54,6 @@ static void remove_spikes(const series *track, int64_t axis)
             values[at] = smooth[at];
 }
 
-static double distance(const double *a, const double *b, int64_t axes)
-{
-    double sum = 0;
-    for (int64_t axis = 0; axis < axes; axis++)
-        sum += (a[axis] - b[axis]) * (a[axis] - b[axis]);
-    return sqrt(sum);
-}
-
 /* Measures the noise, and the level unless that is given. */
 static void measure_end(const series *track, int64_t first, int64_t count, bool given, log_end *end)
 {
@@ -72,11 +64,9 @@ static void measure_end(const series *track, int64_t first, int64_t count, bool 
         end->level[axis] = rgs_median(track->work, count);
     }
     for (int64_t i = 0; i < count; i++)
-        track->work[i] = distance(values + i * track->axes, end->level, track->axes);
+        track->work[i] = sqrt(rgs_ddistance(values + i * track->axes, end->level, track->axes));
     /* The mean covers a coarse sensor, whose median distance is zero. */
-    double sum = 0;
-    for (int64_t i = 0; i < count; i++)
-        sum += track->work[i];
+    const double sum = rgs_dsum(track->work, count);
     const double median = rgs_median(track->work, count);
     end->noise = median > 0 ? median : sum / (double)count;
     end->middle = (double)first + 0.5 * (double)(count - 1);
@@ -116,7 +106,7 @@ static rogsure_status isolate(const rogsure_signal_config *config, const series 
     const int64_t count = RGS_MIN(RGS_MAX(length / END_DIVISOR, SHORTEST_END), length);
     measure_end(track, 0, count, ambient, &ends[0]);
     measure_end(track, length - count, count, ambient, &ends[1]);
-    const double shift = distance(ends[0].level, ends[1].level, axes);
+    const double shift = sqrt(rgs_ddistance(ends[0].level, ends[1].level, axes));
     const int calmer = ends[1].noise < ends[0].noise;
     if (ends[!calmer].noise > RESTLESS_RATIO * ends[calmer].noise)
         ends[!calmer] = ends[calmer];
@@ -125,7 +115,7 @@ static rogsure_status isolate(const rogsure_signal_config *config, const series 
     if (rgs_option_is(config, RGS_OPT_DETECT, RGS_DETECT_ON)) {
         for (int64_t i = 0; i < length; i++) {
             ambient_at(ends, axes, i, field);
-            track->work[i] = distance(track->smooth + i * axes, field, axes);
+            track->work[i] = sqrt(rgs_ddistance(track->smooth + i * axes, field, axes));
         }
         const double noise = fmax(0.5 * (ends[0].noise + ends[1].noise), DBL_EPSILON);
         const rogsure_signal_event candidate = rgs_event_find(

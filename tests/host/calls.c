@@ -70,7 +70,7 @@ static attempt *own(attempt *a, call which)
 #define EVENTS NEED(MADE(events_fit)->events)
 #define AUDIO NEED(OWN(audio_create)->audio)
 
-/* A rate far from any simple ratio goes through libsamplerate. */
+/* A rate far from any simple ratio needs taps blended from the table. */
 #define RATE (f->is.problem == NOISE ? 8011 : f->is.problem == MANY ? 12000 : 8000)
 
 enum { WEIGHTS = CLASSES * (VIEWS * WIDTH + 1), MFCCS = 25 };

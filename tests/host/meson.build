@@ -2,12 +2,12 @@ if not is_variable('librogsure_signal')
   subdir_done()
 endif
 
-wrapped = ['pthread_create', 'pthread_join', 'fopen64', 'fclose', 'src_callback_new', 'src_delete']
+wrapped = ['pthread_create', 'pthread_join', 'fopen64', 'fclose']
 host_dep = declare_dependency(
   link_whole: static_library(
     'host',
     files('attempt.c', 'calls.c', 'cases.c', 'fixture.c', 'resources.c'),
-    dependencies: [support_dep, cmocka, samplerate],
+    dependencies: [support_dep, cmocka],
   ),
   link_with: librogsure_signal.get_static_lib(),
   link_args: '-Wl,--wrap=' + ',--wrap='.join(wrapped),

@@ -1,7 +1,6 @@
 /* What the libraries take from others, apart from arenas: each can fail, and is counted. */
 #include <errno.h>
 #include <pthread.h>
-#include <samplerate.h>
 #include <stdio.h>
 
 #include "support/faults.h"
@@ -11,8 +10,6 @@ __typeof__(pthread_create) __real_pthread_create, __wrap_pthread_create;
 __typeof__(pthread_join) __real_pthread_join, __wrap_pthread_join;
 __typeof__(fopen) __real_fopen64, __wrap_fopen64;
 __typeof__(fclose) __real_fclose, __wrap_fclose;
-__typeof__(src_callback_new) __real_src_callback_new, __wrap_src_callback_new;
-__typeof__(src_delete) __real_src_delete, __wrap_src_delete;
 
 int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
                           void *argument)
@@ -43,22 +40,5 @@ int __wrap_fclose(FILE *file)
 {
     resources_held(-1);
     return __real_fclose(file);
-}
-
-SRC_STATE *__wrap_src_callback_new(src_callback_t source, int quality, int channels, int *error,
-                                   void *user)
-{
-    *error = 1; /* its code for a failed allocation */
-    SRC_STATE *converter = fault_strikes(FAULT_ALLOCATION)
-                               ? NULL
-                               : __real_src_callback_new(source, quality, channels, error, user);
-    resources_held(converter != NULL);
-    return converter;
-}
-
-SRC_STATE *__wrap_src_delete(SRC_STATE *converter)
-{
-    resources_held(converter ? -1 : 0);
-    return __real_src_delete(converter);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */

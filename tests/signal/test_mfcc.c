@@ -84,7 +84,7 @@ static void hear_tone(int64_t rate, double hertz, double *energies)
     rogsure_audio_free(audio);
 }
 
-/* A whole factor, two ratios of small numbers, and one that goes to libsamplerate. */
+/* A whole factor, two ratios of small numbers, and one of large ones. */
 static const int64_t rates[] = {24000, 12000, 44100, 22051};
 
 static void test_resampling_keeps_the_band_and_the_timing(void **state)
