@@ -8,102 +8,60 @@
 #include "core/matrix.h"
 #include "core/numbers.h"
 
+/* All three are sums of squared covariances between the variables of two columns. A measured value
+ * is one variable. So is each class: 1 for its samples, and 0 for the others. */
 typedef struct column {
     const double *values; /* NaN where unknown */
     int64_t classes;      /* 0 for a measured value */
+    double *sum, squares; /* of each variable, and of a measured value's squares */
+    int64_t used;         /* the classes that have a sample */
 } column;
 
-static bool both_known(column x, column y, int64_t i)
+/* Enters sample i, and returns its one variable that may not be 0, with its `value`. A measured
+ * value is taken relative to that of sample `first`, which keeps sums of squares from cancelling
+ * and makes a constant exactly 0. */
+static int64_t tally(column *x, int64_t i, int64_t first, double *value)
 {
-    return !isnan(x.values[i]) && !isnan(y.values[i]);
+    const int64_t variable = x->classes ? (int64_t)x->values[i] : 0;
+    *value = x->classes ? 1 : x->values[i] - x->values[first];
+    x->used += x->classes && x->sum[variable] == 0;
+    x->sum[variable] += *value;
+    x->squares += *value * *value;
+    return variable;
 }
 
-/* These return squares. Sample `first` is the first that has both. Values are taken relative to
- * it, which keeps sums of squares from cancelling and makes a constant exactly 0. */
-
-static double pearson(column x, column y, int64_t first, int64_t samples)
+/* What a squared covariance is divided by. For a class that is its count, as in chi squared. */
+static double spread(const column *x, int64_t variable, double n)
 {
-    double n = 0, sx = 0, sy = 0, sxx = 0, syy = 0, sxy = 0;
-    for (int64_t i = first; i < samples; i++) {
-        if (!both_known(x, y, i))
-            continue;
-        const double a = x.values[i] - x.values[first], b = y.values[i] - y.values[first];
-        n++;
-        sx += a;
-        sy += b;
-        sxx += a * a;
-        syy += b * b;
-        sxy += a * b;
-    }
-    const double covariance = sxy - sx * sy / n;
-    const double variances = (sxx - sx * sx / n) * (syy - sy * sy / n);
-    return variances > 0 ? covariance * covariance / variances : 0;
-}
-
-/* `work` holds two zeros for each class of x. */
-static double correlation_ratio(column x, column y, int64_t first, int64_t samples, double *work)
-{
-    double *count = work, *sum = work + x.classes;
-    double n = 0, sy = 0, syy = 0;
-    for (int64_t i = first; i < samples; i++) {
-        if (!both_known(x, y, i))
-            continue;
-        const double b = y.values[i] - y.values[first];
-        count[(int64_t)x.values[i]]++;
-        sum[(int64_t)x.values[i]] += b;
-        n++;
-        sy += b;
-        syy += b * b;
-    }
-    double between = 0;
-    for (int64_t c = 0; c < x.classes; c++)
-        if (count[c] > 0)
-            between += count[c] * pow(sum[c] / count[c] - sy / n, 2);
-    const double total = syy - sy * sy / n;
-    return total > 0 ? between / total : 0;
-}
-
-/* `work` holds zeros for the contingency table and its margins. */
-static double cramer(column x, column y, int64_t first, int64_t samples, double *work)
-{
-    double *in_row = work, *in_column = in_row + x.classes, *table = in_column + y.classes;
-    double n = 0;
-    int64_t rows = 0, columns = 0;
-    for (int64_t i = first; i < samples; i++) {
-        if (!both_known(x, y, i))
-            continue;
-        const int64_t a = (int64_t)x.values[i], b = (int64_t)y.values[i];
-        rows += in_row[a]++ == 0;
-        columns += in_column[b]++ == 0;
-        table[a * y.classes + b]++;
-        n++;
-    }
-    double chi_squared = 0;
-    for (int64_t a = 0; a < x.classes; a++)
-        for (int64_t b = 0; b < y.classes; b++) {
-            const double expected = in_row[a] * in_column[b] / n;
-            if (expected > 0)
-                chi_squared += pow(table[a * y.classes + b] - expected, 2) / expected;
-        }
-    const int64_t freedom = RGS_MIN(rows, columns) - 1;
-    return freedom > 0 ? chi_squared / (n * (double)freedom) : 0;
+    return x->classes ? x->sum[variable] : x->squares - *x->sum * *x->sum / n;
 }
 
 static rogsure_status add_association(column x, column y, int64_t samples, double *sum)
 {
-    int64_t first = 0;
-    while (first < samples && !both_known(x, y, first))
-        first++;
-    if (first == samples)
-        return ROGSURE_OK;
     RGS_SCRATCH(scratch);
-    double *work = RGS_ALLOC(&scratch, double, (x.classes + 2) * (y.classes + 2));
+    const rgs_matrix products =
+        rgs_matrix_alloc(&scratch, RGS_MAX(x.classes, 1), RGS_MAX(y.classes, 1));
+    x.sum = RGS_ALLOC(&scratch, double, products.rows);
+    y.sum = RGS_ALLOC(&scratch, double, products.columns);
     RGS_TRY(scratch.status);
-    const double square = x.classes && y.classes ? cramer(x, y, first, samples, work)
-                          : x.classes            ? correlation_ratio(x, y, first, samples, work)
-                          : y.classes            ? correlation_ratio(y, x, first, samples, work)
-                                                 : pearson(x, y, first, samples);
-    *sum += sqrt(fmin(square, 1));
+    double n = 0, square = 0;
+    for (int64_t i = 0, first = 0; i < samples; i++) {
+        if (isnan(x.values[i]) || isnan(y.values[i]))
+            continue;
+        if (n++ == 0)
+            first = i;
+        double u, v;
+        const int64_t a = tally(&x, i, first, &u), b = tally(&y, i, first, &v);
+        rgs_row(&products, a)[b] += u * v;
+    }
+    for (int64_t a = 0; a < products.rows && n > 0; a++)
+        for (int64_t b = 0; b < products.columns; b++) {
+            const double spreads = spread(&x, a, n) * spread(&y, b, n);
+            if (spreads > 0)
+                square += pow(rgs_row(&products, a)[b] - x.sum[a] * y.sum[b] / n, 2) / spreads;
+        }
+    const int64_t freedom = RGS_MAX(RGS_MIN(x.used, y.used) - 1, 1); /* for Cramer's V */
+    *sum += sqrt(fmin(square / (double)freedom, 1));
     return ROGSURE_OK;
 }
 
@@ -117,10 +75,10 @@ static column gather(const rogsure_scenario *scenario, const double *values, int
         largest = RGS_MAX(fabs(copy[i]), largest);
     }
     if (!scenario->feature[k].intervals)
-        return (column){copy, scenario->feature[k].pieces};
+        return (column){.values = copy, .classes = scenario->feature[k].pieces};
     for (int64_t i = 0; i < samples && largest > 0; i++)
         copy[i] /= largest;
-    return (column){copy, 0};
+    return (column){.values = copy};
 }
 
 rogsure_status rgs_mean_association(const rgs_context *context, const rogsure_scenario *scenario,

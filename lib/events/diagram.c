@@ -12,11 +12,6 @@ typedef struct rgs_combination {
     int32_t node;
 } rgs_combination;
 
-static int64_t edges_of(const rgs_compiler *compiler, int64_t node)
-{
-    return compiler->feature[compiler->diagram.node[node].feature].pieces;
-}
-
 /* The slot that holds the node with these edges, or the empty one where it belongs. */
 static int32_t *find_slot(const rgs_compiler *compiler, int32_t feature, const int32_t *edges)
 {
@@ -172,23 +167,20 @@ rogsure_status rgs_compile_pair(rgs_compiler *compiler, rgs_connective connectiv
     return ROGSURE_OK;
 }
 
-/* Sets `used` to 1 for the nodes that the roots lead to, and counts them and their edges. */
-static rgs_diagram mark_used(const rgs_compiler *compiler, const int32_t *root, int64_t roots,
-                             int32_t *used)
+/* Copies a node after all that it leads to, unless it has its `number` in `kept` already. */
+static int32_t keep(const rgs_compiler *compiler, int32_t node, int32_t *number, rgs_diagram *kept)
 {
-    const rgs_diagram *all = &compiler->diagram;
-    rgs_diagram size = {.nodes = RGS_FIRST_QUESTION};
-    for (int64_t i = 0; i < roots; i++)
-        used[root[i]] = 1;
-    for (int64_t i = all->nodes - 1; i >= RGS_FIRST_QUESTION; i--) {
-        if (!used[i])
-            continue;
-        size.nodes++;
-        size.edges += edges_of(compiler, i);
-        for (int64_t j = 0; j < edges_of(compiler, i); j++)
-            used[all->edge[all->node[i].first_edge + j]] = 1;
-    }
-    return size;
+    if (node < RGS_FIRST_QUESTION)
+        return node;
+    if (number[node])
+        return number[node];
+    const rgs_node old = compiler->diagram.node[node], copy = {old.feature, (int32_t)kept->edges};
+    kept->edges += compiler->feature[old.feature].pieces;
+    for (int64_t j = 0; j < compiler->feature[old.feature].pieces; j++)
+        kept->edge[copy.first_edge + j] =
+            keep(compiler, compiler->diagram.edge[old.first_edge + j], number, kept);
+    kept->node[kept->nodes] = copy;
+    return number[node] = (int32_t)kept->nodes++;
 }
 
 rogsure_status rgs_compiler_finish(const rgs_compiler *compiler, int32_t *root, int64_t roots,
@@ -196,23 +188,13 @@ rogsure_status rgs_compiler_finish(const rgs_compiler *compiler, int32_t *root, 
 {
     const rgs_diagram *all = &compiler->diagram;
     int32_t *number = RGS_ALLOC(compiler->scratch, int32_t, all->nodes);
+    *diagram = (rgs_diagram){.nodes = RGS_FIRST_QUESTION,
+                             .node = RGS_ALLOC(compiler->scratch, rgs_node, all->nodes),
+                             .edge = RGS_ALLOC_RAW(compiler->scratch, int32_t, all->edges)};
     RGS_TRY(compiler->scratch->status);
-    *diagram = mark_used(compiler, root, roots, number);
-    diagram->node = RGS_ALLOC(arena, rgs_node, diagram->nodes);
-    diagram->edge = RGS_ALLOC_RAW(arena, int32_t, diagram->edges);
-    RGS_TRY(arena->status);
-    number[RGS_NODE_FALSE] = RGS_NODE_FALSE;
-    number[RGS_NODE_TRUE] = RGS_NODE_TRUE;
-    int32_t nodes = RGS_FIRST_QUESTION, edges = 0;
-    for (int64_t i = RGS_FIRST_QUESTION; i < all->nodes; i++) {
-        if (!number[i])
-            continue;
-        number[i] = nodes;
-        diagram->node[nodes++] = (rgs_node){all->node[i].feature, edges};
-        for (int64_t j = 0; j < edges_of(compiler, i); j++)
-            diagram->edge[edges++] = number[all->edge[all->node[i].first_edge + j]];
-    }
     for (int64_t i = 0; i < roots; i++)
-        root[i] = number[root[i]];
-    return ROGSURE_OK;
+        root[i] = keep(compiler, root[i], number, diagram);
+    diagram->node = RGS_CLONE(arena, rgs_node, diagram->node, diagram->nodes);
+    diagram->edge = RGS_CLONE(arena, int32_t, diagram->edge, diagram->edges);
+    return arena->status;
 }

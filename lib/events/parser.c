@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "core/plain_locale.h"
 #include "core/random.h"
 
 enum { SYMBOL_SLOTS = 4 * ROGSURE_SCENARIO_MAX_EVENTS }; /* over twice all the names allowed */
@@ -84,6 +85,7 @@ rogsure_status rgs_scenario_parse(const char *text, int64_t size, rgs_arena *are
     if (size != 0)
         RGS_TRY(rgs_check_count("bytes of a scenario", size, ROGSURE_SCENARIO_MAX_BYTES));
     RGS_TRY(allocate(scenario, text, size, arena));
+    RGS_PLAIN_LOCALE();
     RGS_SCRATCH(scratch);
     rgs_parser parser = {.compiler = {.scratch = &scratch, .feature = scenario->feature},
                          .arena = arena,

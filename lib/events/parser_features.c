@@ -23,10 +23,10 @@ rogsure_status rgs_parse_sensors(rgs_parser *parser)
         return RGS_MISTAKE(lexer, lexer->start, "list the sensors once, before any is used");
     parser->sensors_listed = true;
     RGS_TRY(rgs_lexer_next(lexer));
-    if (lexer->token == RGS_TOKEN_COLON)
+    if (lexer->token == ':')
         RGS_TRY(rgs_lexer_next(lexer));
     RGS_TRY(define_sensor(parser));
-    while (lexer->token == RGS_TOKEN_COMMA) {
+    while (lexer->token == ',') {
         RGS_TRY(rgs_lexer_next(lexer));
         RGS_TRY(define_sensor(parser));
     }
@@ -52,26 +52,19 @@ static rogsure_status parse_source(rgs_parser *parser, int64_t *sensor)
 
 static rogsure_status parse_brackets(rgs_lexer *lexer, rgs_interval *interval)
 {
-    interval->has_low = lexer->token == RGS_TOKEN_OPEN_SQUARE;
-    RGS_TRY(interval->has_low ? rgs_lexer_next(lexer)
-                              : rgs_lexer_take(lexer, RGS_TOKEN_OPEN, "'[' or '('"));
+    interval->has_low = lexer->token == '[';
+    RGS_TRY(interval->has_low ? rgs_lexer_next(lexer) : rgs_lexer_take(lexer, '(', "'[' or '('"));
     RGS_TRY(rgs_lexer_take_number(lexer, &interval->low));
-    RGS_TRY(rgs_lexer_take(lexer, RGS_TOKEN_COMMA, "','"));
+    RGS_TRY(rgs_lexer_take(lexer, ',', "','"));
     RGS_TRY(rgs_lexer_take_number(lexer, &interval->high));
-    interval->has_high = lexer->token == RGS_TOKEN_CLOSE_SQUARE;
-    return interval->has_high ? rgs_lexer_next(lexer)
-                              : rgs_lexer_take(lexer, RGS_TOKEN_CLOSE, "']' or ')'");
-}
-
-static bool bounds_above(rgs_token token)
-{
-    return token == RGS_TOKEN_LESS || token == RGS_TOKEN_AT_MOST;
+    interval->has_high = lexer->token == ']';
+    return interval->has_high ? rgs_lexer_next(lexer) : rgs_lexer_take(lexer, ')', "']' or ')'");
 }
 
 static bool starts_interval(rgs_token token)
 {
-    return bounds_above(token) || token == RGS_TOKEN_GREATER || token == RGS_TOKEN_AT_LEAST ||
-           token == RGS_TOKEN_IN;
+    return token == '<' || token == RGS_TOKEN_AT_MOST || token == '>' ||
+           token == RGS_TOKEN_AT_LEAST || token == RGS_TOKEN_IN;
 }
 
 static rogsure_status parse_interval(rgs_lexer *lexer, rgs_interval *interval)
@@ -83,9 +76,10 @@ static rogsure_status parse_interval(rgs_lexer *lexer, rgs_interval *interval)
     RGS_TRY(rgs_lexer_next(lexer));
     if (relation == RGS_TOKEN_IN)
         RGS_TRY(parse_brackets(lexer, interval));
+    else if (relation == '<' || relation == RGS_TOKEN_AT_MOST)
+        RGS_TRY(rgs_lexer_take_number(lexer, &interval->high));
     else
-        RGS_TRY(rgs_lexer_take_number(lexer,
-                                      bounds_above(relation) ? &interval->high : &interval->low));
+        RGS_TRY(rgs_lexer_take_number(lexer, &interval->low));
     const bool is_point = interval->has_low && interval->has_high && isfinite(interval->low);
     if (interval->low > interval->high || (interval->low == interval->high && !is_point))
         return RGS_MISTAKE(lexer, start, "this interval is empty");
@@ -131,7 +125,7 @@ static rogsure_status parse_events(rgs_parser *parser, rgs_feature *feature)
         RGS_TRY(rgs_lexer_next(lexer)); /* the colon or a comma */
         RGS_TRY(parse_event(parser, feature, events, &names[events]));
         events++;
-    } while (lexer->token == RGS_TOKEN_COMMA);
+    } while (lexer->token == ',');
     if (!feature->intervals) {
         /* It would always hold, where the writer surely meant "it or not". */
         if (events == 1)
@@ -158,7 +152,7 @@ rogsure_status rgs_parse_feature(rgs_parser *parser)
     rgs_feature *feature = &scenario->feature[scenario->features];
     *feature = (rgs_feature){.name = symbol->name, .first_piece = scenario->pieces};
     RGS_TRY(parse_source(parser, &feature->sensor));
-    if (lexer->token != RGS_TOKEN_COLON)
+    if (lexer->token != ':')
         return RGS_EXPECTED(lexer, feature->sensor < 0 ? "'from' or ':'" : "':'");
     RGS_TRY(parse_events(parser, feature));
     scenario->features++;

@@ -45,16 +45,15 @@ static rogsure_status parse_factor(rgs_parser *parser, int depth, int32_t *node)
     bool negated = false;
     for (; lexer->token == RGS_TOKEN_NOT; negated = !negated)
         RGS_TRY(rgs_lexer_next(lexer));
-    if (lexer->token == RGS_TOKEN_OPEN) {
+    if (lexer->token == '(') {
         const char *opening = lexer->start;
         RGS_TRY(
             rgs_lexer_limit(lexer, depth + 1, ROGSURE_SCENARIO_MAX_NESTING, "nested parentheses"));
         RGS_TRY(rgs_lexer_next(lexer));
         RGS_TRY(parse_chain(parser, RGS_OR, depth + 1, node));
-        if (lexer->token == RGS_TOKEN_END ||
-            (lexer->starts_line && lexer->token != RGS_TOKEN_CLOSE))
+        if (lexer->token == RGS_TOKEN_END || (lexer->starts_line && lexer->token != ')'))
             return RGS_MISTAKE(lexer, opening, "this parenthesis is not closed");
-        RGS_TRY(rgs_lexer_take(lexer, RGS_TOKEN_CLOSE, "'and', 'or' or ')'"));
+        RGS_TRY(rgs_lexer_take(lexer, ')', "'and', 'or' or ')'"));
     } else {
         RGS_TRY(parse_term(parser, node));
     }
@@ -88,7 +87,7 @@ rogsure_status rgs_parse_object(rgs_parser *parser)
     rgs_symbol *object;
     RGS_TRY(
         rgs_parser_define(parser, RGS_TERMS, "'sensors', 'feature' or an object's name", &object));
-    if (lexer->token != RGS_TOKEN_EQUALS)
+    if (lexer->token != '=')
         return RGS_MISTAKE(lexer, start,
                            "'%s' starts no statement: write 'sensors', 'feature' or 'NAME ='",
                            object->name);

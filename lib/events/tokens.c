@@ -1,14 +1,14 @@
-/* Nothing here depends on the host's locale. */
 #include "events/tokens.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/numbers.h"
-#include "core/plain_locale.h"
 
 #define BYTE_ORDER_MARK "\uFEFF"
 
@@ -22,12 +22,10 @@ static const spelling keywords[] = {{"sensors", RGS_TOKEN_SENSORS}, {"feature", 
                                     {"and", RGS_TOKEN_AND},         {"or", RGS_TOKEN_OR},
                                     {"not", RGS_TOKEN_NOT}};
 
-static const spelling signs[] = {
-    {"<=", RGS_TOKEN_AT_MOST},    {"\u2264", RGS_TOKEN_AT_MOST},  {"<", RGS_TOKEN_LESS},
-    {">=", RGS_TOKEN_AT_LEAST},   {"\u2265", RGS_TOKEN_AT_LEAST}, {">", RGS_TOKEN_GREATER},
-    {"=", RGS_TOKEN_EQUALS},      {":", RGS_TOKEN_COLON},         {",", RGS_TOKEN_COMMA},
-    {"(", RGS_TOKEN_OPEN},        {")", RGS_TOKEN_CLOSE},         {"[", RGS_TOKEN_OPEN_SQUARE},
-    {"]", RGS_TOKEN_CLOSE_SQUARE}};
+static const spelling signs[] = {{"<=", RGS_TOKEN_AT_MOST},
+                                 {"\u2264", RGS_TOKEN_AT_MOST},
+                                 {">=", RGS_TOKEN_AT_LEAST},
+                                 {"\u2265", RGS_TOKEN_AT_LEAST}};
 
 /* With those that pasted text brings, which would otherwise hide inside names. */
 static const char *const spaces[] = {" ",      "\t",     "\r",     "\n",     "\u00A0",
@@ -55,11 +53,6 @@ static const spelling *sign_at(const char *text)
     return NULL;
 }
 
-static int lower(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 static bool continues_character(char c)
 {
     return ((unsigned char)c & 0xc0) == 0x80;
@@ -69,7 +62,7 @@ static bool is_letter(const char *text)
 {
     if ((unsigned char)*text >= 0x80)
         return !space_length(text) && !sign_at(text);
-    return *text == '_' || (lower(*text) >= 'a' && lower(*text) <= 'z');
+    return *text == '_' || isalpha((unsigned char)*text);
 }
 
 static bool is_numeral(char c)
@@ -141,15 +134,11 @@ static void skip_spaces(rgs_lexer *lexer)
     lexer->start = at;
 }
 
-static rgs_token keyword_or_name(const char *start, const char *end)
+static rgs_token keyword_or_name(const char *word, size_t length)
 {
-    for (int64_t i = 0; i < RGS_LENGTH(keywords); i++) {
-        const char *at = start, *letter = keywords[i].text;
-        for (; at < end && lower(*at) == *letter; at++)
-            letter++;
-        if (at == end && !*letter)
+    for (int64_t i = 0; i < RGS_LENGTH(keywords); i++)
+        if (strlen(keywords[i].text) == length && strncasecmp(word, keywords[i].text, length) == 0)
             return keywords[i].token;
-    }
     return RGS_TOKEN_NAME;
 }
 
@@ -164,10 +153,10 @@ static rgs_token scan(const char *start, const char **end)
     }
     *end = start + (*start != '\0');
     if (!number && !is_letter(start))
-        return *start ? RGS_TOKEN_STRAY : RGS_TOKEN_END;
+        return (unsigned char)*start;
     while (is_letter(*end) || is_numeral(**end) || (number && **end == '+'))
         ++*end;
-    return number ? RGS_TOKEN_NUMBER : keyword_or_name(start, *end);
+    return number ? RGS_TOKEN_NUMBER : keyword_or_name(start, (size_t)(*end - start));
 }
 
 rogsure_status rgs_lexer_next(rgs_lexer *lexer)
@@ -213,7 +202,6 @@ rogsure_status rgs_lexer_take(rgs_lexer *lexer, rgs_token token, const char *wha
 
 rogsure_status rgs_lexer_take_number(rgs_lexer *lexer, double *value)
 {
-    RGS_PLAIN_LOCALE();
     char *end;
     *value = strtod(lexer->word, &end);
     if (end == lexer->word || *end || isnan(*value))

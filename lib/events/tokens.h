@@ -1,4 +1,4 @@
-/* The words of the scenario language, and messages that point at them. */
+/* The words of the scenario language, and messages that point at them. Needs the plain locale. */
 #ifndef RGS_EVENTS_TOKENS_H
 #define RGS_EVENTS_TOKENS_H
 
@@ -8,9 +8,12 @@
 
 #include "core/error.h"
 
-typedef enum rgs_token {
-    RGS_TOKEN_END,
-    RGS_TOKEN_NAME,
+/* A token is one of these, or else one ASCII character such as '(' that stands for itself. */
+typedef int rgs_token;
+
+enum {
+    RGS_TOKEN_END = '\0',
+    RGS_TOKEN_NAME = 0x80,
     RGS_TOKEN_NUMBER, /* starts like one */
     RGS_TOKEN_SENSORS,
     RGS_TOKEN_FEATURE,
@@ -19,19 +22,9 @@ typedef enum rgs_token {
     RGS_TOKEN_AND,
     RGS_TOKEN_OR,
     RGS_TOKEN_NOT,
-    RGS_TOKEN_LESS,
     RGS_TOKEN_AT_MOST,
-    RGS_TOKEN_GREATER,
-    RGS_TOKEN_AT_LEAST,
-    RGS_TOKEN_EQUALS,
-    RGS_TOKEN_COLON,
-    RGS_TOKEN_COMMA,
-    RGS_TOKEN_OPEN,
-    RGS_TOKEN_CLOSE,
-    RGS_TOKEN_OPEN_SQUARE,
-    RGS_TOKEN_CLOSE_SQUARE,
-    RGS_TOKEN_STRAY
-} rgs_token;
+    RGS_TOKEN_AT_LEAST
+};
 
 typedef struct rgs_lexer {
     const char *text;
