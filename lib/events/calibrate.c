@@ -37,8 +37,15 @@ rogsure_status rgs_make_folds(const rgs_context *context, rgs_labels labels, rgs
     return ROGSURE_OK;
 }
 
-/* Returns the number of labelled samples. */
-static double count_classes(rgs_labels labels, double *sizes)
+rgs_labels rgs_held_out_labels(rgs_labels labels, const rgs_folds *folds, rgs_arena *arena)
+{
+    int32_t *of = RGS_ALLOC_RAW(arena, int32_t, labels.samples);
+    for (int64_t i = 0; of && i < labels.samples; i++)
+        of[i] = folds->of[i] < 0 ? -1 : labels.of[i];
+    return (rgs_labels){labels.samples, labels.classes, of};
+}
+
+double rgs_count_classes(rgs_labels labels, double *sizes)
 {
     for (int64_t t = 0; t < labels.classes; t++)
         sizes[t] = 0;
@@ -50,7 +57,7 @@ static double count_classes(rgs_labels labels, double *sizes)
 
 void rgs_log_prior(rgs_labels labels, double *log_prior)
 {
-    const double total = count_classes(labels, log_prior) + 0.5 * (double)labels.classes;
+    const double total = rgs_count_classes(labels, log_prior) + 0.5 * (double)labels.classes;
     for (int64_t t = 0; t < labels.classes; t++)
         log_prior[t] = log((log_prior[t] + 0.5) / total);
 }
@@ -58,7 +65,7 @@ void rgs_log_prior(rgs_labels labels, double *log_prior)
 void rgs_class_costs(const rgs_context *context, rgs_labels labels, double *costs)
 {
     const bool balanced = isnan(rgs_option_number(context->config, RGS_OPT_SVM_GAIN));
-    const double mean = count_classes(labels, costs) / (double)labels.classes;
+    const double mean = rgs_count_classes(labels, costs) / (double)labels.classes;
     for (int64_t t = 0; t < labels.classes; t++)
         costs[t] = balanced ? RGS_MAX(mean, FEW_SAMPLES) / RGS_MAX(costs[t], FEW_SAMPLES) : 1;
 }

@@ -22,6 +22,12 @@ typedef struct rgs_folds {
 rogsure_status rgs_make_folds(const rgs_context *context, rgs_labels labels, rgs_arena *arena,
                               rgs_folds *folds);
 
+/* A copy with -1 for the samples that are never held out. Test arena->status before use. */
+rgs_labels rgs_held_out_labels(rgs_labels labels, const rgs_folds *folds, rgs_arena *arena);
+
+/* Fills the size of each class, and returns their sum. */
+double rgs_count_classes(rgs_labels labels, double *sizes);
+
 /* The log of each class's share of the samples, with half a sample added to each. */
 void rgs_log_prior(rgs_labels labels, double *log_prior);
 

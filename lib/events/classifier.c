@@ -13,10 +13,10 @@ enum { MAX_TRIALS = 14, PATIENCE = 2, TRIAL_ROUNDS = 40, FINAL_ROUNDS = 5000 };
 
 typedef struct search {
     const rgs_readings *readings;
-    rgs_labels labels;
+    rgs_labels labels, held_out;
     rgs_folds folds;
-    int32_t *training[RGS_FOLDS], *held_out; /* labels, with -1 for the other samples */
-    rgs_matrix scores;                       /* each row by the SVM that did not see it */
+    int32_t *training[RGS_FOLDS]; /* labels, with -1 for the fold */
+    rgs_matrix scores;            /* each row by the SVM that did not see it */
     double *log_prior, *trial_offsets;
     rgs_calibration best;
 } search;
@@ -27,17 +27,15 @@ static rogsure_status start_search(const rgs_context *context, rgs_arena *arena,
     RGS_TRY(rgs_make_folds(context, s->labels, arena, &s->folds));
     for (int64_t f = 0; f < s->folds.count; f++)
         s->training[f] = RGS_CLONE(arena, int32_t, s->labels.of, n);
-    s->held_out = RGS_ALLOC_RAW(arena, int32_t, n);
+    s->held_out = rgs_held_out_labels(s->labels, &s->folds, arena);
     s->scores = rgs_matrix_alloc(arena, n, classes);
     s->log_prior = RGS_ALLOC(arena, double, classes);
     s->trial_offsets = RGS_ALLOC(arena, double, classes);
     RGS_TRY(arena->status);
     rgs_log_prior(s->labels, s->log_prior);
-    for (int64_t i = 0; i < n; i++) {
-        s->held_out[i] = s->folds.of[i] < 0 ? -1 : s->labels.of[i];
+    for (int64_t i = 0; i < n; i++)
         if (s->folds.of[i] >= 0)
             s->training[s->folds.of[i]][i] = -1;
-    }
     return ROGSURE_OK;
 }
 
@@ -52,8 +50,7 @@ static rogsure_status try_c(rgs_context *context, search *s, rgs_svm *svms, doub
                 memcpy(rgs_row(&s->scores, i), rgs_row(&svms[f].scores, i),
                        (size_t)classes * sizeof(double));
     }
-    const rgs_labels held_out = {n, classes, s->held_out};
-    return rgs_calibrate(context, s->scores.values, held_out, s->log_prior, trial);
+    return rgs_calibrate(context, s->scores.values, s->held_out, s->log_prior, trial);
 }
 
 static rogsure_status try_scaling(rgs_context *context, search *s, rgs_svm_scaling scaling,
@@ -131,8 +128,9 @@ rogsure_status rgs_classifier_fit(rgs_context *context, const rgs_readings *read
     RGS_TRY(rgs_svm_start(context, &x, labels.of, labels.classes, &scratch, &svm));
     RGS_TRY(rgs_svm_solve(context, &svm, classifier->c, tolerance, FINAL_ROUNDS));
     for (int64_t t = 0; t < labels.classes; t++)
-        rgs_unscale_weights(readings, classifier->scaling, rgs_row(&svm.weights, t),
-                            rgs_row(&classifier->weights, t));
+        memcpy(rgs_row(&classifier->weights, t), rgs_row(&svm.weights, t),
+               (size_t)classifier->weights.columns * sizeof(double));
+    rgs_unscale_weights(readings, classifier->scaling, &classifier->weights);
     rgs_apply_calibration(&calibration, &classifier->weights);
     classifier->gain = calibration.gain;
     classifier->objective = svm.objective;

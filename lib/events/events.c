@@ -8,13 +8,6 @@
 #include "core/report.h"
 #include "linalg/vector.h"
 
-/* What the learner is to learn: the features that have a sensor. */
-typedef struct lesson {
-    int64_t features;
-    rgs_learnt_feature feature[ROGSURE_SCENARIO_MAX_FEATURES];
-    int32_t *pieces; /* samples x features */
-} lesson;
-
 static rogsure_status check_sensors(const rogsure_scenario *scenario, const rogsure_data *data)
 {
     if (data->views == scenario->sensors)
@@ -24,41 +17,28 @@ static rogsure_status check_sensors(const rogsure_scenario *scenario, const rogs
                     data->views, scenario->sensors);
 }
 
-/* Also counts each piece's samples into `counts`. */
-static rogsure_status prepare_lesson(const rogsure_scenario *scenario, const double *values,
-                                     int64_t samples, rgs_arena *arena, double *counts,
-                                     lesson *taught)
+/* Finds the samples' pieces: their shares, and the `labels` of each feature that has a sensor. */
+static rogsure_status read_values(const rogsure_scenario *scenario, const double *values,
+                                  int64_t samples, rgs_arena *arena, double *shares,
+                                  rgs_labels *labels)
 {
-    for (int64_t k = 0; k < scenario->features; k++)
-        if (scenario->feature[k].sensor >= 0)
-            taught->feature[taught->features++] =
-                (rgs_learnt_feature){scenario->feature[k].sensor, scenario->feature[k].pieces};
-    if (taught->features == 0)
-        return RGS_FAIL(ROGSURE_ERROR_DATA, "nothing to learn: no feature is 'from' a sensor");
-    const int64_t length = samples * taught->features;
-    int32_t *next = taught->pieces = RGS_ALLOC_RAW(arena, int32_t, length);
+    int32_t *pieces = RGS_ALLOC_RAW(arena, int32_t, (scenario->features * samples));
     RGS_TRY(arena->status);
     int32_t cell[ROGSURE_SCENARIO_MAX_FEATURES] = {0};
     for (int64_t i = 0; i < samples; i++) {
         RGS_TRY(rgs_find_cell(scenario, values, i, cell));
-        for (int64_t k = 0; k < scenario->features; k++) {
-            if (scenario->feature[k].sensor >= 0)
-                *next++ = cell[k];
-            if (cell[k] >= 0)
-                counts[scenario->feature[k].first_piece + cell[k]]++;
-        }
+        for (int64_t k = 0; k < scenario->features; k++)
+            pieces[k * samples + i] = cell[k];
     }
-    return ROGSURE_OK;
-}
-
-static rogsure_status turn_into_shares(const rogsure_scenario *scenario, double *counts)
-{
     for (int64_t k = 0; k < scenario->features; k++) {
         const rgs_feature *feature = &scenario->feature[k];
-        const double total = rgs_dsum(counts + feature->first_piece, feature->pieces);
+        const rgs_labels found = {samples, feature->pieces, pieces + k * samples};
+        const double total = rgs_count_classes(found, shares + feature->first_piece);
         if (total == 0)
             return RGS_FAIL(ROGSURE_ERROR_DATA, "no sample has a value of '%s'", feature->name);
-        rgs_dscale(1 / total, counts + feature->first_piece, feature->pieces);
+        rgs_dscale(1 / total, shares + feature->first_piece, feature->pieces);
+        if (feature->sensor >= 0)
+            *labels++ = found;
     }
     return ROGSURE_OK;
 }
@@ -67,18 +47,17 @@ static rogsure_status learn(rgs_context *context, const rogsure_data *data, cons
                             rgs_arena *memory, rogsure_events *events)
 {
     const rogsure_scenario *scenario = &events->scenario;
+    RGS_TRY(rgs_learner_outline(scenario, &events->learner));
     RGS_SCRATCH(scratch);
-    lesson taught = {0};
+    rgs_labels labels[ROGSURE_SCENARIO_MAX_FEATURES];
     events->shares = RGS_ALLOC(memory, double, scenario->pieces);
     RGS_TRY(memory->status);
-    RGS_TRY(prepare_lesson(scenario, values, data->samples, &scratch, events->shares, &taught));
-    RGS_TRY(turn_into_shares(scenario, events->shares));
+    RGS_TRY(read_values(scenario, values, data->samples, &scratch, events->shares, labels));
     events->rho = rgs_option_number(context->config, RGS_OPT_EVENTS_RHO);
     if (isnan(events->rho))
         RGS_TRY(rgs_mean_association(context, scenario, values, data->samples, &events->rho));
     RGS_TRY(rgs_report_number(context, "events_rho", events->rho));
-    return rgs_learner_fit(context, data, taught.feature, taught.features, taught.pieces, memory,
-                           &events->learner);
+    return rgs_learner_fit(context, data, labels, memory, &events->learner);
 }
 
 rogsure_status rogsure_events_fit(const rogsure_scenario *scenario, const rogsure_data *data,
@@ -133,24 +112,8 @@ rogsure_status rogsure_events_columns(const rogsure_events *events, int64_t sens
     RGS_REQUIRE(events);
     RGS_REQUIRE(columns);
     RGS_TRY(rgs_check_index("sensor", sensor, events->learner.sensors));
-    *columns = events->learner.columns[sensor];
+    *columns = events->learner.sensor[sensor].columns;
     return ROGSURE_OK;
-}
-
-/* Widens the learner's rows in place, from the last, to make room for features without a sensor. */
-static void insert_shares(const rogsure_events *events, int64_t samples, double *pieces)
-{
-    const rogsure_scenario *scenario = &events->scenario;
-    const double *learnt = pieces + samples * events->learner.events;
-    for (int64_t i = samples - 1; i >= 0; i--)
-        for (int64_t k = scenario->features - 1; k >= 0; k--) {
-            const rgs_feature *feature = &scenario->feature[k];
-            if (feature->sensor >= 0)
-                learnt -= feature->pieces;
-            memmove(pieces + i * scenario->pieces + feature->first_piece,
-                    feature->sensor >= 0 ? learnt : events->shares + feature->first_piece,
-                    (size_t)feature->pieces * sizeof *pieces);
-        }
 }
 
 rogsure_status rogsure_events_predict(const rogsure_events *events, const rogsure_data *data,
@@ -170,9 +133,11 @@ rogsure_status rogsure_events_predict(const rogsure_events *events, const rogsur
     if (!pieces)
         pieces = RGS_ALLOC_RAW(&scratch, double, length);
     RGS_TRY(scratch.status);
-    RGS_TRY(rgs_learner_predict(&context, &events->learner, data, pieces));
-    if (events->learner.features < scenario->features)
-        insert_shares(events, samples, pieces);
+    const rgs_matrix rows = {samples, scenario->pieces, pieces};
+    if (events->learner.features < scenario->features) /* the others keep their shares */
+        for (int64_t i = 0; i < samples; i++)
+            memcpy(rgs_row(&rows, i), events->shares, (size_t)rows.columns * sizeof *pieces);
+    RGS_TRY(rgs_learner_predict(&context, &events->learner, data, rows));
     if (!objects && !decisions)
         return ROGSURE_OK;
     const double rho = rgs_option_or(config, RGS_OPT_EVENTS_RHO, events->rho);

@@ -13,7 +13,7 @@ typedef struct inference {
     const rogsure_data *data;
     int64_t block, widest;
     rgs_matrix rows, evidence; /* for each worker: block x widest, and sensors x block x events */
-    double *probabilities;
+    rgs_matrix pieces;
 } inference;
 
 /* Sets the sensor's bit in `working` for each sample that has it. */
@@ -22,7 +22,7 @@ static rogsure_status weigh_sensor(const inference *job, int64_t sensor, int64_t
 {
     const rgs_learner *learner = job->learner;
     const rgs_learnt_sensor *learnt = &learner->sensor[sensor];
-    const int64_t m = learner->columns[sensor], events = learner->events;
+    const int64_t m = learnt->columns, events = learner->events;
     const rgs_matrix rows = {count, m + 1, rgs_row(&job->rows, worker)};
     for (int64_t i = 0; i < count; i++) {
         RGS_TRY(rgs_data_read(job->data, sensor, first + i, rgs_row(&rows, i)));
@@ -39,18 +39,18 @@ static rogsure_status conclude(const inference *job, int64_t sample, uint64_t wo
                                const double *evidence)
 {
     const rgs_learner *learner = job->learner;
-    if (!working) {
-        for (int64_t t = 0; t < learner->events; t++)
-            job->probabilities[sample * learner->events + t] = NAN;
-        return ROGSURE_OK;
-    }
-    for (int64_t k = 0, first = 0; k < learner->features; first += learner->feature[k++].events) {
-        const int64_t events = learner->feature[k].events;
-        const uint64_t own = working & UINT64_C(1) << learner->feature[k].sensor;
-        const double factor = own ? 1 : rgs_pooling_factor(learner, k, working);
-        double *p = job->probabilities + sample * learner->events + first;
+    for (int64_t k = 0; k < learner->features; k++) {
+        const int64_t events = learner->feature[k].events, first = learner->feature[k].first_event;
+        double *p = rgs_row(&job->pieces, sample) + learner->feature[k].first_piece;
+        if (!working) {
+            for (int64_t t = 0; t < events; t++)
+                p[t] = NAN;
+            continue;
+        }
         for (int64_t t = 0; t < events; t++)
             p[t] = learner->log_prior[first + t];
+        const uint64_t own = working & UINT64_C(1) << learner->feature[k].sensor;
+        const double factor = own ? 1 : rgs_pooling_factor(learner, k, working);
         for (uint64_t left = own ? own : working; left; left &= left - 1)
             rgs_daxpy(factor,
                       evidence + __builtin_ctzll(left) * job->block * learner->events + first, p,
@@ -76,20 +76,16 @@ static rogsure_status infer_block(void *argument, int64_t first, int64_t end, in
 }
 
 rogsure_status rgs_learner_predict(rgs_context *context, const rgs_learner *learner,
-                                   const rogsure_data *data, double *probabilities)
+                                   const rogsure_data *data, rgs_matrix pieces)
 {
-    if (data->views != learner->sensors)
-        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
-                        "the data have %" PRId64 " sensors, but the fit had %" PRId64, data->views,
-                        learner->sensors);
-    inference job = {.learner = learner, .data = data, .probabilities = probabilities};
+    inference job = {.learner = learner, .data = data, .pieces = pieces};
     for (int64_t r = 0; r < learner->sensors; r++) {
-        if (data->view[r].features != learner->columns[r])
+        if (data->view[r].features != learner->sensor[r].columns)
             return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
                             "sensor %" PRId64 " (counted from 0) has %" PRId64
                             " columns, but had %" PRId64 " in the fit",
-                            r, data->view[r].features, learner->columns[r]);
-        job.widest = RGS_MAX(job.widest, learner->columns[r] + 1);
+                            r, data->view[r].features, learner->sensor[r].columns);
+        job.widest = RGS_MAX(job.widest, learner->sensor[r].columns + 1);
     }
     const int64_t scores = learner->sensors * learner->events;
     const int64_t fitting = rgs_ceil_div(BLOCK_DOUBLES, job.widest + scores);

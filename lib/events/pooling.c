@@ -22,11 +22,6 @@ double rgs_pooling_factor(const rgs_learner *learner, int64_t feature, uint64_t 
     return tempering * (total > trace && trace > 0 ? trace / total : 1);
 }
 
-static double *scores_of(const rgs_held_out *held, int64_t sensor, int64_t sample)
-{
-    return held->scores + (sensor * held->labels.samples + sample) * held->labels.classes;
-}
-
 /* The sensors that could stand in for the feature's own in a held-out sample, as bits. */
 static uint64_t stand_ins(const rgs_held_out *held, const rgs_learner *learner, int64_t sample)
 {
@@ -47,9 +42,8 @@ static rogsure_status fit_sensor(const rgs_context *context, const rgs_held_out 
     RGS_TRY(scratch.status);
     for (int64_t i = 0; i < n; i++)
         labels[i] = stand_ins(held, learner, i) >> sensor & 1 ? held->labels.of[i] : -1;
-    return rgs_calibrate(context, scores_of(held, sensor, 0),
-                         (rgs_labels){n, held->labels.classes, labels},
-                         learner->log_prior + held->first_event, fit);
+    return rgs_calibrate(context, rgs_held_scores(held, sensor, 0),
+                         (rgs_labels){n, held->labels.classes, labels}, held->log_prior, fit);
 }
 
 rogsure_status rgs_add_recovery_loss(const rgs_context *context, const rgs_held_out *held_out,
@@ -74,11 +68,11 @@ static rogsure_status calibrate_sensor(rgs_context *context, const rgs_held_out 
     RGS_TRY(scratch.status);
     if (isnan(fit.gain))
         RGS_TRY(fit_sensor(context, held, learner, sensor, &fit));
-    const rgs_matrix weights = rgs_event_weights(learner, sensor, held->first_event, classes);
+    const rgs_matrix weights = rgs_event_weights(learner, sensor, held->feature);
     rgs_apply_calibration(&fit, &weights);
     for (int64_t i = 0; i < n; i++) {
-        rgs_dscale(fit.gain, scores_of(held, sensor, i), classes);
-        rgs_daxpy(1, fit.offsets, scores_of(held, sensor, i), classes);
+        rgs_dscale(fit.gain, rgs_held_scores(held, sensor, i), classes);
+        rgs_daxpy(1, fit.offsets, rgs_held_scores(held, sensor, i), classes);
     }
     return ROGSURE_OK;
 }
@@ -92,7 +86,7 @@ static void find_noise(const rgs_held_out *held, const rgs_learner *learner, int
         for (int64_t i = 0; i < held->labels.samples; i++) {
             if (!(stand_ins(held, learner, i) >> sensor & 1))
                 continue;
-            const double *evidence = scores_of(held, sensor, i);
+            const double *evidence = rgs_held_scores(held, sensor, i);
             double *sums = rgs_row(means, held->labels.of[i]); /* their count comes last */
             if (pass == 0) {
                 rgs_daxpy(1, evidence, sums, classes);
@@ -139,11 +133,11 @@ static rogsure_status temper(rgs_context *context, const rgs_held_out *held,
         const double factor = rgs_pooling_factor(learner, held->feature, working);
         for (int64_t r = 0; r < learner->sensors; r++)
             if (working >> r & 1)
-                rgs_daxpy(factor, scores_of(held, r, i), rgs_row(&pooled, i), classes);
+                rgs_daxpy(factor, rgs_held_scores(held, r, i), rgs_row(&pooled, i), classes);
     }
     rgs_calibration fit = {0};
-    RGS_TRY(rgs_calibrate(context, pooled.values, (rgs_labels){n, classes, labels},
-                          learner->log_prior + held->first_event, &fit));
+    RGS_TRY(rgs_calibrate(context, pooled.values, (rgs_labels){n, classes, labels}, held->log_prior,
+                          &fit));
     learner->tempering[held->feature * learner->sensors + count] = fit.gain;
     return ROGSURE_OK;
 }

@@ -105,11 +105,14 @@ rogsure_status rgs_scaled_rows(const rgs_readings *readings, rgs_svm_scaling sca
 }
 
 void rgs_unscale_weights(const rgs_readings *readings, rgs_svm_scaling scaling,
-                         const double *scaled, double *weights)
+                         const rgs_matrix *weights)
 {
     const int64_t m = readings->x.columns;
-    for (int64_t j = 0; j < m; j++)
-        weights[j] = scaled[j] * factor_of(readings, scaling, j);
-    weights[m] =
-        scaled[m] + (scaling == RGS_SVM_SCALING_NONE ? rgs_ddot(scaled, readings->mean, m) : 0);
+    for (int64_t t = 0; t < weights->rows; t++) {
+        double *row = rgs_row(weights, t);
+        if (scaling == RGS_SVM_SCALING_NONE)
+            row[m] += rgs_ddot(row, readings->mean, m);
+        for (int64_t j = 0; j < m; j++)
+            row[j] *= factor_of(readings, scaling, j);
+    }
 }

@@ -24,8 +24,8 @@ bool rgs_centre_row(double *row, const double *mean, int64_t columns);
 rogsure_status rgs_scaled_rows(const rgs_readings *readings, rgs_svm_scaling scaling,
                                double constant, rgs_arena *arena, rgs_matrix *scaled);
 
-/* Restates weights on such a row as weights on a centred row followed by a 1. */
+/* Restates rows of weights on such a row, without its zeros, as on a centred row and a 1. */
 void rgs_unscale_weights(const rgs_readings *readings, rgs_svm_scaling scaling,
-                         const double *scaled, double *weights);
+                         const rgs_matrix *weights);
 
 #endif

@@ -1,4 +1,6 @@
 /* Learning to read each feature from the other sensors: projection, hidden spaces, calibration. */
+#include <string.h>
+
 #include "core/numbers.h"
 #include "core/random.h"
 #include "core/report.h"
@@ -17,24 +19,23 @@ enum { HINGE_TRIALS = 4, PROJECTION_STREAM = 3 };
 typedef struct recovery {
     const rgs_learner *learner;
     const rgs_readings *readings;
-    rgs_svm_scaling scaling[RGS_LEARNER_MAX_SENSORS];
-    rgs_matrix basis[RGS_LEARNER_MAX_SENSORS]; /* dimension x the columns of the scaled rows */
+    rgs_svm_scaling scaling[ROGSURE_SCENARIO_MAX_SENSORS];
+    rgs_matrix basis[ROGSURE_SCENARIO_MAX_SENSORS]; /* dimension x the columns of the scaled rows */
     rgs_hidden space;
-    int64_t first_feature, first_event; /* of the space being learnt */
-} recovery;
 
-/* The cross-validation of one value of C1. */
-typedef struct trial {
+    /* Of the space being learnt. */
+    int64_t first_feature;
     rgs_folds folds;
-    rgs_held_out *held; /* for each feature of the space */
-    double hinge, loss;
-} trial;
+    rgs_held_out *held;         /* for each of its features */
+    double *scores;             /* all of theirs */
+    double *point, *classifier; /* its variables, and scratch for rgs_hidden_classifier */
+} recovery;
 
 static int64_t choose_dimension(const rgs_context *context, const rgs_learner *learner, int64_t n)
 {
     int64_t widest = 1;
     for (int64_t r = 0; r < learner->sensors; r++)
-        widest = RGS_MAX(widest, learner->columns[r]);
+        widest = RGS_MAX(widest, learner->sensor[r].columns);
     const int64_t affordable =
         RGS_MIN(DIMENSION, RGS_MAX(ALL_DIMENSIONS / learner->sensors, LEAST_DIMENSION));
     const int64_t wanted =
@@ -105,61 +106,49 @@ static rogsure_status project(rgs_context *context, recovery *job, int64_t senso
 }
 
 /* Scores the samples of one fold by each sensor, into the held-out scores of each feature. */
-static void score_fold(const rgs_hidden *space, const double *point, const rgs_folds *folds,
-                       int64_t fold, double *weights, const rgs_held_out *held)
+static void score_fold(const recovery *job, int64_t fold)
 {
+    const rgs_hidden *space = &job->space;
     const int64_t n = space->projected.rows, d = space->dimension;
-    const double *biases = point + rgs_hidden_size(space) - space->events;
+    const double *biases = job->point + rgs_hidden_size(space) - space->events;
     for (int64_t r = 0; r < space->sensors; r++) {
-        rgs_hidden_classifier(space, point, r, weights);
+        rgs_hidden_classifier(space, job->point, r, job->classifier);
         for (int64_t i = 0; i < n; i++) {
             const double *row = rgs_row(&space->projected, i) + r * d;
-            for (int64_t k = 0, e = 0; k < space->features && folds->of[i] == fold; k++) {
-                const int64_t classes = held[k].labels.classes;
-                for (int64_t t = 0; t < classes; t++, e++)
-                    held[k].scores[(r * n + i) * classes + t] =
-                        rgs_ddot(weights + e * d, row, d) + biases[e];
-            }
+            for (int64_t k = 0, e = 0; k < space->features && job->folds.of[i] == fold; k++)
+                for (int64_t t = 0; t < space->labels[k].classes; t++, e++)
+                    rgs_held_scores(&job->held[k], r, i)[t] =
+                        rgs_ddot(job->classifier + e * d, row, d) + biases[e];
         }
     }
 }
 
 /* Multiplies out projection, map and classifier, for the features that are not the sensor's own. */
-static rogsure_status keep_weights(const recovery *job, const double *point, int64_t sensor,
-                                   double *weights)
+static void keep_weights(const recovery *job, int64_t sensor)
 {
     const rgs_hidden *space = &job->space;
     const rgs_matrix *basis = &job->basis[sensor];
-    const int64_t d = space->dimension, m = basis->columns;
-    RGS_SCRATCH(scratch);
-    const rgs_matrix scaled = rgs_matrix_alloc(&scratch, space->events, m);
-    RGS_TRY(scratch.status);
-    rgs_hidden_classifier(space, point, sensor, weights);
-    rgs_dgemm(RGS_NN, space->events, m, d, 1, weights, d, basis->values, m, 0, scaled.values, m);
-    const rgs_matrix kept =
-        rgs_event_weights(job->learner, sensor, job->first_event, space->events);
-    const double *biases = point + rgs_hidden_size(space) - space->events;
-    for (int64_t k = 0, e = 0; k < space->features; k++)
-        for (int64_t t = 0; t < space->labels[k].classes; t++, e++) {
-            if (job->learner->feature[job->first_feature + k].sensor == sensor)
-                continue;
-            rgs_row(&scaled, e)[kept.columns - 1] = biases[e];
-            rgs_unscale_weights(&job->readings[sensor], job->scaling[sensor], rgs_row(&scaled, e),
-                                rgs_row(&kept, e));
-        }
-    return ROGSURE_OK;
+    const int64_t d = space->dimension, m = job->learner->sensor[sensor].columns;
+    const double *biases = job->point + rgs_hidden_size(space) - space->events;
+    rgs_hidden_classifier(space, job->point, sensor, job->classifier);
+    for (int64_t k = 0, first = 0; k < space->features; first += space->labels[k++].classes) {
+        if (job->learner->feature[job->first_feature + k].sensor == sensor)
+            continue;
+        const rgs_matrix kept = rgs_event_weights(job->learner, sensor, job->first_feature + k);
+        rgs_dgemm(RGS_NN, kept.rows, m, d, 1, job->classifier + first * d, d, basis->values,
+                  basis->columns, 0, kept.values, kept.columns);
+        for (int64_t t = 0; t < kept.rows; t++)
+            rgs_row(&kept, t)[m] = biases[first + t];
+        rgs_unscale_weights(&job->readings[sensor], job->scaling[sensor], &kept);
+    }
 }
 
 /* The folds follow the labels of the space's first feature, with "unknown" as one more class. */
-static rogsure_status hold_out(const rgs_context *context, const recovery *job, rgs_arena *arena,
-                               trial *attempt)
+static rogsure_status hold_out(const rgs_context *context, recovery *job, rgs_arena *arena)
 {
     const rgs_hidden *space = &job->space;
     const int64_t n = space->projected.rows;
     int32_t *strata = RGS_ALLOC_RAW(arena, int32_t, n);
-    rgs_held_out *held = RGS_ALLOC(arena, rgs_held_out, space->features);
-    *attempt = (trial){.held = held, .loss = INFINITY};
-    rgs_folds *folds = &attempt->folds;
     RGS_TRY(arena->status);
     for (int64_t i = 0; i < n; i++) {
         strata[i] = -1;
@@ -167,36 +156,28 @@ static rogsure_status hold_out(const rgs_context *context, const recovery *job, 
             strata[i] = space->labels[k].of[i] < 0 ? strata[i] : space->labels[0].of[i] + 1;
     }
     RGS_TRY(rgs_make_folds(context, (rgs_labels){n, space->labels[0].classes + 1, strata}, arena,
-                           folds));
-    for (int64_t k = 0, first = job->first_event; k < space->features; k++) {
-        const int64_t classes = space->labels[k].classes;
-        int32_t *labels = RGS_ALLOC_RAW(arena, int32_t, n);
-        held[k] = (rgs_held_out){job->first_feature + k,
-                                 first,
-                                 {n, classes, labels},
-                                 space->present,
-                                 rgs_matrix_alloc(arena, space->sensors * n, classes).values};
-        RGS_TRY(arena->status);
-        for (int64_t i = 0; i < n; i++)
-            labels[i] = folds->of[i] < 0 ? -1 : space->labels[k].of[i];
-        first += classes;
+                           &job->folds));
+    for (int64_t k = 0, first = 0; k < space->features; first += space->labels[k++].classes) {
+        const int64_t feature = job->first_feature + k;
+        job->held[k] = (rgs_held_out){
+            .feature = feature,
+            .labels = rgs_held_out_labels(space->labels[k], &job->folds, arena),
+            .log_prior = job->learner->log_prior + job->learner->feature[feature].first_event,
+            .present = space->present,
+            .scores = job->scores + first * space->sensors * n};
     }
-    return ROGSURE_OK;
+    return arena->status;
 }
 
-/* Fills the held-out scores and gives their loss. `point` and `weights` are scratch. */
-static rogsure_status cross_validate(rgs_context *context, const recovery *job, trial *attempt,
-                                     double *point, double *weights)
+/* Fills the held-out scores, and adds their loss to *loss. */
+static rogsure_status cross_validate(rgs_context *context, const recovery *job, double *loss)
 {
-    const rgs_hidden *space = &job->space;
-    for (int64_t f = 0; f < attempt->folds.count; f++) {
-        RGS_TRY(rgs_hidden_learn(context, *space, attempt->folds.of, f, point));
-        score_fold(space, point, &attempt->folds, f, weights, attempt->held);
+    for (int64_t f = 0; f < job->folds.count; f++) {
+        RGS_TRY(rgs_hidden_learn(context, job->space, job->folds.of, f, job->point));
+        score_fold(job, f);
     }
-    attempt->hinge = space->hinge;
-    attempt->loss = 0;
-    for (int64_t k = 0; k < space->features; k++)
-        RGS_TRY(rgs_add_recovery_loss(context, &attempt->held[k], job->learner, &attempt->loss));
+    for (int64_t k = 0; k < job->space.features; k++)
+        RGS_TRY(rgs_add_recovery_loss(context, &job->held[k], job->learner, loss));
     return ROGSURE_OK;
 }
 
@@ -204,33 +185,36 @@ static rogsure_status cross_validate(rgs_context *context, const recovery *job, 
 static rogsure_status learn_space(rgs_context *context, recovery *job)
 {
     rgs_hidden *space = &job->space;
+    const int64_t scores = space->sensors * space->projected.rows * space->events;
     RGS_SCRATCH(scratch);
-    double *weights = rgs_matrix_alloc(&scratch, space->events, space->dimension).values;
-    double *point = RGS_ALLOC(&scratch, double, rgs_hidden_size(space));
-    RGS_TRY(scratch.status);
-    trial trials[2], *best = trials, *next = trials + 1;
-    RGS_TRY(hold_out(context, job, &scratch, best));
-    RGS_TRY(hold_out(context, job, &scratch, next));
+    job->held = RGS_ALLOC(&scratch, rgs_held_out, space->features);
+    job->scores = RGS_ALLOC(&scratch, double, scores);
+    job->point = RGS_ALLOC(&scratch, double, rgs_hidden_size(space));
+    job->classifier = rgs_matrix_alloc(&scratch, space->events, space->dimension).values;
+    double *best_scores = RGS_ALLOC(&scratch, double, scores), best_hinge = 0, lowest = INFINITY;
+    RGS_TRY(hold_out(context, job, &scratch));
     const double given = rgs_option_number(context->config, RGS_OPT_HIDDEN_HINGE);
     space->hinge =
         isnan(given) ? FIRST_HINGE * (double)space->events / (double)space->features : given;
     for (int64_t left = isnan(given) ? HINGE_TRIALS : 1; left > 0; left--) {
-        RGS_TRY(cross_validate(context, job, next, point, weights));
-        if (next->loss > best->loss * (1 + CLEARLY_WORSE))
+        double loss = 0;
+        RGS_TRY(cross_validate(context, job, &loss));
+        if (loss > lowest * (1 + CLEARLY_WORSE))
             break;
-        if (next->loss <= best->loss) {
-            trial *beaten = best;
-            best = next;
-            next = beaten;
+        if (loss <= lowest) {
+            lowest = loss;
+            best_hinge = space->hinge;
+            memcpy(best_scores, job->scores, (size_t)scores * sizeof(double));
         }
         space->hinge *= HINGE_STEP;
     }
-    space->hinge = best->hinge;
-    RGS_TRY(rgs_hidden_learn(context, *space, NULL, 0, point));
+    space->hinge = best_hinge;
+    memcpy(job->scores, best_scores, (size_t)scores * sizeof(double));
+    RGS_TRY(rgs_hidden_learn(context, *space, NULL, 0, job->point));
     for (int64_t r = 0; r < space->sensors; r++)
-        RGS_TRY(keep_weights(job, point, r, weights));
+        keep_weights(job, r);
     for (int64_t k = 0; k < space->features; k++)
-        RGS_TRY(rgs_calibrate_recovery(context, &best->held[k], job->learner));
+        RGS_TRY(rgs_calibrate_recovery(context, &job->held[k], job->learner));
     return ROGSURE_OK;
 }
 
@@ -268,21 +252,20 @@ rogsure_status rgs_learn_recovery(rgs_context *context, const rgs_readings *read
     recovery job = {.learner = learner, .readings = readings};
     double *costs = RGS_ALLOC_RAW(&scratch, double, learner->events);
     RGS_TRY(scratch.status);
-    for (int64_t k = 0, first = 0; k < learner->features; first += labels[k++].classes)
-        rgs_class_costs(context, labels[k], costs + first);
+    for (int64_t k = 0; k < learner->features; k++)
+        rgs_class_costs(context, labels[k], costs + learner->feature[k].first_event);
     RGS_TRY(project_sensors(context, &job, &scratch));
     const bool global =
         rgs_option_is(context->config, RGS_OPT_HIDDEN_SPACE, RGS_HIDDEN_SPACE_GLOBAL);
     rgs_hidden *space = &job.space;
     space->features = global ? learner->features : 1;
     for (; job.first_feature < learner->features; job.first_feature += space->features) {
-        RGS_TRY(rgs_progress(context, "hidden spaces",
-                             (double)job.first_event / (double)learner->events));
+        const int64_t first = learner->feature[job.first_feature].first_event;
+        RGS_TRY(rgs_progress(context, "hidden spaces", (double)first / (double)learner->events));
         space->labels = labels + job.first_feature;
-        space->costs = costs + job.first_event;
+        space->costs = costs + first;
         space->events = global ? learner->events : space->labels->classes;
         RGS_TRY(learn_space(context, &job));
-        job.first_event += space->events;
     }
     return ROGSURE_OK;
 }
