@@ -23,7 +23,6 @@ rogsure_command = executable(
   'events/columns.c',
   'events/commands.c',
   'events/fusion.c',
-  'events/scenario.c',
   'events/verdicts.c',
   'fail.c',
   'fit.c',

@@ -12,10 +12,10 @@ enum { ABSENT = -1, MOST_TITLE_LINES = 64 };
 
 /* One kind of table. Each of its `wanted` columns may have a second name. */
 typedef struct layout {
-    const outline *names;
+    const fusion *model;
     const texts *wanted;
     const char *what; /* a column stands for */
-    const char *(*short_name)(const outline *names, int64_t index);
+    const char *(*short_name)(const fusion *model, int64_t index);
     /* Fills a feature's columns of `m`, given the `place` of every wanted column in the table. */
     void (*read_feature)(const struct layout *kind, const table *t, const int64_t *place,
                          int64_t index, matrix *m);
@@ -43,7 +43,7 @@ static matrix read_array(file source, const layout *kind)
 static bool is_called(const layout *kind, int64_t index, const char *name,
                       int (*compare)(const char *, const char *))
 {
-    const char *other = kind->short_name ? kind->short_name(kind->names, index) : NULL;
+    const char *other = kind->short_name ? kind->short_name(kind->model, index) : NULL;
     return compare(name, kind->wanted->item[index]) == 0 || (other && compare(name, other) == 0);
 }
 
@@ -137,7 +137,7 @@ static matrix read_table(file source, const reading *how, const layout *kind)
         else
             note(t.path, "column '%.40s' is no %s, and is left out", name, kind->what);
     }
-    for (int64_t k = 0; k < kind->names->features.count; k++)
+    for (int64_t k = 0; k < kind->model->features.count; k++)
         kind->read_feature(kind, &t, place, k, &m);
     free(place);
     table_free(&t);
@@ -162,17 +162,16 @@ static double number_in(const table *t, const row *r, int64_t column)
     return value;
 }
 
-static double class_in(const table *t, const row *r, int64_t column, const outline *names,
-                       feature f)
+static double class_in(const table *t, const row *r, int64_t column, const fusion *model, feature f)
 {
     for (int64_t c = 0; c < f.pieces; c++)
-        if (strcmp(r->cell[column], piece_name(names, f.first_piece + c)) == 0)
+        if (strcmp(r->cell[column], piece_name(model, f.first_piece + c)) == 0)
             return (double)c;
     if (cell_kind_of(r->cell[column], t->style) == CELL_MISSING)
         return NAN;
     table_refuse_cell(t, r, column,
                       format_text("is not among the scenario's classes for it, such as '%s'",
-                                  piece_name(names, f.first_piece)));
+                                  piece_name(model, f.first_piece)));
 }
 
 static void read_value(const layout *kind, const table *t, const int64_t *place, int64_t index,
@@ -180,29 +179,29 @@ static void read_value(const layout *kind, const table *t, const int64_t *place,
 {
     if (place[index] == ABSENT)
         fail("%s has no column for the feature '%s'", t->path, kind->wanted->item[index]);
-    const feature f = feature_at(kind->names, index);
+    const feature f = feature_at(kind->model, index);
     for (int64_t i = 0; i < t->rows; i++)
         *entry_of(m, i, index) = f.has_classes
-                                     ? class_in(t, &t->row[i], place[index], kind->names, f)
+                                     ? class_in(t, &t->row[i], place[index], kind->model, f)
                                      : number_in(t, &t->row[i], place[index]);
 }
 
-matrix read_values(const char *path, const reading *how, const outline *names)
+matrix read_values(const char *path, const reading *how, const fusion *model)
 {
-    return read_file(path, how, &(layout){names, &names->features, "feature", NULL, read_value});
+    return read_file(path, how, &(layout){model, &model->features, "feature", NULL, read_value});
 }
 
 /* Many features have a piece of that name. */
-static const char *unique_name(const outline *names, int64_t piece)
+static const char *unique_name(const fusion *model, int64_t piece)
 {
-    const char *name = piece_name(names, piece);
+    const char *name = piece_name(model, piece);
     return strcmp(name, "other") == 0 ? NULL : name;
 }
 
 static void read_pieces(const layout *kind, const table *t, const int64_t *place, int64_t index,
                         matrix *m)
 {
-    const feature f = feature_at(kind->names, index);
+    const feature f = feature_at(kind->model, index);
     const int64_t end = f.first_piece + f.pieces;
     int64_t absent = ABSENT;
     for (int64_t p = f.first_piece; p < end; p++) {
@@ -222,8 +221,8 @@ static void read_pieces(const layout *kind, const table *t, const int64_t *place
     }
 }
 
-matrix read_probabilities(const char *path, const reading *how, const outline *names)
+matrix read_probabilities(const char *path, const reading *how, const fusion *model)
 {
     return read_file(path, how,
-                     &(layout){names, &names->pieces, "piece", unique_name, read_pieces});
+                     &(layout){model, &model->pieces, "piece", unique_name, read_pieces});
 }

@@ -3,14 +3,14 @@
 #ifndef CLI_EVENTS_COLUMNS_H
 #define CLI_EVENTS_COLUMNS_H
 
-#include "scenario.h"
+#include "fusion.h"
 
 /* Both return doubles by rows, with the samples' IDs if there are any. */
 
 /* A column for each feature. A class is written as its name, and becomes its number. */
-matrix read_values(const char *path, const reading *how, const outline *names);
+matrix read_values(const char *path, const reading *how, const fusion *model);
 
 /* A column for each piece. A table may leave out one piece of each feature, which gets the rest. */
-matrix read_probabilities(const char *path, const reading *how, const outline *names);
+matrix read_probabilities(const char *path, const reading *how, const fusion *model);
 
 #endif

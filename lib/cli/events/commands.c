@@ -18,9 +18,9 @@ static texts dead_sensors;
 static bool shows_pieces;
 static double given_rho = NAN;
 
-static matrix values_for(const input *in, const arguments *given, const outline *names)
+static matrix values_for(const input *in, const arguments *given, const fusion *model)
 {
-    matrix values = read_values(values_path, &given->reading, names);
+    matrix values = read_values(values_path, &given->reading, model);
     align_rows(&values, in->view, in->ids);
     return values;
 }
@@ -31,53 +31,49 @@ static void fit(arguments *given)
         fail_usage("events fit needs --values FILE and --model FILE");
     output_check(model_path, &(texts){(char *[]){*given->paths, (char *)values_path}, 2});
     const file source = file_load(arguments_take_model(given));
-    rogsure_scenario *scenario = scenario_parse(&source);
-    outline names = outline_of(scenario);
+    fusion model = fusion_parse(&source);
     input in = input_read(given);
     output_check(model_path, &in.paths);
-    matrix values = values_for(&in, given, &names);
-    rogsure_events *events;
+    matrix values = values_for(&in, given, &model);
     rogsure_report *report;
     progress_attach(given->config);
-    progress_check(rogsure_events_fit(scenario, in.data, values.values,
-                                      values.rows * values.columns, given->config, &events,
+    progress_check(rogsure_events_fit(model.scenario, in.data, values.values,
+                                      values.rows * values.columns, given->config, &model.events,
                                       &report));
-    check(rogsure_events_save(events, model_path));
-    fusion model = fusion_of(events);
+    check(rogsure_events_save(model.events, model_path));
+    check(rogsure_events_rho(model.events, &model.rho));
     if (given->json) {
         fusion_describe(&model, true);
         print_json_report(report);
         printf("}\n");
     }
     note(model_path, "wrote a model of %" PRId64 " feature%s, with rho = %.3g",
-         names.features.count, plural(names.features.count), model.rho);
+         model.features.count, plural(model.features.count), model.rho);
     print_warnings(report);
     rogsure_report_free(report);
     fusion_free(&model);
     matrix_free(&values);
     input_free(&in);
-    outline_free(&names);
-    rogsure_scenario_free(scenario);
     free(source.bytes);
 }
 
 /* Makes the objects that --values implies the input's known classes. */
-static void derive_truth(input *in, const arguments *given, const outline *names)
+static void derive_truth(input *in, const arguments *given, const fusion *model)
 {
     if (!values_path)
         return;
     if (given->truth_path)
         fail_usage("give --values or --truth, not both");
-    matrix values = values_for(in, given, names);
+    matrix values = values_for(in, given, model);
     in->truth = resize(in->truth, (size_t)in->samples, sizeof *in->truth);
-    check(rogsure_scenario_truth(names->scenario, values.values, values.rows * values.columns,
+    check(rogsure_scenario_truth(model->scenario, values.values, values.rows * values.columns,
                                  in->truth, in->samples));
     for (int64_t i = 0; i < in->samples; i++)
         if (in->truth[i] < 0)
             fail("%s: sample %" PRId64 " lacks a value, so it cannot be scored", values_path,
                  i + 1);
     texts_free(&in->classes);
-    in->classes = texts_copy(&names->objects);
+    in->classes = texts_copy(&model->objects);
     matrix_free(&values);
 }
 
@@ -85,7 +81,7 @@ static void derive_truth(input *in, const arguments *given, const outline *names
 static rogsure_data *sensor_data(const fusion *model, input *in)
 {
     static const double missing = NAN;
-    const texts *sensors = &model->names.sensors;
+    const texts *sensors = &model->sensors;
     for (int64_t j = 0; j < dead_sensors.count; j++)
         if (!texts_contain(sensors, dead_sensors.item[j]))
             fail("--without: the model has no sensor '%s'; see 'rogsure info'",
@@ -115,14 +111,14 @@ static void predict(arguments *given)
     fusion model = fusion_load(&saved);
     saved_free(&saved);
     input in = input_read(given);
-    derive_truth(&in, given, &model.names);
+    derive_truth(&in, given, &model);
     rogsure_data *data = sensor_data(&model, &in);
-    verdicts found = verdicts_make(&model.names, in.samples, shows_pieces);
+    verdicts found = verdicts_make(&model, in.samples, shows_pieces);
     progress_attach(given->config);
     progress_check(rogsure_events_predict(model.events, data, given->config, found.pieces,
                                           found.pieces_length, found.objects, found.objects_length,
                                           found.decisions, in.samples));
-    verdicts_print(&found, &model.names, &in, given->json);
+    verdicts_print(&found, &model, &in, given->json);
     verdicts_free(&found);
     rogsure_data_free(data);
     input_free(&in);
@@ -134,25 +130,22 @@ static void fuse(arguments *given)
 {
     saved_model saved = {.source = file_load(arguments_take_model(given))};
     const bool is_text = table_format.recognises(&saved.source);
-    rogsure_scenario *scenario = is_text ? scenario_parse(&saved.source) : NULL;
     if (!is_text)
         saved = saved_of(saved.source);
-    fusion model = is_text ? (fusion){.names = outline_of(scenario)} : fusion_load(&saved);
+    fusion model = is_text ? fusion_parse(&saved.source) : fusion_load(&saved);
     saved_free(&saved);
-    input in =
-        input_of_view(read_probabilities(*given->paths, &given->reading, &model.names), given);
-    derive_truth(&in, given, &model.names);
-    verdicts found = verdicts_make(&model.names, in.samples, false);
+    input in = input_of_view(read_probabilities(*given->paths, &given->reading, &model), given);
+    derive_truth(&in, given, &model);
+    verdicts found = verdicts_make(&model, in.samples, false);
     progress_attach(given->config);
     progress_check(
-        rogsure_scenario_fuse(model.names.scenario, in.view->values, in.samples * in.view->columns,
+        rogsure_scenario_fuse(model.scenario, in.view->values, in.samples * in.view->columns,
                               isnan(given_rho) ? model.rho : given_rho, given->config,
                               found.objects, found.objects_length, found.decisions, in.samples));
-    verdicts_print(&found, &model.names, &in, given->json);
+    verdicts_print(&found, &model, &in, given->json);
     verdicts_free(&found);
     input_free(&in);
     fusion_free(&model);
-    rogsure_scenario_free(scenario);
 }
 
 static void take_without(arguments *given, const char *name, char *value)

@@ -12,10 +12,10 @@
 
 enum { TABLE_DECIMALS = 6, JSON_DECIMALS = 15 };
 
-verdicts verdicts_make(const outline *names, int64_t samples, bool with_pieces)
+verdicts verdicts_make(const fusion *model, int64_t samples, bool with_pieces)
 {
-    verdicts found = {.objects_length = samples * names->objects.count,
-                      .pieces_length = with_pieces ? samples * names->pieces.count : 0};
+    verdicts found = {.objects_length = samples * model->objects.count,
+                      .pieces_length = with_pieces ? samples * model->pieces.count : 0};
     found.objects = resize(NULL, (size_t)found.objects_length, sizeof(double));
     found.pieces = with_pieces ? resize(NULL, (size_t)found.pieces_length, sizeof(double)) : NULL;
     found.decisions = resize(NULL, (size_t)samples, sizeof(int32_t));
@@ -77,22 +77,22 @@ static void print_headings(const texts *names)
     }
 }
 
-static void print_table(const verdicts *found, const outline *names, const input *in)
+static void print_table(const verdicts *found, const fusion *model, const input *in)
 {
     printf("%sdecision", in->shown_ids ? "id\t" : "");
-    print_headings(&names->objects);
+    print_headings(&model->objects);
     if (found->pieces)
-        print_headings(&names->pieces);
+        print_headings(&model->pieces);
     putchar('\n');
     for (int64_t i = 0; i < in->samples; i++) {
         if (in->shown_ids) {
             print_cell(in->shown_ids->item[i]);
             putchar('\t');
         }
-        print_cell(found->decisions[i] < 0 ? "-1" : names->objects.item[found->decisions[i]]);
-        print_row(found->objects + i * names->objects.count, names->objects.count, false);
+        print_cell(found->decisions[i] < 0 ? "-1" : model->objects.item[found->decisions[i]]);
+        print_row(found->objects + i * model->objects.count, model->objects.count, false);
         if (found->pieces)
-            print_row(found->pieces + i * names->pieces.count, names->pieces.count, false);
+            print_row(found->pieces + i * model->pieces.count, model->pieces.count, false);
         putchar('\n');
     }
 }
@@ -108,26 +108,26 @@ static void print_json_rows(const char *key, const double *values, int64_t rows,
     putchar(']');
 }
 
-static void print_json(const verdicts *found, const outline *names, const input *in)
+static void print_json(const verdicts *found, const fusion *model, const input *in)
 {
-    print_labels(found->decisions, &names->objects, in, true);
-    print_accuracy(found->decisions, &names->objects, in, true);
-    print_names("objects", &names->objects, true);
-    print_json_rows("probabilities", found->objects, in->samples, names->objects.count);
+    print_labels(found->decisions, &model->objects, in, true);
+    print_accuracy(found->decisions, &model->objects, in, true);
+    print_names("objects", &model->objects, true);
+    print_json_rows("probabilities", found->objects, in->samples, model->objects.count);
     if (found->pieces) {
-        print_names("pieces", &names->pieces, true);
-        print_json_rows("piece_probabilities", found->pieces, in->samples, names->pieces.count);
+        print_names("pieces", &model->pieces, true);
+        print_json_rows("piece_probabilities", found->pieces, in->samples, model->pieces.count);
     }
     printf("}\n");
 }
 
-void verdicts_print(const verdicts *found, const outline *names, const input *in, bool json)
+void verdicts_print(const verdicts *found, const fusion *model, const input *in, bool json)
 {
     if (json) {
-        print_json(found, names, in);
+        print_json(found, model, in);
     } else {
-        print_table(found, names, in);
-        print_accuracy(found->decisions, &names->objects, in, false);
+        print_table(found, model, in);
+        print_accuracy(found->decisions, &model->objects, in, false);
     }
     int64_t undecided = 0;
     for (int64_t i = 0; i < in->samples; i++)

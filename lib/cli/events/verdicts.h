@@ -3,7 +3,7 @@
 #define CLI_EVENTS_VERDICTS_H
 
 #include "../input.h"
-#include "scenario.h"
+#include "fusion.h"
 
 /* A row of each per sample. */
 typedef struct verdicts {
@@ -13,10 +13,10 @@ typedef struct verdicts {
     int64_t objects_length, pieces_length;
 } verdicts;
 
-verdicts verdicts_make(const outline *names, int64_t samples, bool with_pieces);
+verdicts verdicts_make(const fusion *model, int64_t samples, bool with_pieces);
 void verdicts_free(verdicts *found);
 
 /* A table with tabs, or one JSON object; and the accuracy, if the input has classes. */
-void verdicts_print(const verdicts *found, const outline *names, const input *in, bool json);
+void verdicts_print(const verdicts *found, const fusion *model, const input *in, bool json);
 
 #endif
