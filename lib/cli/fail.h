@@ -3,6 +3,7 @@
 #define CLI_FAIL_H
 
 #include <inttypes.h>
+#include <stdbool.h>
 #include <string.h>
 
 #include <rogsure/base.h>
@@ -29,6 +30,13 @@ char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)))
 static inline void *zeros(size_t count, size_t size)
 {
     return memset(resize(NULL, count, size), 0, count * size);
+}
+
+/* Makes room for one more item in an array that was filled this way. Its size doubles. */
+static inline void *grow(void *items, int64_t count, size_t size)
+{
+    const bool is_full = (count & (count - 1)) == 0;
+    return is_full ? resize(items, 2 * (size_t)count + 1, size) : items;
 }
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,48 +9,19 @@
 
 #define DIGITS "0123456789"
 
-/* A double holds every integer of 15 digits, and every power of ten up to the 22nd. */
-enum { EXACT_DIGITS = 15, EXACT_POWER = 22, LONGEST_NUMBER = 400 };
+enum { LONGEST_NUMBER = 400 };
 
-static const char *read_digits(const char *c, uint64_t *number)
+/* strtod expects a point, because the command sets no locale. Its words and its hexadecimal
+ * numbers are not wanted. */
+static bool parse_plain(const char *text, double *value)
 {
-    for (; *c >= '0' && *c <= '9'; c++)
-        *number = *number * 10 + (uint64_t)(*c - '0');
-    return c;
-}
-
-/* Short numbers need one operation on exact operands, which rounds correctly (Clinger, 1990).
- * Longer ones go to strtod, which expects a point because the command sets no locale. */
-static inline bool parse_plain(const char *text, char mark, double *value)
-{
-    static const double powers[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    uint64_t digits = 0, exponent = 0;
-    const char *start = text + (*text == '-' || *text == '+'), *c = read_digits(start, &digits);
-    int64_t count = c - start, power = 0;
-    if (*c == mark) {
-        start = c + 1;
-        c = read_digits(start, &digits);
-        count += c - start;
-        power = start - c;
-    }
-    if (*c == 'e' || *c == 'E') {
-        const int sign = c[1] == '-' ? -1 : 1;
-        start = c + 1 + (c[1] == '-' || c[1] == '+');
-        if ((c = read_digits(start, &exponent)) == start)
-            return false;
-        power = c - start > 3 ? INT32_MAX : power + sign * (int64_t)exponent;
-    }
-    if (*c != '\0' || count == 0)
+    const char *digits = text + (*text == '-' || *text == '+');
+    const bool starts_well = isdigit((unsigned char)*digits) || *digits == '.';
+    if (!starts_well || digits[1] == 'x' || digits[1] == 'X')
         return false;
-    if (count > EXACT_DIGITS || power < -EXACT_POWER || power > EXACT_POWER) {
-        *value = strtod(text, NULL);
-        return mark == '.'; /* else the text has to be respelt first */
-    }
-    const double exact = (double)((*text == '-' ? -1 : 1) * (int64_t)digits);
-    *value = power < 0 ? exact / powers[-power] : exact * powers[power];
-    return true;
+    char *end;
+    *value = strtod(text, &end);
+    return *end == '\0';
 }
 
 static size_t prefix_length(const char *text, const char *const *prefixes)
@@ -98,19 +68,19 @@ static void respell(const char *text, notation style, char *plain)
     *plain = '\0';
 }
 
-/* Apart from cell_parse, so that plain numbers do not pay for its buffer. */
-__attribute__((noinline)) static cell_kind parse_unusual(const char *text, notation style,
-                                                         double *value)
+cell_kind cell_parse(const char *text, notation style, double *value)
 {
     static const char *const missing[] = {"",     "NA",   "NaN", "-nan", "N/A",
                                           "#N/A", "<NA>", "#NV", "null", "None",
                                           "?",    "-",    "--",  ".",    NULL};
     static const char *const infinite[] = {"inf", "-inf", "+inf", "infinity", "-infinity", NULL};
     static const char *const logical[] = {"true", "false", NULL};
+    if (style.decimal_mark == '.' && parse_plain(text, value))
+        return CELL_NUMBER;
     if (strlen(text) < LONGEST_NUMBER) {
-        char plain[LONGEST_NUMBER] = "";
+        char plain[LONGEST_NUMBER];
         respell(text, style, plain);
-        if (parse_plain(plain, '.', value))
+        if (parse_plain(plain, value))
             return CELL_NUMBER;
     }
     *value = NAN;
@@ -121,12 +91,6 @@ __attribute__((noinline)) static cell_kind parse_unusual(const char *text, notat
         return CELL_NUMBER;
     }
     return is_one_of(text, missing) ? CELL_MISSING : CELL_TEXT;
-}
-
-cell_kind cell_parse(const char *text, notation style, double *value)
-{
-    return parse_plain(text, style.decimal_mark, value) ? CELL_NUMBER
-                                                        : parse_unusual(text, style, value);
 }
 
 cell_kind cell_kind_of(const char *text, notation style)

@@ -15,28 +15,19 @@ enum { PROBED_LINES = 200, PROBED_BYTES = 1 << 18, PROBED_CELLS = 100000 };
 typedef struct splitter {
     table *table;
     char *end; /* of the cells so far, which overwrite the text that has been parsed */
-    size_t cells, cell_capacity, row_capacity;
-    int64_t line, width;
+    int64_t cells, line, width;
     int last_terminator;
     bool merges_delimiters;
 } splitter;
-
-static inline void record_cell(splitter *s, char *cell)
-{
-    if (s->cells == s->cell_capacity) {
-        s->cell_capacity = 2 * s->cell_capacity + 1024;
-        s->table->cells = resize(s->table->cells, s->cell_capacity, sizeof(char *));
-    }
-    s->table->cells[s->cells++] = cell;
-    s->width++;
-}
 
 static void add_cell(void *text, size_t length, void *user)
 {
     splitter *s = user;
     if (!text && s->merges_delimiters)
         return;
-    record_cell(s, s->end);
+    s->table->cells = grow(s->table->cells, s->cells, sizeof(char *));
+    s->table->cells[s->cells++] = s->end;
+    s->width++;
     for (size_t i = 0; text && i < length; i++)
         if ((*s->end++ = ((const char *)text)[i]) == '\n') {
             s->table->broken_line = s->table->broken_line ? s->table->broken_line : s->line;
@@ -51,31 +42,13 @@ static void end_line(int terminator, void *user)
     splitter *s = user;
     table *t = s->table;
     if (s->width > 0) {
-        if ((size_t)t->rows == s->row_capacity) {
-            s->row_capacity = 2 * s->row_capacity + 64;
-            t->row = resize(t->row, s->row_capacity, sizeof *t->row);
-        }
+        t->row = grow(t->row, t->rows, sizeof *t->row);
         t->row[t->rows++] = (row){.width = s->width, .line = s->line};
     }
     const bool completes_crlf = s->width == 0 && s->last_terminator == '\r' && terminator == '\n';
     s->line += !completes_crlf;
     s->last_terminator = terminator;
     s->width = 0;
-}
-
-/* A line without quotes or padding needs no parser: its delimiters become the ends of its cells.
- * That is faster, and nearly every line of a large file is such. */
-static void split_bare_line(splitter *s, char *line, char *end, char delimiter)
-{
-    record_cell(s, line);
-    for (char *c = line; c < end; c++)
-        if (*c == delimiter) {
-            *c = '\0';
-            record_cell(s, c + 1);
-        }
-    end_line(*end, s);
-    *end = '\0';
-    s->end = end + 1;
 }
 
 /* Splits `text` in place. Returns the line on which a quote is left open, or 0. */
@@ -88,18 +61,8 @@ static int64_t split(table *t, char *text, size_t size, char delimiter, int64_t 
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL); /* not strict: titles have stray quotes */
     csv_set_delim(&parser, (unsigned char)delimiter);
-    const char *special = delimiter == '\t' ? "\r\n\" " : "\r\n\" \t";
-    for (char *line = text, *end; line < text + size; line = end + 1) {
-        end = line + strcspn(line, special);
-        if (end > line && (*end == '\r' || *end == '\n') && !parser.quoted) {
-            split_bare_line(&s, line, end, delimiter);
-            continue;
-        }
-        end += strcspn(end, "\r\n");
-        const size_t length = (size_t)(end - line) + (*end != '\0');
-        if (csv_parse(&parser, line, length, add_cell, end_line, &s) != length)
-            fail("%s: out of memory", t->path);
-    }
+    if (csv_parse(&parser, text, size, add_cell, end_line, &s) != size)
+        fail("%s: out of memory", t->path);
     csv_set_opts(&parser, csv_get_opts(&parser) | CSV_STRICT | CSV_STRICT_FINI);
     const bool is_closed = csv_fini(&parser, add_cell, end_line, &s) == 0;
     csv_free(&parser);
@@ -198,6 +161,8 @@ static notation guess_notation(const table *t, char delimiter)
     for (const row *r = t->row; r < t->row + t->rows && seen < PROBED_CELLS; seen += r++->width)
         for (int64_t j = 0; j < r->width; j++) {
             const char *text = r->cell[j];
+            if (!strpbrk(text, ".,"))
+                continue;
             const bool point = cell_kind_of(text, (notation){'.', true}) == CELL_NUMBER;
             const bool comma = cell_kind_of(text, (notation){',', true}) == CELL_NUMBER;
             points += point && !comma;

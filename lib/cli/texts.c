@@ -8,9 +8,7 @@
 
 void texts_add(texts *list, char *text)
 {
-    const bool is_full = (list->count & (list->count - 1)) == 0; /* capacities are powers of 2 */
-    if (is_full)
-        list->item = resize(list->item, 2 * (size_t)list->count + 1, sizeof *list->item);
+    list->item = grow(list->item, list->count, sizeof *list->item);
     list->item[list->count++] = text;
 }
 
