@@ -28,7 +28,7 @@ void features_run(const sensor *kind, const arguments *given)
     if (!signal_defaults)
         PROMISE(rogsure_signal_config_create(&signal_defaults) == ROGSURE_OK);
     recording item = {.path = log_source.path};
-    kind->extract(&item, signal_defaults, &given->reading, 0);
+    kind->extract(&item, signal_defaults, &given->reading);
     for (int64_t i = 0; i < item.feature_count; i++)
         PROMISE(isfinite(item.features[i]));
 }

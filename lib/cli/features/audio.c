@@ -6,20 +6,12 @@
 #include "../fail.h"
 #include "../flags.h"
 #include "../formats.h"
-#include "batch.h"
 #include "truncation.h"
 #include "view.h"
 
 enum { LOG_SIZE = 16384 };
 
 static int64_t first_rate;
-
-/* Each worker keeps its extractor and its buffer from file to file. */
-static struct desk {
-    rogsure_audio *extractor;
-    float *samples;
-    size_t capacity;
-} desks[MOST_WORKERS];
 
 /* libsndfile keeps the reason for a failed open in a global. */
 static SNDFILE *open_sound(const char *path, SF_INFO *about)
@@ -34,48 +26,48 @@ static SNDFILE *open_sound(const char *path, SF_INFO *about)
     return sound;
 }
 
-static SF_INFO read_sound(const char *path, struct desk *desk)
+/* The caller frees the samples. */
+static float *read_sound(const char *path, SF_INFO *about)
 {
-    SF_INFO about = {0};
-    SNDFILE *sound = open_sound(path, &about);
+    SNDFILE *sound = open_sound(path, about);
     char log[LOG_SIZE];
     sf_command(sound, SFC_GET_LOG_INFO, log, sizeof log);
     if (truncation_is_logged(log))
         fail("%s is cut short: its header promises more sound than it holds", path);
-    if (about.frames < 1)
+    if (about->frames < 1)
         fail("%s holds no sound", path);
-    if (about.frames > ROGSURE_SIGNAL_MAX_LENGTH)
+    if (about->frames > ROGSURE_SIGNAL_MAX_LENGTH)
         fail("%s is cut short, or has more than %d samples", path, ROGSURE_SIGNAL_MAX_LENGTH);
-    const size_t count = (size_t)about.frames * (size_t)about.channels;
-    require_room(path, (double)count * sizeof *desk->samples);
-    if (count > desk->capacity)
-        desk->samples = resize(desk->samples, desk->capacity = count, sizeof *desk->samples);
-    const int64_t got = sf_readf_float(sound, desk->samples, about.frames);
-    if (got != about.frames)
+    const size_t count = (size_t)about->frames * (size_t)about->channels;
+    require_room(path, (double)count * sizeof(float));
+    float *samples = resize(NULL, count, sizeof *samples);
+    const int64_t got = sf_readf_float(sound, samples, about->frames);
+    if (got != about->frames)
         fail("%s is cut short or damaged: only %" PRId64 " of %" PRId64 " samples can be read",
-             path, got, (int64_t)about.frames);
+             path, got, (int64_t)about->frames);
     sf_close(sound);
-    return about;
+    return samples;
 }
 
-static void extract(recording *item, const rogsure_signal_config *config, const reading *how,
-                    int worker)
+static void extract(recording *item, const rogsure_signal_config *config, const reading *how)
 {
-    struct desk *desk = &desks[worker];
-    const SF_INFO about = read_sound(item->path, desk);
+    SF_INFO about = {0};
+    float *samples = read_sound(item->path, &about);
     if (first_rate == 0)
         first_rate = about.samplerate;
-    if (!desk->extractor)
-        features_check(item, rogsure_audio_create(first_rate, config, &desk->extractor));
+    rogsure_audio *extractor;
+    features_check(item, rogsure_audio_create(first_rate, config, &extractor));
     item->length = about.frames;
     int64_t rate;
-    features_check(item, rogsure_audio_shape(desk->extractor, &rate, NULL, &item->feature_count));
+    features_check(item, rogsure_audio_shape(extractor, &rate, NULL, &item->feature_count));
     item->features = resize(NULL, (size_t)item->feature_count, sizeof *item->features);
-    features_check(item, rogsure_audio_features(desk->extractor, desk->samples, about.frames,
-                                                about.channels, about.samplerate, item->features,
+    features_check(item, rogsure_audio_features(extractor, samples, about.frames, about.channels,
+                                                about.samplerate, item->features,
                                                 item->feature_count, &item->event));
     note(item->path, "%d channel(s) at %d Hz, analysed at rate=%" PRId64, about.channels,
          about.samplerate, rate);
+    rogsure_audio_free(extractor);
+    free(samples);
 }
 
 static void run(arguments *given)
@@ -83,10 +75,6 @@ static void run(arguments *given)
     static const char *const extensions[] = {"wav",  "flac", "ogg", "opus", "mp3",  "aif",
                                              "aiff", "au",   "caf", "w64",  "rf64", NULL};
     features_run(&(sensor){extensions, extract}, given);
-    for (int worker = 0; worker < MOST_WORKERS; worker++) {
-        rogsure_audio_free(desks[worker].extractor);
-        free(desks[worker].samples);
-    }
 }
 
 const command features_audio_command = {

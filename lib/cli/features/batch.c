@@ -2,49 +2,44 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <stdbool.h>
+#include <stdlib.h>
 
 #include "../fail.h"
 
-#define IDLE INT64_MAX
+enum { MOST_WORKERS = 256 };
 
 static struct {
-    pthread_mutex_t lock;
+    pthread_mutex_t lock; /* guards `is_done` */
     pthread_cond_t advanced;
-    int64_t next, end, workers;
-    int64_t current[MOST_WORKERS]; /* each worker's index */
-    void (*task)(void *user, int64_t index, int worker);
-    void *user;
+    bool *is_done;
+    int64_t first, end;
+    _Atomic int64_t next;
+    void (*task)(void *user, int64_t index);
 } batch = {.lock = PTHREAD_MUTEX_INITIALIZER, .advanced = PTHREAD_COND_INITIALIZER};
 
-static _Thread_local int64_t *own_index;
+static _Thread_local int64_t own_index;
 
 /* If an earlier task fails too, the process ends while this one waits. */
 static void await_earlier_tasks(void)
 {
-    pthread_mutex_lock(&batch.lock);
     batch.next = batch.end;
-    for (int64_t w = 0; w < batch.workers; w++)
-        while (batch.current[w] < *own_index)
+    pthread_mutex_lock(&batch.lock);
+    for (int64_t i = batch.first; i < own_index; i++)
+        while (!batch.is_done[i])
             pthread_cond_wait(&batch.advanced, &batch.lock);
     pthread_mutex_unlock(&batch.lock);
 }
 
-static bool advance(void)
+static void *work(void *user)
 {
-    pthread_mutex_lock(&batch.lock);
-    *own_index = batch.next < batch.end ? batch.next++ : IDLE;
-    pthread_cond_broadcast(&batch.advanced);
-    pthread_mutex_unlock(&batch.lock);
-    return *own_index != IDLE;
-}
-
-static void *work(void *slot)
-{
-    own_index = slot;
     before_failing(await_earlier_tasks);
-    while (advance())
-        batch.task(batch.user, *own_index, (int)(own_index - batch.current));
+    while ((own_index = batch.next++) < batch.end) {
+        batch.task(user, own_index);
+        pthread_mutex_lock(&batch.lock);
+        batch.is_done[own_index] = true;
+        pthread_cond_broadcast(&batch.advanced);
+        pthread_mutex_unlock(&batch.lock);
+    }
     before_failing(NULL);
     return NULL;
 }
@@ -55,24 +50,21 @@ static int64_t count_cores(void)
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-void batch_run(int64_t first, int64_t end, int64_t threads,
-               void (*task)(void *user, int64_t index, int worker), void *user)
+void batch_run(int64_t first, int64_t end, int64_t threads, void (*task)(void *user, int64_t index),
+               void *user)
 {
     threads = threads > 0 ? threads : count_cores();
-    threads = threads < end - first ? threads : end - first;
-    batch.workers = threads < MOST_WORKERS ? threads : MOST_WORKERS;
-    batch.next = first;
+    batch.is_done = zeros((size_t)end, sizeof *batch.is_done);
+    batch.next = batch.first = first;
     batch.end = end;
     batch.task = task;
-    batch.user = user;
-    for (int64_t w = 0; w < batch.workers; w++)
-        batch.current[w] = IDLE;
     pthread_t helpers[MOST_WORKERS];
     int64_t started = 1; /* if the system refuses a thread, the others do its share */
-    while (started < batch.workers &&
-           pthread_create(&helpers[started], NULL, work, &batch.current[started]) == 0)
+    while (started < threads && started < end - first && started < MOST_WORKERS &&
+           pthread_create(&helpers[started], NULL, work, user) == 0)
         started++;
-    work(&batch.current[0]);
+    work(user);
     while (--started > 0)
         pthread_join(helpers[started], NULL);
+    free(batch.is_done);
 }

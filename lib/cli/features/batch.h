@@ -4,11 +4,9 @@
 
 #include <stdint.h>
 
-enum { MOST_WORKERS = 256 };
-
-/* Calls `task` for first..end-1, from workers numbered below MOST_WORKERS; 0 `threads` is one per
- * core. A task may `fail`: the message that the user sees is that of the lowest index. */
-void batch_run(int64_t first, int64_t end, int64_t threads,
-               void (*task)(void *user, int64_t index, int worker), void *user);
+/* Calls `task` for first..end-1; 0 `threads` is one per core. A task may `fail`: the message that
+ * the user sees is that of the lowest index. */
+void batch_run(int64_t first, int64_t end, int64_t threads, void (*task)(void *user, int64_t index),
+               void *user);
 
 #endif

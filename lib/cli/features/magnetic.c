@@ -128,8 +128,7 @@ static void compare_axes(const table *t, const timeline *log)
     free(names);
 }
 
-static void extract(recording *item, const rogsure_signal_config *config, const reading *how,
-                    int worker)
+static void extract(recording *item, const rogsure_signal_config *config, const reading *how)
 {
     table t = read_table(item->path, how);
     const timeline log = read_timeline(&t, how);

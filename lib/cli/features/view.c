@@ -40,12 +40,12 @@ void features_check(const recording *item, rogsure_status status)
         fail("%s: %s", item->path, rogsure_signal_last_error());
 }
 
-static void extract(void *user, int64_t index, int worker)
+static void extract(void *user, int64_t index)
 {
     job *work = user;
     recording *item = &work->items[index];
     notes_divert(&item->notes);
-    work->kind->extract(item, work->config, work->how, worker);
+    work->kind->extract(item, work->config, work->how);
     notes_divert(NULL);
     const size_t row_size = (size_t)item->feature_count * sizeof *work->view;
     if (index == 0)
@@ -135,7 +135,7 @@ void features_run(const sensor *kind, const arguments *given)
     work.items = resize(NULL, (size_t)work.count, sizeof *work.items);
     for (int64_t i = 0; i < work.count; i++)
         work.items[i] = (recording){.path = paths.item[i]};
-    extract(&work, 0, 0);
+    extract(&work, 0);
     batch_run(1, work.count, threads, extract, &work);
     npy_write(output_path, work.view, work.count, work.items->feature_count, &names);
 

@@ -18,10 +18,9 @@ typedef struct recording {
 
 typedef struct sensor {
     const char *const *extensions; /* of the files that a folder stands for; ends with NULL */
-    /* Called for the first file alone, on worker 0, and then for the others in parallel. It fails
+    /* Called for the first file alone, and then for the others in parallel. It fails
      * unless the features are comparable with the first file's. */
-    void (*extract)(recording *item, const rogsure_signal_config *config, const reading *how,
-                    int worker);
+    void (*extract)(recording *item, const rogsure_signal_config *config, const reading *how);
 } sensor;
 
 extern const flag_group features_flags;
