@@ -78,7 +78,7 @@ cell_kind cell_parse(const char *text, notation style, double *value)
     if (style.decimal_mark == '.' && parse_plain(text, value))
         return CELL_NUMBER;
     if (strlen(text) < LONGEST_NUMBER) {
-        char plain[LONGEST_NUMBER];
+        char plain[LONGEST_NUMBER] = "";
         respell(text, style, plain);
         if (parse_plain(plain, value))
             return CELL_NUMBER;

@@ -81,29 +81,24 @@ static char *skip_lines(char *text, int64_t count)
     return text;
 }
 
-typedef struct evidence {
-    size_t numeric_bytes;
-    bool splits_most_rows;
-} evidence;
-
-static evidence try_delimiter(const char *path, const char *text, size_t size, char delimiter)
+/* How many bytes the delimiter turns into numbers; -1 unless it splits most rows. */
+static int64_t try_delimiter(const char *path, const char *text, size_t size, char delimiter)
 {
     table t = {.path = path, .text = format_text("%.*s", (int)size, text)};
     split(&t, t.text, size, delimiter, 1);
-    size_t numeric_bytes = 0;
-    int64_t split_rows = 0;
+    int64_t numeric_bytes = 0, split_rows = 0;
     for (int64_t i = 0; i < t.rows; i++) {
         const row *r = &t.row[i];
         split_rows += r->width > 1;
         for (int64_t j = 0; j < r->width; j++) {
             if (cell_kind_of(r->cell[j], (notation){'.', true}) == CELL_NUMBER ||
                 cell_kind_of(r->cell[j], (notation){',', true}) == CELL_NUMBER)
-                numeric_bytes += strlen(r->cell[j]) + 1;
+                numeric_bytes += (int64_t)strlen(r->cell[j]) + 1;
         }
     }
-    const evidence found = {numeric_bytes, 2 * split_rows > t.rows};
+    const int64_t score = 2 * split_rows > t.rows ? numeric_bytes : -1;
     table_free(&t);
-    return found;
+    return score;
 }
 
 /* Of the delimiters that split most rows, the one that turns the most text into numbers. */
@@ -118,16 +113,16 @@ static char guess_delimiter(const char *path, char *text, char decimal_mark, boo
     const bool spaces_are_in_names = is_names && isalpha((unsigned char)*last_line);
     const size_t size = (size_t)(end - text);
     char best = '\0';
-    size_t most = 0;
+    int64_t most = -1;
     for (const char *c = "\t;,| "; *c; c++) {
         if (*c == ' ' && (best == '\t' || spaces_are_in_names))
             break;
         if (!memchr(text, *c, size) || (*c == decimal_mark && !memchr(text, '"', size)))
             continue;
-        const evidence found = try_delimiter(path, text, size, *c);
-        if (found.splits_most_rows && (!best || found.numeric_bytes > most)) {
+        const int64_t score = try_delimiter(path, text, size, *c);
+        if (score > most) {
             best = *c;
-            most = found.numeric_bytes;
+            most = score;
         }
     }
     const char for_one_column = decimal_mark == ',' ? ';' : ',';
