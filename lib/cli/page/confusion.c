@@ -8,14 +8,10 @@
 
 enum { MAX_LINES = 300, NAME_LIMIT = 20, TOP = 26, ROOM = 820 };
 
-/* The distinct values of a labelling, ascending. */
-typedef struct lines {
-    int64_t count;
-    int32_t value[MAX_LINES];
-} lines;
-
+/* Row i is the input's class i. */
 typedef struct table {
-    lines classes, clusters;
+    int64_t rows, columns;
+    int32_t label[MAX_LINES];   /* per cluster, ascending */
     int32_t matched[MAX_LINES]; /* per cluster: its class */
     int64_t shown[MAX_LINES];   /* per column: its cluster's index */
     int64_t *counts;            /* classes x clusters */
@@ -23,18 +19,9 @@ typedef struct table {
     double left;                /* of the first column */
 } table;
 
-static bool find_lines(const int32_t *labels, int64_t samples, lines *found)
-{
-    check(rogsure_distinct_labels(labels, samples, NULL, 0, &found->count));
-    if (found->count > MAX_LINES)
-        return false;
-    check(rogsure_distinct_labels(labels, samples, found->value, MAX_LINES, &found->count));
-    return true;
-}
-
 static bool is_match(const table *t, int64_t row, int64_t cluster)
 {
-    return t->clusters.value[cluster] >= 0 && t->matched[cluster] == t->classes.value[row];
+    return t->label[cluster] >= 0 && t->matched[cluster] == row;
 }
 
 /* Matched clusters in the order of their classes, then the others. */
@@ -42,9 +29,9 @@ static void order_columns(table *t)
 {
     bool placed[MAX_LINES] = {false};
     int64_t column = 0;
-    for (int64_t row = 0; row <= t->classes.count; row++)
-        for (int64_t c = 0; c < t->clusters.count; c++)
-            if (!placed[c] && (row == t->classes.count || is_match(t, row, c))) {
+    for (int64_t row = 0; row <= t->rows; row++)
+        for (int64_t c = 0; c < t->columns; c++)
+            if (!placed[c] && (row == t->rows || is_match(t, row, c))) {
                 placed[c] = true;
                 t->shown[column++] = c;
             }
@@ -52,8 +39,8 @@ static void order_columns(table *t)
 
 static void draw_heads(const page *p, const table *t)
 {
-    for (int64_t column = 0; column < t->clusters.count; column++) {
-        const int32_t cluster = t->clusters.value[t->shown[column]];
+    for (int64_t column = 0; column < t->columns; column++) {
+        const int32_t cluster = t->label[t->shown[column]];
         const double x = t->left + (double)column * t->width;
         put(p, "<rect x='%.1f' y='%d' width='%.1f' height='5' fill='" COLOUR "'/>", x, TOP - 8,
             t->width - 1, cluster_colour(cluster));
@@ -64,18 +51,18 @@ static void draw_heads(const page *p, const table *t)
 
 static void draw_row(const page *p, const table *t, int64_t row)
 {
-    const int64_t *counts = t->counts + row * t->clusters.count;
+    const int64_t *counts = t->counts + row * t->columns;
     const double y = TOP + (double)row * t->height, baseline = y + t->height / 2 + 3.5;
-    const char *name = p->in->classes.item[t->classes.value[row]];
+    const char *name = p->in->classes.item[row];
     if (row % (int64_t)ceil(13 / t->height) == 0) {
         put(p, "<text x='%g' y='%.1f' text-anchor='end'>", t->left - 8, baseline);
         put_text(p, name, NAME_LIMIT);
         put(p, "</text>\n");
     }
     double total = 0;
-    for (int64_t c = 0; c < t->clusters.count; c++)
+    for (int64_t c = 0; c < t->columns; c++)
         total += (double)counts[c];
-    for (int64_t column = 0; column < t->clusters.count; column++) {
+    for (int64_t column = 0; column < t->columns; column++) {
         const int64_t c = t->shown[column];
         if (counts[c] == 0)
             continue;
@@ -88,8 +75,7 @@ static void draw_row(const page *p, const table *t, int64_t row)
             put_number(p, x + t->width / 2, baseline, "middle", (double)counts[c]);
         put(p, "<title>");
         put_text(p, name, 3 * NAME_LIMIT);
-        put(p, " in cluster %" PRId32 ": %" PRId64 "</title></g>\n", t->clusters.value[c],
-            counts[c]);
+        put(p, " in cluster %" PRId32 ": %" PRId64 "</title></g>\n", t->label[c], counts[c]);
     }
 }
 
@@ -106,13 +92,15 @@ void draw_confusion(const page *p)
 {
     const int32_t *truth = p->in->truth, *labels = p->found->labels;
     const int64_t n = p->in->samples;
-    table t;
+    table t = {.rows = p->in->classes.count};
+    check(rogsure_distinct_labels(labels, n, NULL, 0, &t.columns));
     open_card(p, "Classes and clusters");
-    if (!find_lines(truth, n, &t.classes) || !find_lines(labels, n, &t.clusters)) {
+    if (t.rows > MAX_LINES || t.columns > MAX_LINES) {
         close_card(p, "There are more than %d classes or clusters: too many to draw.", MAX_LINES);
         return;
     }
-    const int64_t rows = t.classes.count, columns = t.clusters.count;
+    const int64_t rows = t.rows, columns = t.columns;
+    check(rogsure_distinct_labels(labels, n, t.label, MAX_LINES, &t.columns));
     t.counts = zeros((size_t)(rows * columns), sizeof *t.counts);
     check(rogsure_confusion(truth, labels, n, t.counts, rows, columns));
     check(rogsure_matching(truth, labels, n, t.matched, columns));
