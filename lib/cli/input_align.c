@@ -127,23 +127,19 @@ static bool counts_rows(const texts *ids)
 /* Where each of `wanted` is among `ids`; NULL unless one list is the other in some order. */
 static int64_t *find_order(const texts *ids, const texts *wanted)
 {
+    int64_t stranger;
+    if (texts_count_distinct(wanted) < ids->count || texts_count_absent(wanted, ids, &stranger))
+        return NULL;
     texts sorted = texts_distinct(ids);
     int64_t *row_of = resize(NULL, (size_t)ids->count, sizeof *row_of);
     int64_t *source = resize(NULL, (size_t)ids->count, sizeof *source);
     for (int64_t i = 0; i < ids->count; i++)
         row_of[texts_find(&sorted, ids->item[i])] = i;
-    bool matches = texts_count_distinct(wanted) == ids->count;
-    for (int64_t i = 0; matches && i < ids->count; i++) {
-        const int64_t rank = texts_find(&sorted, wanted->item[i]);
-        if ((matches = rank >= 0))
-            source[i] = row_of[rank];
-    }
+    for (int64_t i = 0; i < ids->count; i++)
+        source[i] = row_of[texts_find(&sorted, wanted->item[i])];
     texts_free(&sorted);
     free(row_of);
-    if (matches)
-        return source;
-    free(source);
-    return NULL;
+    return source;
 }
 
 /* Where each of `wanted` is among `ids`; NULL if the rows can stay as they are. */

@@ -37,14 +37,11 @@ static texts numbers_of(const texts *stems)
     texts numbers = {0};
     for (int64_t i = 0; i < stems->count; i++) {
         char *key = format_text("%s ", stems->item[i]), *end = key;
-        for (const char *c = stems->item[i]; *c; c++) {
-            const bool is_last = !isdigit((unsigned char)c[1]);
-            const bool is_padding = *c == '0' && !is_last && (end == key || end[-1] == ' ');
-            if (!isdigit((unsigned char)*c) || is_padding)
-                continue;
-            *end++ = *c;
-            if (is_last)
-                *end++ = ' ';
+        for (const char *c = stems->item[i]; (c = strpbrk(c, "0123456789"));) {
+            c += strspn(c, "0");
+            while (isdigit((unsigned char)*c))
+                *end++ = *c++;
+            *end++ = ' ';
         }
         *end = '\0';
         texts_add(&numbers, key);
