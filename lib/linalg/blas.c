@@ -17,19 +17,17 @@ typedef struct product {
     rgs_layout layout;
     int64_t m, n, k;
     double alpha;
-    const char *a;
+    const void *a;
     int64_t lda;
-    const char *b;
+    const void *b;
     int64_t ldb;
     double beta;
-    char *c;
+    void *c;
     int64_t ldc;
 } product;
 
 /* The product of the arguments that all public functions here share. */
-#define PRODUCT                                                                               \
-    ((product){sizeof *c, layout, m, n, k, alpha, (const char *)a, lda, (const char *)b, ldb, \
-               beta, (char *)c, ldc})
+#define PRODUCT ((product){sizeof *c, layout, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc})
 
 /* At most `rows` x `columns` of C from (i, j), and at most `depth` terms from term l. */
 static product part(const product *whole, int64_t i, int64_t j, int64_t l, int64_t rows,
@@ -40,9 +38,9 @@ static product part(const product *whole, int64_t i, int64_t j, int64_t l, int64
     p.m = RGS_MIN(rows, p.m - i);
     p.n = RGS_MIN(columns, p.n - j);
     p.k = RGS_MIN(depth, p.k - l);
-    p.a += size * (p.layout & RGS_TN ? l * p.lda + i : i * p.lda + l);
-    p.b += size * (p.layout & RGS_NT ? j * p.ldb + l : l * p.ldb + j);
-    p.c += size * (i * p.ldc + j);
+    p.a = (const char *)p.a + size * (p.layout & RGS_TN ? l * p.lda + i : i * p.lda + l);
+    p.b = (const char *)p.b + size * (p.layout & RGS_NT ? j * p.ldb + l : l * p.ldb + j);
+    p.c = (char *)p.c + size * (i * p.ldc + j);
     p.beta = l == 0 ? p.beta : 1;
     return p;
 }
@@ -55,12 +53,10 @@ static void call_blas(const product *p)
     const int lda = (int)RGS_MAX(p->lda, 1), ldb = (int)RGS_MAX(p->ldb, 1);
     if (p->size == sizeof(float))
         cblas_sgemm(CblasRowMajor, op_a, op_b, (int)p->m, (int)p->n, (int)p->k, (float)p->alpha,
-                    (const float *)p->a, lda, (const float *)p->b, ldb, (float)p->beta,
-                    (float *)p->c, (int)p->ldc);
+                    p->a, lda, p->b, ldb, (float)p->beta, p->c, (int)p->ldc);
     else
-        cblas_dgemm(CblasRowMajor, op_a, op_b, (int)p->m, (int)p->n, (int)p->k, p->alpha,
-                    (const double *)p->a, lda, (const double *)p->b, ldb, p->beta, (double *)p->c,
-                    (int)p->ldc);
+        cblas_dgemm(CblasRowMajor, op_a, op_b, (int)p->m, (int)p->n, (int)p->k, p->alpha, p->a, lda,
+                    p->b, ldb, p->beta, p->c, (int)p->ldc);
 }
 
 static void multiply(const product *p)
@@ -82,22 +78,6 @@ static void multiply(const product *p)
             }
 }
 
-static product square(const product *whole, int64_t i, int64_t j)
-{
-    return part(whole, i, j, 0, TASK_SIDE, TASK_SIDE, whole->k);
-}
-
-static rogsure_status multiply_squares(void *job, int64_t first, int64_t end, int worker)
-{
-    const product *whole = job;
-    const int64_t across = rgs_ceil_div(whole->n, TASK_SIDE);
-    for (int64_t s = first; s < end; s++) {
-        const product p = square(whole, s / across * TASK_SIDE, s % across * TASK_SIDE);
-        multiply(&p);
-    }
-    return ROGSURE_OK;
-}
-
 /* Copies a tile of C, with corner (i, j), to its place across the diagonal. */
 static void mirror(const product *whole, int64_t i, int64_t j, const product *tile)
 {
@@ -112,27 +92,35 @@ static void mirror(const product *whole, int64_t i, int64_t j, const product *ti
         }
 }
 
-static rogsure_status multiply_lower_tiles(void *job, int64_t first, int64_t end, int worker)
+typedef struct tiling {
+    product whole;
+    int64_t side;
+    bool symmetric; /* so that the squares above the diagonal are copies of those below */
+} tiling;
+
+static rogsure_status multiply_squares(void *job, int64_t first, int64_t end, int worker)
 {
-    const product *whole = job;
-    const int64_t across = rgs_ceil_div(whole->n, TILE_SIDE);
+    const tiling *t = job;
+    const int64_t across = rgs_ceil_div(t->whole.n, t->side);
     for (int64_t s = first; s < end; s++) {
-        const int64_t i = s / across * TILE_SIDE, j = s % across * TILE_SIDE;
-        if (j > i)
+        const int64_t i = s / across * t->side, j = s % across * t->side;
+        if (t->symmetric && j > i)
             continue;
-        const product tile = part(whole, i, j, 0, TILE_SIDE, TILE_SIDE, whole->k);
-        multiply(&tile);
-        mirror(whole, i, j, &tile);
+        const product square = part(&t->whole, i, j, 0, t->side, t->side, t->whole.k);
+        multiply(&square);
+        if (t->symmetric)
+            mirror(&t->whole, i, j, &square);
     }
     return ROGSURE_OK;
 }
 
-static rogsure_status share(rgs_context *context, product p, int64_t side, rgs_task task)
+static rogsure_status share(rgs_context *context, product p, bool symmetric)
 {
+    const int64_t side = symmetric ? TILE_SIDE : TASK_SIDE;
     const int64_t squares = rgs_ceil_div(p.m, side) * rgs_ceil_div(p.n, side);
     const int64_t volume = RGS_MIN(p.m, side) * RGS_MIN(p.n, side) * p.k;
-    return rgs_parallel(context, NULL, squares, 1 + (int64_t)4 * TILE_VOLUME / (volume + 1), task,
-                        &p);
+    return rgs_parallel(context, NULL, squares, 1 + (int64_t)4 * TILE_VOLUME / (volume + 1),
+                        multiply_squares, &(tiling){p, side, symmetric});
 }
 
 void rgs_sgemm(rgs_layout layout, int64_t m, int64_t n, int64_t k, float alpha, const float *a,
@@ -151,31 +139,26 @@ rogsure_status rgs_sgemm_parallel(rgs_context *context, rgs_layout layout, int64
                                   int64_t k, float alpha, const float *a, int64_t lda,
                                   const float *b, int64_t ldb, float beta, float *c, int64_t ldc)
 {
-    return share(context, PRODUCT, TASK_SIDE, multiply_squares);
+    return share(context, PRODUCT, false);
 }
 
 rogsure_status rgs_dgemm_parallel(rgs_context *context, rgs_layout layout, int64_t m, int64_t n,
                                   int64_t k, double alpha, const double *a, int64_t lda,
                                   const double *b, int64_t ldb, double beta, double *c, int64_t ldc)
 {
-    return share(context, PRODUCT, TASK_SIDE, multiply_squares);
-}
-
-static rogsure_status gram(rgs_context *context, size_t size, rgs_layout layout, int64_t n,
-                           int64_t k, const void *a, int64_t lda, void *c, int64_t ldc)
-{
-    const product p = {size, layout, n, n, k, 1, a, lda, a, lda, 0, c, ldc};
-    return share(context, p, TILE_SIDE, multiply_lower_tiles);
+    return share(context, PRODUCT, false);
 }
 
 rogsure_status rgs_sgram(rgs_context *context, rgs_layout layout, int64_t n, int64_t k,
                          const float *a, int64_t lda, float *c, int64_t ldc)
 {
-    return gram(context, sizeof *c, layout, n, k, a, lda, c, ldc);
+    return share(context, (product){sizeof *c, layout, n, n, k, 1, a, lda, a, lda, 0, c, ldc},
+                 true);
 }
 
 rogsure_status rgs_dgram(rgs_context *context, rgs_layout layout, int64_t n, int64_t k,
                          const double *a, int64_t lda, double *c, int64_t ldc)
 {
-    return gram(context, sizeof *c, layout, n, k, a, lda, c, ldc);
+    return share(context, (product){sizeof *c, layout, n, n, k, 1, a, lda, a, lda, 0, c, ldc},
+                 true);
 }
