@@ -63,7 +63,7 @@ static rogsure_status run_pass(rgs_context *context, rgs_subspace *space, filter
         RGS_TRY(multiply(context, space, 2 * f.scale, f.shift, -1));
         rgs_swap_blocks(space);
     }
-    RGS_TRY(rgs_deflate(context, space));
+    RGS_TRY(rgs_deflate(space));
     RGS_TRY(multiply(context, space, 1, 0, 0));
     return rgs_rayleigh_ritz(context, space);
 }
@@ -111,7 +111,7 @@ static rogsure_status solve_iteratively(rgs_context *context, const rgs_adjacenc
         RGS_TRY(multiply(context, &space, f.scale, f.shift, 0));
         /* After one pass the basis is not yet orthonormal, and may miss an eigenvector. */
         if (pass > 0) {
-            RGS_TRY(rgs_ritz_residuals(context, &space, f.scale, f.shift, residuals));
+            RGS_TRY(rgs_ritz_residuals(&space, f.scale, f.shift, residuals));
             judge(request, known, space.values, residuals, pairs);
         }
     }

@@ -8,101 +8,50 @@
 #include "linalg/lapack.h"
 #include "linalg/vector.h"
 
-/* Sums over rows are split into slabs that depend on the size alone, and added in order. Single
- * precision is trusted with CHUNK rows at a time. */
+/* Products over the rows are split into slabs that depend on the size alone, and added in order.
+ * Single precision is trusted with CHUNK rows at a time. */
 enum { MOST_SLABS = 32, LEAST_SLAB = 2048, CHUNK = 512 };
 
-/* Adds the terms of at most CHUNK rows to the zeroed `sums`. */
-typedef void (*row_terms)(const rgs_subspace *space, const float *argument, int64_t first,
-                          int64_t end, float *sums);
-
-typedef struct reduction {
-    const rgs_subspace *space;
-    row_terms terms;
-    const float *argument;
-    int64_t length, slab;
-    float *chunk_sums; /* per worker */
-    double *slab_sums;
-} reduction;
-
-static rogsure_status sum_slab(void *job, int64_t first, int64_t end, int worker)
-{
-    const reduction *r = job;
-    float *chunk = r->chunk_sums + worker * r->length;
-    double *sums = r->slab_sums + first / r->slab * r->length;
-    for (int64_t row = first; row < end; row += CHUNK) {
-        r->terms(r->space, r->argument, row, RGS_MIN(end, row + CHUNK), chunk);
-        for (int64_t i = 0; i < r->length; i++) {
-            sums[i] += chunk[i];
-            chunk[i] = 0;
-        }
-    }
-    return ROGSURE_OK;
-}
-
-static rogsure_status sum_rows(rgs_context *context, const rgs_subspace *space, row_terms terms,
-                               const float *argument, int64_t length, rgs_arena *arena,
-                               double **sums)
-{
-    const int64_t rows = space->matrix->rows;
-    const int64_t slab = RGS_MAX(LEAST_SLAB, rgs_ceil_div(rows, MOST_SLABS));
-    const int64_t slabs = rgs_ceil_div(rows, slab), workers = slabs > 1 ? context->threads : 1;
-    reduction r = {space, terms, argument, length, .slab = slab};
-    r.chunk_sums = RGS_ALLOC(arena, float, (workers) * (length));
-    r.slab_sums = *sums = RGS_ALLOC(arena, double, (slabs) * (length));
-    RGS_TRY(arena->status);
-    RGS_TRY(rgs_parallel(context, NULL, rows, slab, sum_slab, &r));
-    for (int64_t s = 1; s < slabs; s++)
-        rgs_daxpy(1, r.slab_sums + s * length, r.slab_sums, length);
-    return ROGSURE_OK;
-}
-
-static void overlap_terms(const rgs_subspace *space, const float *unused, int64_t first,
-                          int64_t end, float *sums)
+rogsure_status rgs_deflate(const rgs_subspace *space)
 {
     const rgs_adjacency *matrix = space->matrix;
-    for (int64_t row = first; row < end; row++)
-        rgs_saxpy(matrix->stationary[row], space->x + row * space->width,
-                  sums + matrix->component[row] * space->width, space->width);
-}
-
-typedef struct deflation {
-    const rgs_subspace *space;
-    double *overlaps; /* components x width */
-} deflation;
-
-static rogsure_status subtract_overlaps(void *job, int64_t first, int64_t end, int worker)
-{
-    const deflation *d = job;
-    const rgs_adjacency *matrix = d->space->matrix;
-    const int64_t width = d->space->width;
-    for (int64_t row = first; row < end; row++) {
-        const double *overlaps = d->overlaps + matrix->component[row] * width;
-        const float stationary = matrix->stationary[row];
-        float *x = d->space->x + row * width;
-        for (int64_t j = 0; j < width; j++)
-            x[j] -= stationary * (float)overlaps[j];
-    }
+    const int64_t w = space->width;
+    RGS_SCRATCH(scratch);
+    double *overlaps = RGS_ALLOC(&scratch, double, (matrix->components) * (w));
+    RGS_TRY(scratch.status);
+    for (int64_t row = 0; row < matrix->rows; row++)
+        for (int64_t j = 0; j < w; j++)
+            overlaps[matrix->component[row] * w + j] +=
+                matrix->stationary[row] * space->x[row * w + j];
+    for (int64_t row = 0; row < matrix->rows; row++)
+        for (int64_t j = 0; j < w; j++)
+            space->x[row * w + j] -=
+                matrix->stationary[row] * (float)overlaps[matrix->component[row] * w + j];
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_deflate(rgs_context *context, const rgs_subspace *space)
-{
-    RGS_SCRATCH(scratch);
-    deflation d = {space, NULL};
-    RGS_TRY(sum_rows(context, space, overlap_terms, NULL, space->matrix->components * space->width,
-                     &scratch, &d.overlaps));
-    return rgs_parallel(context, NULL, space->matrix->rows, LEAST_SLAB, subtract_overlaps, &d);
-}
+typedef struct slabs {
+    const rgs_subspace *space;
+    int64_t height;
+    rgs_matrix sums; /* a row for each slab: x'x, then x'y */
+} slabs;
 
-/* x'x, then x'y. */
-static void gram_terms(const rgs_subspace *space, const float *unused, int64_t first, int64_t end,
-                       float *sums)
+static rogsure_status multiply_slab(void *job, int64_t first, int64_t end, int worker)
 {
-    const int64_t w = space->width;
-    const float *x = space->x + first * w, *y = space->y + first * w;
-    rgs_sgemm(RGS_TN, w, w, end - first, 1, x, w, x, w, 0, sums, w);
-    rgs_sgemm(RGS_TN, w, w, end - first, 1, x, w, y, w, 0, sums + w * w, w);
+    const slabs *s = job;
+    const int64_t w = s->space->width;
+    double *sums = rgs_row(&s->sums, first / s->height);
+    RGS_SCRATCH(scratch);
+    float *chunk = RGS_ALLOC_RAW(&scratch, float, s->sums.columns);
+    RGS_TRY(scratch.status);
+    for (int64_t row = first; row < end; row += CHUNK) {
+        const float *x = s->space->x + row * w, *y = s->space->y + row * w;
+        rgs_sgemm(RGS_TN, w, w, RGS_MIN(CHUNK, end - row), 1, x, w, x, w, 0, chunk, w);
+        rgs_sgemm(RGS_TN, w, w, RGS_MIN(CHUNK, end - row), 1, x, w, y, w, 0, chunk + w * w, w);
+        for (int64_t i = 0; i < s->sums.columns; i++)
+            sums[i] += chunk[i];
+    }
+    return ROGSURE_OK;
 }
 
 /* The inverse Cholesky factor of `gram`. Rounding can make the Gram matrix of nearly dependent
@@ -124,14 +73,17 @@ static rogsure_status invert_gram(int64_t w, const double *gram, double *factor)
 
 rogsure_status rgs_rayleigh_ritz(rgs_context *context, rgs_subspace *space)
 {
-    const int64_t w = space->width, area = w * w;
+    const int64_t n = space->matrix->rows, w = space->width, area = w * w;
+    const int64_t height = RGS_MAX(LEAST_SLAB, rgs_ceil_div(n, MOST_SLABS));
     RGS_SCRATCH(scratch);
-    double *gram = NULL;
-    RGS_TRY(sum_rows(context, space, gram_terms, NULL, 2 * area, &scratch, &gram));
-    double *projected = gram + area, *work = gram;
+    slabs job = {space, height, rgs_matrix_alloc(&scratch, rgs_ceil_div(n, height), 2 * area)};
     double *inverse = RGS_ALLOC_RAW(&scratch, double, area);
     float *rotation = RGS_ALLOC_RAW(&scratch, float, area);
     RGS_TRY(scratch.status);
+    RGS_TRY(rgs_parallel(context, NULL, n, height, multiply_slab, &job));
+    double *gram = job.sums.values, *projected = gram + area, *work = gram;
+    for (int64_t s = 1; s < job.sums.rows; s++)
+        rgs_daxpy(1, rgs_row(&job.sums, s), gram, 2 * area);
     /* With x'x = L L', the eigenvectors Q of L^-1 x'y L^-T give the Ritz vectors x L^-T Q. */
     RGS_TRY(invert_gram(w, gram, inverse));
     rgs_dgemm(RGS_NN, w, w, w, 1, inverse, w, projected, w, 0, work, w);
@@ -140,43 +92,32 @@ rogsure_status rgs_rayleigh_ritz(rgs_context *context, rgs_subspace *space)
     rgs_dgemm(RGS_TT, w, w, w, 1, inverse, w, work, w, 0, projected, w);
     rgs_narrow(projected, rotation, area);
     rgs_swap_blocks(space);
-    return rgs_sgemm_parallel(context, RGS_NN, space->matrix->rows, w, w, 1, space->y, w, rotation,
-                              w, 0, space->x, w);
+    return rgs_sgemm_parallel(context, RGS_NN, n, w, w, 1, space->y, w, rotation, w, 0, space->x,
+                              w);
 }
 
-/* With r = y - expected x: the columns' x'x, then x'r, then r'r. */
-static void residual_terms(const rgs_subspace *space, const float *expected, int64_t first,
-                           int64_t end, float *sums)
-{
-    const int64_t w = space->width;
-    for (int64_t row = first; row < end; row++) {
-        const float *x = space->x + row * w, *y = space->y + row * w;
-#pragma omp simd
-        for (int64_t j = 0; j < w; j++) {
-            const float r = y[j] - expected[j] * x[j];
-            sums[j] += x[j] * x[j];
-            sums[w + j] += x[j] * r;
-            sums[2 * w + j] += r * r;
-        }
-    }
-}
-
-rogsure_status rgs_ritz_residuals(rgs_context *context, const rgs_subspace *space, double scale,
-                                  double shift, double *residuals)
+rogsure_status rgs_ritz_residuals(const rgs_subspace *space, double scale, double shift,
+                                  double *residuals)
 {
     const int64_t w = space->width;
     RGS_SCRATCH(scratch);
-    float *expected = RGS_ALLOC_RAW(&scratch, float, w);
+    /* For each column, with r = y - scale (value - shift) x: x'x, x'r and r'r. */
+    double *xx = RGS_ALLOC(&scratch, double, 3 * w);
     RGS_TRY(scratch.status);
-    for (int64_t j = 0; j < w; j++)
-        expected[j] = (float)(scale * (space->values[j] - shift));
-    double *sums = NULL;
-    RGS_TRY(sum_rows(context, space, residual_terms, expected, 3 * w, &scratch, &sums));
+    double *xr = xx + w, *rr = xr + w;
+    for (int64_t row = 0; row < space->matrix->rows; row++)
+#pragma omp simd
+        for (int64_t j = 0; j < w; j++) {
+            const double x = space->x[row * w + j];
+            const double r = space->y[row * w + j] - scale * (space->values[j] - shift) * x;
+            xx[j] += x * x;
+            xr[j] += x * r;
+            rr[j] += r * r;
+        }
     for (int64_t j = 0; j < w; j++) {
-        const double length = sums[j] + FLT_MIN;
-        const double value = shift + (expected[j] + sums[w + j] / length) / scale;
+        const double length = xx[j] + FLT_MIN, value = space->values[j] + xr[j] / length / scale;
         space->values[j] = fmin(value, j > 0 ? space->values[j - 1] : 1);
-        residuals[j] = sqrt(sums[2 * w + j] / length) / scale;
+        residuals[j] = sqrt(rr[j] / length) / scale;
     }
     return ROGSURE_OK;
 }

@@ -19,14 +19,14 @@ static inline void rgs_swap_blocks(rgs_subspace *space)
 }
 
 /* Removes the components' own eigenvectors from x. */
-rogsure_status rgs_deflate(rgs_context *context, const rgs_subspace *space);
+rogsure_status rgs_deflate(const rgs_subspace *space);
 
 /* Given y = N x, replaces x with the Ritz vectors of its span, sets their values, and spoils y. */
 rogsure_status rgs_rayleigh_ritz(rgs_context *context, rgs_subspace *space);
 
 /* Given y = scale (N - shift I) x, corrects the values for rounding and gives each column's
  * residual |N x - value x| / |x|. */
-rogsure_status rgs_ritz_residuals(rgs_context *context, const rgs_subspace *space, double scale,
-                                  double shift, double *residuals);
+rogsure_status rgs_ritz_residuals(const rgs_subspace *space, double scale, double shift,
+                                  double *residuals);
 
 #endif
