@@ -23,15 +23,6 @@ enum { PANEL = 32, ROWS_AT_ONCE = 256 };
 /* Workspace, in rows of the matrix. */
 enum { WORK_ROWS = 70 };
 
-static rogsure_status check_finite(int64_t n, const double *matrix)
-{
-    for (int64_t i = 0; i < n * n; i++)
-        if (!isfinite(matrix[i]))
-            return RGS_FAIL(ROGSURE_ERROR_NUMERICAL,
-                            "an eigenproblem overflowed: rescale the data");
-    return ROGSURE_OK;
-}
-
 static rogsure_status poll_cancel(const rgs_context *context)
 {
     return context ? rgs_progress(context, NULL, 0) : ROGSURE_OK;
@@ -84,41 +75,32 @@ static rogsure_status reflect_back(const rgs_context *context, const reduction *
     return ROGSURE_OK;
 }
 
-/* Computes the top `wanted` eigenpairs and returns the top `count` of them. */
-static rogsure_status solve(const rgs_context *context, int64_t n, double *matrix,
-                            lapack_int wanted, int64_t count, double *values, double *vectors)
+/* The top `count` eigenpairs of the tridiagonal matrix, out of `wanted` that it computes. */
+static rogsure_status solve_tridiagonal(const reduction *r, lapack_int wanted, int64_t count,
+                                        double *values, double *vectors)
 {
-    const lapack_int order = (lapack_int)n;
-    const lapack_int work_size = WORK_ROWS * order, index_size = 10 * order;
+    const int64_t n = r->n;
     RGS_SCRATCH(scratch);
+    double *diagonal = RGS_CLONE(&scratch, double, r->diagonal, n);
+    double *beside = RGS_CLONE(&scratch, double, r->beside, n);
     double *ascending = RGS_ALLOC_RAW(&scratch, double, n);
     double *basis = RGS_ALLOC_RAW(&scratch, double, vectors ? (wanted) * (n) : 1);
-    lapack_int *indices = RGS_ALLOC_RAW(&scratch, lapack_int, index_size);
+    lapack_int *indices = RGS_ALLOC_RAW(&scratch, lapack_int, 10 * n), found = 0;
     lapack_int *support = RGS_ALLOC_RAW(&scratch, lapack_int, 2 * n);
-    double *bands = RGS_ALLOC(&scratch, double, 3 * n);
-    double *work = RGS_ALLOC_RAW(&scratch, double, work_size);
     RGS_TRY(scratch.status);
-    const reduction r = {order, matrix, bands, bands + n, bands + 2 * n, work};
-    const double scale = rgs_unit_of(matrix, n * n); /* the reductions want entries of order 1 */
-    rgs_dscale(1 / scale, matrix, n * n);
-    if (n < BLOCKED_FROM)
-        RGS_DISPATCH(rgs_isa_supported(), rgs_tridiagonalise)(n, matrix, bands, r.beside, work);
-    else
-        RGS_TRY(reduce_in_panels(context, &r));
-    lapack_int found = 0;
     const lapack_int info =
-        LAPACKE_dstevr_work(LAPACK_COL_MAJOR, vectors ? 'V' : 'N', 'I', order, r.diagonal, r.beside,
-                            0, 0, order - wanted + 1, order, DBL_MIN, &found, ascending, basis,
-                            order, support, work, work_size, indices, index_size);
+        LAPACKE_dstevr_work(LAPACK_COL_MAJOR, vectors ? 'V' : 'N', 'I', r->n, diagonal, beside, 0,
+                            0, r->n - wanted + 1, r->n, DBL_MIN, &found, ascending, basis, r->n,
+                            support, r->work, WORK_ROWS * r->n, indices, 10 * r->n);
     if (info != 0 || found != wanted)
         return RGS_FAIL(ROGSURE_ERROR_NUMERICAL, "LAPACK's eigensolver failed (info %d)",
                         (int)info);
     for (int64_t i = 0; i < count; i++) {
-        values[i] = scale * ascending[found - 1 - i];
+        values[i] = ascending[found - 1 - i];
         if (vectors)
             memcpy(vectors + i * n, basis + (found - 1 - i) * n, (size_t)n * sizeof *vectors);
     }
-    return vectors ? reflect_back(context, &r, count, vectors) : ROGSURE_OK;
+    return ROGSURE_OK;
 }
 
 rogsure_status rgs_top_eigenpairs(const rgs_context *context, int64_t n, double *matrix,
@@ -126,19 +108,29 @@ rogsure_status rgs_top_eigenpairs(const rgs_context *context, int64_t n, double 
 {
     if (count == 0)
         return ROGSURE_OK;
-    RGS_TRY(check_finite(n, matrix));
-    /* Bisection pays off only for a small part of the spectrum. It can fail when that part ends
-     * inside a repeated eigenvalue, so it works on a copy. */
-    if (6 * count < n) {
-        RGS_SCRATCH(scratch);
-        double *copy = RGS_CLONE(&scratch, double, matrix, (n) * (n));
-        RGS_TRY(scratch.status);
-        const rogsure_status status =
-            solve(context, n, copy, (lapack_int)count, count, values, vectors);
-        if (status != ROGSURE_ERROR_NUMERICAL)
-            return status;
-    }
-    return solve(context, n, matrix, (lapack_int)n, count, values, vectors);
+    const double scale = rgs_unit_of(matrix, n * n); /* the reductions want entries of order 1 */
+    rgs_dscale(1 / scale, matrix, n * n);
+    if (!isfinite(rgs_ddot(matrix, matrix, n * n)))
+        return RGS_FAIL(ROGSURE_ERROR_NUMERICAL, "an eigenproblem overflowed: rescale the data");
+    RGS_SCRATCH(scratch);
+    double *bands = RGS_ALLOC(&scratch, double, 3 * n);
+    double *work = RGS_ALLOC_RAW(&scratch, double, (WORK_ROWS) * (n));
+    RGS_TRY(scratch.status);
+    const reduction r = {(int)n, matrix, bands, bands + n, bands + 2 * n, work};
+    if (n < BLOCKED_FROM)
+        RGS_DISPATCH(rgs_isa_supported(), rgs_tridiagonalise)(n, matrix, bands, r.beside, work);
+    else
+        RGS_TRY(reduce_in_panels(context, &r));
+    /* Bisection pays off only for a small part of the spectrum, and can fail when that part ends
+     * inside a repeated eigenvalue. */
+    rogsure_status status = ROGSURE_ERROR_NUMERICAL;
+    if (6 * count < n)
+        status = solve_tridiagonal(&r, (lapack_int)count, count, values, vectors);
+    if (status == ROGSURE_ERROR_NUMERICAL)
+        status = solve_tridiagonal(&r, r.n, count, values, vectors);
+    RGS_TRY(status);
+    rgs_dscale(scale, values, count);
+    return vectors ? reflect_back(context, &r, count, vectors) : ROGSURE_OK;
 }
 
 /* OpenBLAS does not notice a NaN, but any NaN spreads to the last pivot. */

@@ -4,7 +4,7 @@
 
 #include "core/numbers.h"
 #include "linalg/blas.h"
-#include "linalg/packs.h"
+#include "linalg/vector.h"
 
 /* Replaces x with the v for which I - v v' takes x to a multiple of the last axis, and returns that
  * multiple. An x too short to square is left out: it is far below rounding. */
@@ -33,17 +33,9 @@ static inline void update_and_multiply(double *row, int64_t i, update by, const 
                                        double *product)
 {
     const double vi = by.v[i], pi = by.p[i], along = next[i];
-    rgs_dpack sums = {0};
-    int64_t j = 0;
-    for (; j + RGS_PACK <= i; j += RGS_PACK) {
-        const rgs_dpack entries =
-            rgs_dload(row + j) - vi * rgs_dload(by.p + j) - pi * rgs_dload(by.v + j);
-        *(rgs_dpack *)(row + j) = entries;
-        *(rgs_dpack *)(product + j) += along * entries;
-        sums += entries * rgs_dload(next + j);
-    }
-    double sum = rgs_pack_sum(sums);
-    for (; j < i; j++) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int64_t j = 0; j < i; j++) {
         const double entry = row[j] -= vi * by.p[j] + pi * by.v[j];
         product[j] += along * entry;
         sum += entry * next[j];
