@@ -24,18 +24,10 @@ typedef struct vertex {
 typedef struct builder {
     const rogsure_sparse *graph;
     const rgs_components *components;
-    double *degrees; /* by vertex */
     vertex *vertices;
     hub *hubs;
     rgs_adjacency out;
 } builder;
-
-static void sum_degrees(const rogsure_sparse *graph, double *degrees)
-{
-    for (int64_t i = 0; i < graph->rows; i++)
-        for (int64_t e = graph->offsets[i]; e < graph->offsets[i + 1]; e++)
-            degrees[i] += graph->values[e];
-}
 
 /* Fills everything about component c but its entries, with row lengths in place of offsets. */
 static void lay_out_component(builder *b, int32_t c, double regularisation)
@@ -44,15 +36,16 @@ static void lay_out_component(builder *b, int32_t c, double regularisation)
     const int32_t *members = b->components->order + first;
     double volume = 0, least = INFINITY;
     for (int64_t m = 0; m < size; m++) {
-        volume += b->degrees[members[m]];
-        least = RGS_MIN(least, b->degrees[members[m]]);
+        const double degree = rgs_row_sum(b->graph, members[m]);
+        volume += degree;
+        least = RGS_MIN(least, degree);
     }
     const double mean = volume / (double)size;
     const double added = least < WEAK_DEGREE * mean ? regularisation * mean : 0;
     volume += 2 * added * (double)size;
     for (int64_t m = 0; m < size; m++) {
         const int32_t i = members[m];
-        const double degree = b->degrees[i] + added;
+        const double degree = rgs_row_sum(b->graph, i) + added;
         b->vertices[i] = (vertex){1 / sqrt(degree), (int32_t)(first + m)};
         b->out.offsets[first + m + 1] =
             b->graph->offsets[i + 1] - b->graph->offsets[i] + (added > 0);
@@ -107,7 +100,6 @@ rogsure_status rgs_normalise_graph(rgs_context *context, const rogsure_sparse *g
     const int64_t members = components->starts[kept];
     RGS_SCRATCH(scratch);
     builder b = {graph, components, .out = {.rows = members, .components = kept}};
-    b.degrees = RGS_ALLOC(&scratch, double, graph->rows);
     b.vertices = RGS_ALLOC_RAW(&scratch, vertex, graph->rows);
     b.hubs = RGS_ALLOC(&scratch, hub, kept);
     RGS_TRY(scratch.status);
@@ -115,7 +107,6 @@ rogsure_status rgs_normalise_graph(rgs_context *context, const rogsure_sparse *g
     b.out.component = RGS_ALLOC_RAW(arena, int32_t, members + kept);
     b.out.stationary = RGS_ALLOC_RAW(arena, float, members + kept);
     RGS_TRY(arena->status);
-    sum_degrees(graph, b.degrees);
     for (int32_t c = 0; c < kept; c++)
         lay_out_component(&b, c, regularisation);
     for (int64_t row = 0; row < b.out.rows; row++)

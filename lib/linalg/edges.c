@@ -31,16 +31,11 @@ typedef struct operation {
     double *spare;
 } operation;
 
-static bool shares_pattern(const operation *op, int64_t t)
-{
-    return t > 0 && op->terms[t].indices == op->terms[t - 1].indices;
-}
-
 static int64_t room_for_row(const operation *op, int64_t i)
 {
     int64_t room = 0;
     for (int64_t t = 0; t < op->count; t++)
-        room += shares_pattern(op, t) ? 0 : op->terms[t].offsets[i + 1] - op->terms[t].offsets[i];
+        room += op->terms[t].offsets[i + 1] - op->terms[t].offsets[i];
     return RGS_MIN(room, op->most);
 }
 
@@ -111,25 +106,18 @@ static rogsure_status check_sums(const row *out)
 static rogsure_status add_row(const operation *op, row *out)
 {
     const int64_t i = out->number;
-    for (int64_t t = 0, end = 1; t < op->count; t = end++) {
-        while (end < op->count && shares_pattern(op, end))
-            end++;
-        const bool only_pattern = t == 0 && end == op->count;
-        for (int64_t e = op->terms[t].offsets[i]; e < op->terms[t].offsets[i + 1]; e++) {
-            const int32_t j = op->terms[t].indices[e];
-            double weight = 0;
-            for (int64_t u = t; u < end; u++)
-                weight += rgs_edge_weight(&op->terms[u], i, e);
+    for (const rogsure_sparse *term = op->terms; term < op->terms + op->count; term++)
+        for (int64_t e = term->offsets[i]; e < term->offsets[i + 1]; e++) {
+            const int32_t j = term->indices[e];
+            const double weight = rgs_edge_weight(term, i, e);
             /* A slot left by an earlier row points past this one's end, or at another column. */
-            if (t > 0 && out->slots[j] < out->size && out->columns[out->slots[j]] == j) {
+            if (term > op->terms && out->slots[j] < out->size && out->columns[out->slots[j]] == j) {
                 out->weights[out->slots[j]] += weight;
             } else if (weight > 0) {
-                if (!only_pattern)
-                    out->slots[j] = (int32_t)out->size;
+                out->slots[j] = (int32_t)out->size;
                 append(out, j, weight);
             }
         }
-    }
     return check_sums(out);
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/context.h"
 #include "core/matrix.h"
+#include "linalg/vector.h"
 
 /* Inside the library a matrix lives in its caller's arena and `memory` is empty. */
 struct rogsure_sparse {
@@ -22,6 +23,12 @@ rogsure_sparse rgs_sparse_alloc(rgs_arena *arena, int64_t rows, int64_t columns,
 static inline int64_t rgs_sparse_entries(const rogsure_sparse *matrix)
 {
     return matrix->offsets[matrix->rows];
+}
+
+static inline double rgs_row_sum(const rogsure_sparse *matrix, int64_t i)
+{
+    return rgs_dsum(matrix->values + matrix->offsets[i],
+                    matrix->offsets[i + 1] - matrix->offsets[i]);
 }
 
 /* The nonzero entries. */
