@@ -31,20 +31,16 @@ void rgs_kernel_row(rgs_kernel kernel, double own, const double *others, int64_t
 
 typedef struct gram_job {
     const rgs_matrix *gram;
-    double *squares; /* its diagonal */
+    const double *squares; /* its diagonal */
     rgs_kernel kernel;
-    double *sums; /* per row: its distances to the rows before it */
 } gram_job;
 
-static rogsure_status visit_rows(rgs_context *context, rgs_task task, gram_job job)
+static double *copy_diagonal(const rgs_matrix *gram, rgs_arena *arena)
 {
-    const int64_t n = job.gram->rows;
-    RGS_SCRATCH(scratch);
-    job.squares = RGS_ALLOC_RAW(&scratch, double, n);
-    RGS_TRY(scratch.status);
-    for (int64_t i = 0; i < n; i++)
-        job.squares[i] = rgs_row(job.gram, i)[i];
-    return rgs_parallel(context, NULL, n, ROWS_PER_TASK, task, &job);
+    double *diagonal = RGS_ALLOC_RAW(arena, double, gram->rows);
+    for (int64_t i = 0; diagonal && i < gram->rows; i++)
+        diagonal[i] = rgs_row(gram, i)[i];
+    return diagonal;
 }
 
 static rogsure_status apply_kernel(void *argument, int64_t first, int64_t end, int worker)
@@ -58,32 +54,28 @@ static rogsure_status apply_kernel(void *argument, int64_t first, int64_t end, i
 
 rogsure_status rgs_kernel_matrix(rgs_context *context, rgs_kernel kernel, const rgs_matrix *gram)
 {
-    return visit_rows(context, apply_kernel, (gram_job){.gram = gram, .kernel = kernel});
-}
-
-static rogsure_status sum_distances(void *argument, int64_t first, int64_t end, int worker)
-{
-    const gram_job *job = argument;
-    for (int64_t i = first; i < end; i++) {
-        const double *products = rgs_row(job->gram, i);
-        double sum = 0;
-#pragma omp simd reduction(+ : sum)
-        for (int64_t j = 0; j < i; j++)
-            sum += sqrt(squared_distance(job->squares[i], job->squares[j], products[j]));
-        job->sums[i] = sum;
-    }
-    return ROGSURE_OK;
+    RGS_SCRATCH(scratch);
+    gram_job job = {gram, copy_diagonal(gram, &scratch), kernel};
+    RGS_TRY(scratch.status);
+    return rgs_parallel(context, NULL, gram->rows, ROWS_PER_TASK, apply_kernel, &job);
 }
 
 rogsure_status rgs_mean_distance(rgs_context *context, const rgs_matrix *gram, double *mean)
 {
     const int64_t n = gram->rows;
     RGS_SCRATCH(scratch);
-    double *sums = RGS_ALLOC(&scratch, double, n);
+    const double *squares = copy_diagonal(gram, &scratch);
     RGS_TRY(scratch.status);
-    RGS_TRY(visit_rows(context, sum_distances, (gram_job){.gram = gram, .sums = sums}));
     *mean = 0;
-    for (int64_t i = 1; i < n; i++)
-        *mean += 2 * sums[i] / ((double)n * (double)(n - 1));
+    for (int64_t i = 1; i < n; i++) {
+        if (i % ROWS_PER_TASK == 0)
+            RGS_TRY(rgs_progress(context, NULL, 0));
+        const double *products = rgs_row(gram, i);
+        double sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (int64_t j = 0; j < i; j++)
+            sum += sqrt(squared_distance(squares[i], squares[j], products[j]));
+        *mean += 2 * sum / ((double)n * (double)(n - 1));
+    }
     return ROGSURE_OK;
 }

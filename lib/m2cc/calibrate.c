@@ -7,12 +7,6 @@
 
 enum { STRIP = 32 };
 
-typedef struct grouping {
-    const rgs_points *points;
-    int32_t *order;
-    int64_t count;
-} grouping;
-
 typedef rogsure_status (*statistic)(rgs_context *context, const rgs_kernel_sum *sum,
                                     const rgs_points *group, double *value);
 
@@ -55,18 +49,16 @@ static rogsure_status variance(rgs_context *context, const rgs_kernel_sum *sum,
 }
 
 /* Every sample is in one group, so the error is far below that of a subsample. */
-static rogsure_status average(rgs_context *context, const grouping *groups,
+static rogsure_status average(rgs_context *context, const rgs_points *shuffled, int64_t group,
                               const rgs_kernel_sum *sum, statistic measure, double *mean)
 {
-    const int64_t n = groups->points->x.rows;
+    const int64_t n = shuffled->x.rows, groups = RGS_MAX(n / group, 1);
     *mean = 0;
-    for (int64_t g = 0; g < groups->count; g++) {
-        const int64_t first = g * n / groups->count, size = (g + 1) * n / groups->count - first;
-        RGS_SCRATCH(scratch);
-        rgs_points group;
+    for (int64_t g = 0; g < groups; g++) {
+        const int64_t first = g * n / groups, size = (g + 1) * n / groups - first;
+        const rgs_points members = rgs_points_slice(shuffled, first, size);
         double value;
-        RGS_TRY(rgs_points_gather(groups->points, groups->order + first, size, &scratch, &group));
-        RGS_TRY(measure(context, sum, &group, &value));
+        RGS_TRY(measure(context, sum, &members, &value));
         *mean += value * (double)size / (double)n;
     }
     return ROGSURE_OK;
@@ -77,12 +69,14 @@ rogsure_status rgs_calibrate_kernels(rgs_context *context, const rgs_points *poi
 {
     const int64_t n = points->x.rows;
     RGS_SCRATCH(scratch);
-    const grouping groups = {points, RGS_ALLOC(&scratch, int32_t, n), RGS_MAX(n / group, 1)};
+    int32_t *order = RGS_ALLOC(&scratch, int32_t, n);
     RGS_TRY(scratch.status);
     rgs_random random = rgs_random_stream(context->seed, 0);
-    rgs_random_order(&random, groups.order, n);
+    rgs_random_order(&random, order, n);
+    rgs_points shuffled;
+    RGS_TRY(rgs_points_gather(points, order, n, &scratch, &shuffled));
     if (isnan(sum->width))
-        RGS_TRY(average(context, &groups, sum, mean_distance, &sum->width));
+        RGS_TRY(average(context, &shuffled, group, sum, mean_distance, &sum->width));
     const double used = __builtin_popcountll((uint64_t)sum->kinds);
     for (rgs_kernel_kind kind = 0; kind <= RGS_KERNEL_POLYNOMIAL; kind++) {
         sum->weights[kind] = rgs_has_kernel(sum, kind);
@@ -91,7 +85,7 @@ rogsure_status rgs_calibrate_kernels(rgs_context *context, const rgs_points *poi
         rgs_kernel_sum alone = *sum;
         alone.kinds = (int64_t)1 << kind;
         double spread;
-        RGS_TRY(average(context, &groups, &alone, variance, &spread));
+        RGS_TRY(average(context, &shuffled, group, &alone, variance, &spread));
         sum->weights[kind] = (double)n / (used * (double)(n - 1) * spread);
     }
     return ROGSURE_OK;
