@@ -49,32 +49,25 @@ static rogsure_status warn_if_empty(rgs_context *context, const int32_t *labels,
                     clusters);
 }
 
-static rogsure_status cluster(rgs_context *context, rgs_method_name chosen, const rgs_centred *data,
-                              int64_t clusters, rgs_arena *arena, int32_t *labels,
-                              rgs_mixture *mixture)
-{
-    if (chosen == RGS_METHOD_HCA) {
-        RGS_TRY(rgs_hca(context, data, clusters, labels));
-        return rgs_report_number(context, "converged", 1);
-    }
-    if (chosen == RGS_METHOD_KMEANS) {
-        RGS_TRY(reported_kmeans(context, data, clusters, labels));
-    } else {
-        RGS_TRY(rgs_kmeans_centred(
-            context, data, read_settings(context, clusters, MIXTURE_RESTARTS), labels, NULL, NULL));
-        RGS_TRY(rgs_gmm(context, data, clusters, arena, labels, mixture));
-    }
-    return warn_if_empty(context, labels, data->x.rows, clusters);
-}
-
 rogsure_status rgs_baseline(rgs_context *context, rgs_method_name chosen, const rgs_matrix *x,
                             int64_t clusters, rgs_arena *arena, int32_t *labels,
                             rgs_mixture *mixture)
 {
-    RGS_SCRATCH(scratch);
     rgs_centred data;
-    RGS_TRY(rgs_centre_copy(x, &scratch, &data));
-    return cluster(context, chosen, &data, clusters, arena, labels, mixture);
+    RGS_TRY(rgs_centre(*x, arena, &data));
+    if (chosen == RGS_METHOD_HCA) {
+        RGS_TRY(rgs_hca(context, &data, clusters, labels));
+        return rgs_report_number(context, "converged", 1);
+    }
+    if (chosen == RGS_METHOD_KMEANS) {
+        RGS_TRY(reported_kmeans(context, &data, clusters, labels));
+    } else {
+        RGS_TRY(rgs_kmeans_centred(context, &data,
+                                   read_settings(context, clusters, MIXTURE_RESTARTS), labels, NULL,
+                                   NULL));
+        RGS_TRY(rgs_gmm(context, &data, clusters, arena, labels, mixture));
+    }
+    return warn_if_empty(context, labels, x->rows, clusters);
 }
 
 static rogsure_status cluster_views(rgs_method_name chosen, const rogsure_data *data,
@@ -90,14 +83,12 @@ static rogsure_status cluster_views(rgs_method_name chosen, const rogsure_data *
     RGS_SCRATCH(scratch);
     int64_t clusters;
     rgs_matrix x;
-    rgs_centred centred;
     rgs_mixture mixture;
     RGS_TRY(rgs_read_clusters(&context, samples, false, &clusters));
     RGS_TRY(rgs_data_join(&context, data, &scratch, &x));
-    RGS_TRY(rgs_centre(x, &scratch, &centred));
     int32_t *found = RGS_ALLOC_RAW(&scratch, int32_t, samples);
     RGS_TRY(scratch.status);
-    RGS_TRY(cluster(&context, chosen, &centred, clusters, &scratch, found, &mixture));
+    RGS_TRY(rgs_baseline(&context, chosen, &x, clusters, &scratch, found, &mixture));
     memcpy(labels, found, (size_t)samples * sizeof *labels);
     rgs_report_take(&context, report);
     return ROGSURE_OK;

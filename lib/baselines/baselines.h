@@ -4,8 +4,8 @@
 
 #include "baselines/gmm.h"
 
-/* Clusters the rows of a finite `x` by kmeans, gmm or hca, and reports. Only
- * gmm fills `mixture`, from `arena`. */
+/* Clusters the rows of a finite `x`, which it spoils, by kmeans, gmm or hca, and reports. Only gmm
+ * fills `mixture`, from `arena`. */
 rogsure_status rgs_baseline(rgs_context *context, rgs_method_name chosen, const rgs_matrix *x,
                             int64_t clusters, rgs_arena *arena, int32_t *labels,
                             rgs_mixture *mixture);

@@ -71,19 +71,6 @@ static rogsure_status expect(void *job, int64_t first, int64_t end, int worker)
     return ROGSURE_OK;
 }
 
-/* Adds the weighted outer products of rows about `origin` to the lower triangle of `scatter`. */
-static void add_scatter(const rgs_matrix *x, const int32_t *rows, const double *weights,
-                        int64_t count, const double *origin, double *work, double *scatter)
-{
-    const int64_t m = x->columns;
-    for (int64_t i = 0; i < count; i++) {
-        const double root = sqrt(weights[i]), *row = rgs_row(x, rows[i]);
-        for (int64_t j = 0; j < m; j++)
-            work[i * m + j] = root * (row[j] - origin[j]);
-    }
-    rgs_add_lower_gram(&(rgs_operand){work, NULL, count, m, m}, scatter);
-}
-
 /* Sets a component's weight, mean and covariance. One pass is accurate, because the moments are
  * taken about the previous mean, and the ridge is far above their rounding. */
 static void estimate_moments(const fit *f, int64_t c, double *work)
@@ -91,20 +78,26 @@ static void estimate_moments(const fit *f, int64_t c, double *work)
     const int64_t n = f->x->rows, m = f->x->columns;
     const double *responsibility = rgs_row(&f->responsibilities, c);
     double *mean = f->mixture.means + c * m, *covariance = rgs_row(&f->covariances, c);
-    double *shift = work, *squares = work + m, mass = least_mass;
+    double *shift = work, *squares = work + m, *batch = work + 2 * m, mass = least_mass;
     memset(work, 0, (size_t)(2 * m) * sizeof *work);
     memset(covariance, 0, (size_t)f->covariances.columns * sizeof *covariance);
-    for (int32_t i = 0; i < n;) {
-        int32_t rows[BATCH] = {0}, count = 0;
-        double weights[BATCH] = {0};
+    for (int64_t i = 0; i < n;) {
+        int64_t count = 0;
         for (; i < n && count < BATCH; i++) {
-            rows[count] = i;
-            mass += weights[count] = responsibility[i];
-            count += responsibility[i] > 0;
+            if (responsibility[i] == 0)
+                continue;
+            const double root = sqrt(responsibility[i]), *row = rgs_row(f->x, i);
+            double *deviation = batch + m * count++;
+            mass += responsibility[i];
+#pragma omp simd
+            for (int64_t j = 0; j < m; j++) {
+                deviation[j] = root * (row[j] - mean[j]);
+                shift[j] += root * deviation[j];
+                squares[j] += deviation[j] * deviation[j];
+            }
         }
-        RGS_DISPATCH(f->isa, rgs_add_moments)(f->x, rows, weights, count, mean, shift, squares);
         if (!f->mixture.diagonal)
-            add_scatter(f->x, rows, weights, count, mean, work + 2 * m, covariance);
+            rgs_add_lower_gram(&(rgs_operand){batch, NULL, count, m, m}, covariance);
     }
     f->weights[c] = mass / (double)n;
     rgs_dscale(1 / mass, work, 2 * m);

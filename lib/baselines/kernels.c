@@ -9,8 +9,8 @@
 /* Rows of a triangular factor per product: the zeros to the right of a panel are skipped. */
 enum { PANEL = 24 };
 
-/* How far ahead of its use a row is fetched from memory. */
-enum { ROWS_AHEAD = 8 };
+/* How far ahead of its use a row is fetched from memory, and the doubles in a cache line. */
+enum { ROWS_AHEAD = 8, LINE = 8 };
 
 /* A long reduction runs as this many independent ones, which need not wait for each other. */
 enum { LANES = 32 };
@@ -18,51 +18,29 @@ enum { LANES = 32 };
 /* With so few centres and so many features, a product spends its time on packing the rows. */
 enum { FEW_CENTRES = 16, MANY_FEATURES = 128 };
 
-/* Distances are then taken between groups of these sizes, so that each load serves several. */
+/* Products are then taken between groups of these sizes, so that each load serves several. */
 enum { GROUP_ROWS = 4, GROUP_CENTRES = 2 };
 
 double RGS_KERNEL(rgs_squared_distance)(const double *a, const double *b, int64_t n)
 {
-    double sum = 0;
-    int64_t done = 0;
-    if (n >= 2 * LANES) {
-        double lanes[LANES] = {0};
-        for (; done + LANES <= n; done += LANES)
-            for (int64_t l = 0; l < LANES; l++)
-                lanes[l] += (a[done + l] - b[done + l]) * (a[done + l] - b[done + l]);
-#pragma omp simd reduction(+ : sum)
-        for (int64_t l = 0; l < LANES; l++)
-            sum += lanes[l];
-    }
-#pragma omp simd reduction(+ : sum)
-    for (int64_t i = done; i < n; i++)
-        sum += (a[i] - b[i]) * (a[i] - b[i]);
-    return sum;
+    return rgs_ddistance(a, b, n);
 }
 
-static inline void measure_group(const double *const *rows, const double *const *centres, int64_t m,
-                                 double distances[GROUP_CENTRES][GROUP_ROWS])
+static inline void multiply_group(const double *const *rows, const double *const *centres,
+                                  int64_t m, rgs_dpack sums[GROUP_CENTRES][GROUP_ROWS])
 {
-    rgs_dpack sums[GROUP_CENTRES][GROUP_ROWS];
     const int64_t last = m - RGS_PACK;
     for (int c = 0; c < GROUP_CENTRES; c++)
-        for (int i = 0; i < GROUP_ROWS; i++) {
-            const rgs_dpack gap = rgs_dload(rows[i] + last) - rgs_dload(centres[c] + last);
-            sums[c][i] = gap * gap * rgs_fresh_lanes(m);
-        }
+        for (int i = 0; i < GROUP_ROWS; i++)
+            sums[c][i] =
+                rgs_dload(rows[i] + last) * rgs_dload(centres[c] + last) * rgs_fresh_lanes(m);
     for (int64_t j = 0; j < last; j += RGS_PACK)
         for (int c = 0; c < GROUP_CENTRES; c++)
-            for (int i = 0; i < GROUP_ROWS; i++) {
-                const rgs_dpack gap = rgs_dload(rows[i] + j) - rgs_dload(centres[c] + j);
-                sums[c][i] += gap * gap;
-            }
-    for (int c = 0; c < GROUP_CENTRES; c++)
-        for (int i = 0; i < GROUP_ROWS; i++)
-            distances[c][i] = rgs_pack_sum(sums[c][i]);
+            for (int i = 0; i < GROUP_ROWS; i++)
+                sums[c][i] += rgs_dload(rows[i] + j) * rgs_dload(centres[c] + j);
 }
 
-void RGS_KERNEL(rgs_score_centres)(const rgs_matrix *centres, const double *centre_norms,
-                                   const double *rows, const double *norms, int64_t count,
+void RGS_KERNEL(rgs_score_centres)(const rgs_matrix *centres, const double *rows, int64_t count,
                                    double *scores, int64_t stride)
 {
     const int64_t k = centres->rows, m = centres->columns;
@@ -78,12 +56,11 @@ void RGS_KERNEL(rgs_score_centres)(const rgs_matrix *centres, const double *cent
         for (int64_t c = 0; c < k; c += GROUP_CENTRES) {
             for (int b = 0; b < GROUP_CENTRES; b++)
                 means[b] = rgs_row(centres, RGS_MIN(c + b, k - 1));
-            double distances[GROUP_CENTRES][GROUP_ROWS];
-            measure_group(samples, means, m, distances);
+            rgs_dpack sums[GROUP_CENTRES][GROUP_ROWS];
+            multiply_group(samples, means, m, sums);
             for (int b = 0; b < GROUP_CENTRES && c + b < k; b++)
                 for (int a = 0; a < GROUP_ROWS && i + a < count; a++)
-                    scores[(c + b) * stride + i + a] =
-                        distances[b][a] - norms[i + a] - centre_norms[c + b];
+                    scores[(c + b) * stride + i + a] = -2 * rgs_pack_sum(sums[b][a]);
         }
     }
 }
@@ -173,30 +150,17 @@ centre_rows(rgs_view rows, bool is_double, int64_t count, const double *restrict
     for (int64_t i = 0; i < count; i++) {
         const int64_t at = i * rows.row_stride,
                       ahead = RGS_MIN(i + ROWS_AHEAD, count - 1) * rows.row_stride;
-        float *narrow = (float *)out + i * m;
-        double *wide = (double *)out + i * m;
-        int64_t j = 0;
-        for (; j + RGS_PACK <= m; j += RGS_PACK) {
+        for (int64_t j = 0; j < m; j += LINE)
             __builtin_prefetch(is_double ? (const void *)(doubles + ahead + j)
                                          : floats + ahead + j);
-            const rgs_dpack x =
-                is_double ? rgs_dload(doubles + at + j)
-                          : __builtin_convertvector(rgs_sload(floats + at + j), rgs_dpack);
-            const rgs_dpack centred = (x - rgs_dload(origin + j)) * scale;
-            *(rgs_dpack *)(sums + j) += centred;
-            if (single)
-                *(rgs_spack *)(narrow + j) = __builtin_convertvector(centred, rgs_spack);
-            else
-                *(rgs_dpack *)(wide + j) = centred;
-        }
-        for (; j < m; j++) {
+        for (int64_t j = 0; j < m; j++) {
             const double centred =
                 ((is_double ? doubles[at + j] : floats[at + j]) - origin[j]) * scale;
             sums[j] += centred;
             if (single)
-                narrow[j] = (float)centred;
+                ((float *)out)[i * m + j] = (float)centred;
             else
-                wide[j] = centred;
+                ((double *)out)[i * m + j] = centred;
         }
     }
 }
@@ -213,20 +177,6 @@ void RGS_KERNEL(rgs_centre_block)(const rgs_view *rows, int64_t count, const dou
         centre_rows(*rows, false, count, origin, scale, true, out, sums);
     else
         centre_rows(*rows, false, count, origin, scale, false, out, sums);
-}
-
-void RGS_KERNEL(rgs_add_moments)(const rgs_matrix *x, const int32_t *rows, const double *weights,
-                                 int64_t count, const double *origin, double *restrict sums,
-                                 double *restrict squares)
-{
-    for (int64_t i = 0; i < count; i++) {
-        const double *row = rgs_row(x, rows[i]);
-        for (int64_t j = 0; j < x->columns; j++) {
-            const double difference = row[j] - origin[j];
-            sums[j] += weights[i] * difference;
-            squares[j] += weights[i] * difference * difference;
-        }
-    }
 }
 
 int64_t RGS_KERNEL(rgs_nearest_cluster)(const double *distances, const double *sizes, int64_t count)

@@ -10,11 +10,10 @@
 
 RGS_DECLARE_KERNEL(double, rgs_squared_distance, (const double *a, const double *b, int64_t n));
 
-/* The products -2 c.x of centres and `count` rows, whose squared lengths are given, in rows that
- * are `stride` apart. */
+/* The products -2 c.x of centres and `count` rows, in rows that are `stride` apart. */
 RGS_DECLARE_KERNEL(void, rgs_score_centres,
-                   (const rgs_matrix *centres, const double *centre_norms, const double *rows,
-                    const double *norms, int64_t count, double *scores, int64_t stride));
+                   (const rgs_matrix *centres, const double *rows, int64_t count, double *scores,
+                    int64_t stride));
 
 /* For each column of `scores` (rows x count), whose squared distances are score + offsets[row] +
  * norms[column]: the row of the least distance, and its margin below the second least. */
@@ -39,11 +38,6 @@ RGS_DECLARE_KERNEL(void, rgs_batch_densities,
 RGS_DECLARE_KERNEL(void, rgs_centre_block,
                    (const rgs_view *rows, int64_t count, const double *origin, double scale,
                     bool single, void *out, double *sums));
-
-/* Adds the weighted sums of the rows' differences from `origin`, and of their squares. */
-RGS_DECLARE_KERNEL(void, rgs_add_moments,
-                   (const rgs_matrix *x, const int32_t *rows, const double *weights, int64_t count,
-                    const double *origin, double *restrict sums, double *restrict squares));
 
 /* A position of the least distance among those whose size is not 0. */
 RGS_DECLARE_KERNEL(int64_t, rgs_nearest_cluster,

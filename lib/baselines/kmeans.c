@@ -49,9 +49,8 @@ static void assign_batch(const lloyd *l, const int32_t *batch, int64_t count, do
     int64_t centre[BATCH];
     for (int64_t b = 0; b < count; b++)
         norms[b] = l->norms[batch[b]];
-    RGS_DISPATCH(l->isa, rgs_score_centres)
-    (&l->centres, l->centre_norms, consecutive ? rgs_row(l->x, batch[0]) : work, norms, count,
-     scores, count);
+    const double *rows = consecutive ? rgs_row(l->x, batch[0]) : work;
+    RGS_DISPATCH(l->isa, rgs_score_centres)(&l->centres, rows, count, scores, count);
     RGS_DISPATCH(l->isa, rgs_nearest_centres)
     (scores, l->centre_norms, norms, k, count, margins, centre);
     for (int64_t b = 0; b < count; b++) {

@@ -27,8 +27,7 @@ static rogsure_status try_candidates(void *job, int64_t first, int64_t end, int 
     for (int64_t b = first; b < end; b++) {
         const int64_t start = b * BLOCK, count = RGS_MIN(BLOCK, s->x->rows - start);
         RGS_DISPATCH(s->isa, rgs_score_centres)
-        (&s->candidates, s->candidate_norms, rgs_row(s->x, start), s->norms + start, count,
-         s->tried.values + start, s->tried.columns);
+        (&s->candidates, rgs_row(s->x, start), count, s->tried.values + start, s->tried.columns);
         for (int64_t t = 0; t < s->candidates.rows; t++)
             rgs_row(&s->tried_sums, t)[b] = RGS_DISPATCH(s->isa, rgs_cap_distances)(
                 rgs_row(&s->tried, t) + start, s->candidate_norms[t], s->norms + start,

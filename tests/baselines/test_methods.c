@@ -100,8 +100,10 @@ static void the_mixture_reproduces_its_likelihood(void **state)
     rogsure_config *config = make_config("method=gmm");
     RGS_CONTEXT(context, config);
     rgs_mixture mixture;
-    assert_ok(
-        rgs_baseline(&context, RGS_METHOD_GMM, &set->view[0], 3, &set->memory, labels, &mixture));
+    const rgs_matrix copy = {
+        SAMPLES, FEATURES,
+        RGS_CLONE(&set->memory, double, set->view[0].values, (SAMPLES) * (FEATURES))};
+    assert_ok(rgs_baseline(&context, RGS_METHOD_GMM, &copy, 3, &set->memory, labels, &mixture));
     static double work[2 * SAMPLES * FEATURES], densities[SAMPLES][3];
     rgs_mixture_log_densities(RGS_ISA_BASELINE, &mixture, set->view[0].values, SAMPLES, work,
                               densities[0]);
