@@ -95,9 +95,8 @@ rogsure_status rogsure_recover(const rogsure_model *model, const rogsure_data *d
     RGS_TRY(rgs_splits_open(&context, data, model->clusters, &scratch, &keep, &splits));
     if (!model->errors || has_missing(splits.clean, views))
         RGS_TRY(split_all(&context, &splits, model->labels));
-    RGS_TRY(rgs_read_views(&context, data, &keep, errors));
     for (int64_t t = 0; t < views; t++) {
-        RGS_TRY(rgs_progress(&context, NULL, 0));
+        RGS_TRY(rgs_read_samples(&context, data, t, NULL, data->samples, &keep, &errors[t]));
         shares[t] =
             subtract(model->errors ? &model->errors[t] : NULL, &splits.clean[t], &errors[t]);
     }

@@ -11,8 +11,9 @@
  */
 #define ACCEPTED_SHARE 0.8
 
-/* A few clusters are split first, so that declining is cheap. */
-enum { TRIAL_CLUSTERS = 3, MAX_ROUNDS = 8, STRAY_BLOCK = 64 };
+/* Samples between two clusters can move back and forth for ever. */
+enum { MAX_ROUNDS = 8 };
+enum { STRAY_BLOCK = 64 }; /* of a task */
 
 typedef struct reassignment {
     const rgs_splits *splits;
@@ -86,7 +87,8 @@ static rogsure_status place_strays(void *job, int64_t first, int64_t end, int wo
         if (!r->votes[t])
             continue;
         rgs_matrix rows;
-        RGS_TRY(rgs_read_samples(splits->data, t, r->strays + first, cost.rows, &scratch, &rows));
+        RGS_TRY(
+            rgs_read_samples(NULL, splits->data, t, r->strays + first, cost.rows, &scratch, &rows));
         RGS_TRY(add_costs(splits, t, &rows, &cost));
     }
     for (int64_t i = first; i < end; i++) {
@@ -140,7 +142,7 @@ rogsure_status rgs_repair(rgs_context *context, const rogsure_data *data, int64_
                           int32_t *labels, rgs_arena *arena, rgs_repaired *result)
 {
     *result = (rgs_repaired){0};
-    const int64_t n = data->samples, trial = RGS_MIN(clusters, TRIAL_CLUSTERS);
+    const int64_t n = data->samples, trial = RGS_MIN(clusters, RGS_TRIAL_CLUSTERS);
     RGS_SCRATCH(scratch);
     RGS_SCRATCH(keep);
     RGS_SPLITS(splits);

@@ -5,6 +5,9 @@
 #include "core/context.h"
 #include "prepare/survey.h"
 
+/* So many clusters are tried before all, so that declining is cheap. */
+enum { RGS_TRIAL_CLUSTERS = 3 };
+
 /* Whether a repair is worth its cost: the survey found gross errors, or a small block of some
  * cluster is low-rank but for gaps, errors or strangers. `data` is in random order. */
 rogsure_status rgs_repair_is_due(const rogsure_data *data, const rgs_survey *survey,

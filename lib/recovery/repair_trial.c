@@ -4,7 +4,8 @@
 #include "core/numbers.h"
 #include "recovery/robust_pca.h"
 
-enum { TRIAL_CLUSTERS = 3, MOST_ROWS = 48, MOST_FEATURES = 32 };
+/* Every fit pays for these blocks. They are just large enough to show a rank of 10. */
+enum { MOST_ROWS = 48, MOST_FEATURES = 32 };
 
 /* Reads evenly spaced features of the cluster's first members. `block` comes with its room. */
 static rogsure_status read_block(const rogsure_data *data, int64_t view, const int32_t *labels,
@@ -56,7 +57,7 @@ rogsure_status rgs_repair_is_due(const rogsure_data *data, const rgs_survey *sur
         if (view->weight == 0 || view->varying < RGS_MIN_SIDE ||
             view->zero_share > RGS_MAX_ERROR_SHARE)
             continue;
-        for (int64_t c = 0; !*due && c < RGS_MIN(clusters, TRIAL_CLUSTERS); c++)
+        for (int64_t c = 0; !*due && c < RGS_MIN(clusters, RGS_TRIAL_CLUSTERS); c++)
             RGS_TRY(try_cluster(data, t, labels, c, due));
     }
     return ROGSURE_OK;

@@ -20,14 +20,12 @@
 #define ERROR_IN_LIMITS 2.0
 /* On average, errors are this much larger than the noise, which its own tail is not. */
 #define MIN_ERROR_IN_SCALES 15.0
-#define EXACT_FIT (10 * RGS_EXACT_SCALE)
-/* A line whose scale is this much above the typical one fits badly. Noise makes hardly any feature
- * do so, but descriptors have more than this share of such features. */
-#define STRAY_RATIO 1.5
+/* Noise leaves hardly any feature a stray, but descriptors have more than this share of them. */
 #define MAX_STRAY_FEATURES 0.08
 
 /* A line shorter than MIN_REDUNDANCY x the rank cannot outvote an error. */
 enum { MIN_REDUNDANCY = 3 };
+/* These bound the time that data without a low rank takes. */
 enum { MAX_RANK = 48, MAX_STALLS = 10, MAX_SWEEPS = 200 };
 /* Directions of the residual examined at once. They need only be rough: sweeps refine them. */
 enum { PROBES = 12, PROBE_ROUNDS = 2 };
@@ -35,8 +33,7 @@ enum { PROBES = 12, PROBE_ROUNDS = 2 };
 typedef struct problem {
     rgs_robust_pca *pca;
     rgs_matrix x, transposed; /* over the lines' units; NaN where missing or suspect */
-    rgs_matrix residual;
-    double *scratch; /* as long as the longer side */
+    double *residual;         /* as large as x */
     int64_t max_rank;
     double weakest, noise_edge; /* singular values: the least added, the largest of noise */
 } problem;
@@ -59,12 +56,6 @@ static void transpose(const rgs_matrix *from, const rgs_matrix *to)
             rgs_row(to, j)[i] = rgs_row(from, i)[j];
 }
 
-static void reweigh(rgs_lines *lines, double *scratch)
-{
-    rgs_lines_find_typical(lines, scratch);
-    rgs_lines_weigh(lines);
-}
-
 static rogsure_status pose(problem *p, const rgs_matrix *x, const rgs_gross_rule *rule,
                            rgs_arena *scratch, rgs_arena *arena)
 {
@@ -73,13 +64,12 @@ static rogsure_status pose(problem *p, const rgs_matrix *x, const rgs_gross_rule
     p->max_rank = RGS_MAX(1, RGS_MIN(RGS_MIN(n, m) / 2, MAX_RANK));
     p->x = without_suspects(x, rule, scratch);
     p->transposed = (rgs_matrix){m, n, RGS_ALLOC_RAW(scratch, double, (n) * (m))};
-    p->residual = (rgs_matrix){n, m, RGS_ALLOC_RAW(scratch, double, (n) * (m))};
-    p->scratch = RGS_ALLOC_RAW(scratch, double, RGS_MAX(n, m));
+    p->residual = RGS_ALLOC_RAW(scratch, double, (n) * (m));
     RGS_TRY(scratch->status);
     RGS_TRY(rgs_lines_create(n, p->max_rank, arena, &pca->samples));
     RGS_TRY(rgs_lines_create(m, p->max_rank, arena, &pca->features));
     rgs_lines_measure(&pca->samples, &p->x);
-    rgs_lines_find_typical(&pca->samples, p->scratch);
+    rgs_lines_reweigh(&pca->samples);
     pca->usual_unit = pca->samples.typical;
     /* Uneven rows blur the size of a column, and the reverse, so each is measured twice. */
     for (int round = 0; round < 2; round++) {
@@ -91,8 +81,8 @@ static rogsure_status pose(problem *p, const rgs_matrix *x, const rgs_gross_rule
         transpose(&p->transposed, &p->x);
         rgs_lines_measure(&pca->samples, &p->x);
     }
-    reweigh(&pca->samples, p->scratch);
-    reweigh(&pca->features, p->scratch);
+    rgs_lines_reweigh(&pca->samples);
+    rgs_lines_reweigh(&pca->features);
     return ROGSURE_OK;
 }
 
@@ -101,22 +91,14 @@ static double limit_at(const rgs_robust_pca *pca, int64_t i, int64_t j)
     return RGS_MAX(pca->samples.limit[i], pca->features.limit[j]);
 }
 
-static double count_active(const rgs_lines *lines)
-{
-    double count = 0;
-    for (int64_t i = 0; i < lines->factor.rows; i++)
-        count += lines->scale[i] > 0;
-    return count;
-}
-
 /* The residual, trimmed and weighted to an even variance, and the spectral norm of such noise. */
 static void level_residual(problem *p)
 {
     const rgs_robust_pca *pca = p->pca;
     const int64_t n = p->x.rows, m = p->x.columns;
-    rgs_lines_residual(&pca->samples, &pca->features, &p->x, pca->rank, 0, n, p->residual.values);
+    rgs_lines_residual(&pca->samples, &pca->features, &p->x, pca->rank, p->residual);
     for (int64_t i = 0; i < n; i++) {
-        double *row = rgs_row(&p->residual, i);
+        double *row = p->residual + i * m;
         const double weight = pca->samples.weight[i];
 #pragma omp simd
         for (int64_t j = 0; j < m; j++) {
@@ -124,9 +106,9 @@ static void level_residual(problem *p)
             row[j] = fabs(row[j]) <= limit_at(pca, i, j) ? weighted : 0;
         }
     }
-    const double rows = fmax(count_active(&pca->samples) - (double)pca->rank, 1);
-    const double columns = fmax(count_active(&pca->features) - (double)pca->rank, 1);
-    const double energy = rgs_ddot(p->residual.values, p->residual.values, n * m);
+    const double rows = fmax((double)(pca->samples.active - pca->rank), 1);
+    const double columns = fmax((double)(pca->features.active - pca->rank), 1);
+    const double energy = rgs_ddot(p->residual, p->residual, n * m);
     p->noise_edge = sqrt(energy / rows) + sqrt(energy / columns);
 }
 
@@ -136,7 +118,7 @@ static rogsure_status grow(problem *p)
     rgs_robust_pca *pca = p->pca;
     const int64_t n = p->x.rows, m = p->x.columns, width = RGS_MIN(PROBES, RGS_MIN(n, m));
     level_residual(p);
-    const rgs_operand residual = {p->residual.values, NULL, n, m, m};
+    const rgs_operand residual = {p->residual, NULL, n, m, m};
     rgs_context alone = {.threads = 1, .isa = rgs_isa_supported(), .seed = (uint64_t)pca->rank};
     RGS_SCRATCH(scratch);
     rgs_sketch sketch;
@@ -158,48 +140,34 @@ static rogsure_status grow(problem *p)
     return ROGSURE_OK;
 }
 
+/* Within a digit of the least scale. */
 static bool is_exact(const rgs_robust_pca *pca)
 {
-    return pca->samples.typical <= EXACT_FIT;
+    return pca->samples.typical <= 10 * RGS_EXACT_SCALE;
 }
 
 static rogsure_status factorise(problem *p)
 {
     rgs_robust_pca *pca = p->pca;
+    rgs_lines *u = &pca->samples, *v = &pca->features;
     RGS_TRY(grow(p));
     int stalls = 0; /* sweeps in a row that left the typical residual and the rank as they were */
     for (int sweep = 0; sweep < MAX_SWEEPS && !pca->converged; sweep++) {
-        const double before = pca->features.typical;
+        const double before = v->typical;
+        const int64_t rank = pca->rank;
         bool moving = false;
-        RGS_TRY(rgs_lines_refine(&pca->samples, &pca->features, &p->x, pca->rank, &moving));
-        reweigh(&pca->samples, p->scratch);
-        RGS_TRY(
-            rgs_lines_refine(&pca->features, &pca->samples, &p->transposed, pca->rank, &moving));
-        reweigh(&pca->features, p->scratch);
-        stalls = sweep > 0 && RGS_SETTLED * pca->features.typical > before ? stalls + 1 : 0;
+        RGS_TRY(rgs_lines_refine(u, v, &p->x, rank, p->residual, &moving));
+        rgs_lines_reweigh(u);
+        RGS_TRY(rgs_lines_refine(v, u, &p->transposed, rank, p->residual, &moving));
+        rgs_lines_reweigh(v);
+        const bool stalled = sweep > 0 && RGS_SETTLED * v->typical > before;
+        if (stalled && stalls == 0 && !is_exact(pca) && rank < p->max_rank)
+            RGS_TRY(grow(p));
+        stalls = stalled && pca->rank == rank ? stalls + 1 : 0;
         /* Under noise, entries near a limit go in and out for ever. */
         pca->converged = (stalls > 0 && !moving) || (stalls >= MAX_STALLS && !is_exact(pca));
-        if ((stalls == 1 || pca->converged) && !is_exact(pca) && pca->rank < p->max_rank) {
-            const int64_t rank = pca->rank;
-            RGS_TRY(grow(p));
-            stalls = pca->rank == rank ? stalls : 0;
-            pca->converged &= pca->rank == rank;
-        }
     }
     return ROGSURE_OK;
-}
-
-static bool is_stray(const rgs_lines *lines, int64_t i)
-{
-    return lines->scale[i] > STRAY_RATIO * lines->typical;
-}
-
-static double stray_share(const rgs_lines *lines)
-{
-    double strays = 0;
-    for (int64_t i = 0; i < lines->factor.rows; i++)
-        strays += is_stray(lines, i);
-    return strays / count_active(lines);
 }
 
 /* Whether U V' stands far above an even noise. Descriptors fail this: their spectrum fades without
@@ -207,8 +175,11 @@ static double stray_share(const rgs_lines *lines)
 static bool stands_clear(problem *p)
 {
     const rgs_robust_pca *pca = p->pca;
+    double strays = 0;
+    for (int64_t j = 0; j < p->x.columns; j++)
+        strays += rgs_lines_is_stray(&pca->features, j);
     if (RGS_MIN(p->x.rows, p->x.columns) < RGS_MIN_SIDE ||
-        !(stray_share(&pca->features) <= MAX_STRAY_FEATURES))
+        strays >= MAX_STRAY_FEATURES * (double)pca->features.active)
         return false;
     if (is_exact(pca))
         return true;
@@ -224,10 +195,10 @@ static bool judge(problem *p, bool errors_known)
     const int64_t n = p->x.rows, m = p->x.columns;
     if (!stands_clear(p))
         return false;
-    rgs_lines_residual(&pca->samples, &pca->features, &p->x, pca->rank, 0, n, p->residual.values);
+    rgs_lines_residual(&pca->samples, &pca->features, &p->x, pca->rank, p->residual);
     double nonzero = 0, zeros = 0, errors = 0, error_size = 0;
     for (int64_t i = 0; i < n; i++) {
-        const double *x = rgs_row(&p->x, i), *residual = rgs_row(&p->residual, i);
+        const double *x = rgs_row(&p->x, i), *residual = p->residual + i * m;
 #pragma omp simd reduction(+ : nonzero, zeros, errors, error_size)
         for (int64_t j = 0; j < m; j++) {
             const double size = fabs(residual[j]), most = ERROR_IN_LIMITS * limit_at(pca, i, j);
@@ -269,43 +240,34 @@ static rogsure_status fits_every_entry(const problem *p, bool *fits)
     bool moving = true;
     for (int sweep = 0; sweep < MAX_STALLS && moving; sweep++) {
         moving = sweep == 0;
-        RGS_TRY(rgs_lines_refine(&u, &v, &p->x, p->pca->rank, &moving));
-        RGS_TRY(rgs_lines_refine(&v, &u, &p->transposed, p->pca->rank, &moving));
+        RGS_TRY(rgs_lines_refine(&u, &v, &p->x, p->pca->rank, p->residual, &moving));
+        RGS_TRY(rgs_lines_refine(&v, &u, &p->transposed, p->pca->rank, p->residual, &moving));
     }
-    rgs_lines_residual(&u, &v, &p->x, p->pca->rank, 0, p->x.rows, p->residual.values);
+    rgs_lines_residual(&u, &v, &p->x, p->pca->rank, p->residual);
     const double most = MIN_ERROR_IN_SCALES * p->pca->samples.typical;
     *fits = true;
     for (int64_t i = 0; i < p->x.rows * p->x.columns; i++)
-        *fits &= !(fabs(p->residual.values[i]) > most);
+        *fits &= !(fabs(p->residual[i]) > most);
     return ROGSURE_OK;
 }
 
-static bool has_entry(const rgs_matrix *x, int64_t row)
-{
-    for (int64_t j = 0; j < x->columns; j++)
-        if (!isnan(rgs_row(x, row)[j]))
-            return true;
-    return false;
-}
-
-/* `used` is `x` as it was fitted by `samples`; `fit` is as large, and overwritten. */
+/* `used` is `x` as it was fitted by `samples`; `fit` is as large, and overwritten. A line
+ * whose unit is NaN stays as it is. */
 static void replace_errors(const rgs_robust_pca *pca, const rgs_lines *samples,
-                           const rgs_matrix *used, const rgs_matrix *fit, const rgs_matrix *x)
+                           const rgs_matrix *used, double *fit, const rgs_matrix *x)
 {
     const rgs_matrix *u = &samples->factor, *v = &pca->features.factor;
     const int64_t m = x->columns;
     rgs_dgemm(RGS_NT, x->rows, m, pca->rank, 1, u->values, u->columns, v->values, v->columns, 0,
-              fit->values, m);
+              fit, m);
     for (int64_t i = 0; i < x->rows; i++) {
-        if (!has_entry(used, i))
-            continue;
         const bool trusted = pca->trusts_residuals && !rgs_lines_is_stranger(samples, i);
         const double trusted_limits = trusted ? ERROR_IN_LIMITS : INFINITY;
         double *row = rgs_row(x, i);
-        const double *seen = rgs_row(used, i), *fitted = rgs_row(fit, i);
+        const double *seen = rgs_row(used, i), *fitted = fit + i * m;
 #pragma omp simd
         for (int64_t j = 0; j < m; j++) {
-            const double entry_unit = samples->unit[i] * pca->feature_unit[j];
+            const double entry_unit = samples->unit[i] * pca->features.unit[j];
             const double value = fitted[j] * entry_unit;
             const double limit = RGS_MAX(samples->limit[i], pca->features.limit[j]) *
                                  (isnan(seen[j]) ? 1 : trusted_limits);
@@ -328,29 +290,21 @@ rogsure_status rgs_robust_pca_split(const rgs_matrix *x, const rgs_gross_rule *r
     if (trust_residuals && !rule->scattered)
         RGS_TRY(fits_every_entry(&p, &is_clean));
     pca->trusts_residuals = trust_residuals && !is_clean;
-    pca->feature_unit = RGS_ALLOC_RAW(arena, double, x->columns);
-    RGS_TRY(arena->status);
-    for (int64_t j = 0; j < x->columns; j++)
-        pca->feature_unit[j] = has_entry(&p.transposed, j) ? pca->features.unit[j] : NAN;
-    replace_errors(pca, &pca->samples, &p.x, &p.residual, x);
+    replace_errors(pca, &pca->samples, &p.x, p.residual, x);
     return ROGSURE_OK;
 }
 
-bool rgs_robust_pca_is_stray(const rgs_robust_pca *pca, int64_t sample)
-{
-    return is_stray(&pca->samples, sample);
-}
-
-/* Fits further rows with V held fixed. `x` becomes those rows over their units. */
+/* Fits further rows with V held fixed. `x` becomes those rows over their units, and `work`
+ * is as large. */
 static rogsure_status fit_rows(const rgs_robust_pca *pca, const rgs_matrix *rows,
-                               const rgs_gross_rule *rule, rgs_arena *arena, rgs_matrix *x,
-                               rgs_lines *lines)
+                               const rgs_gross_rule *rule, double *work, rgs_arena *arena,
+                               rgs_matrix *x, rgs_lines *lines)
 {
     *x = without_suspects(rows, rule, arena);
     RGS_TRY(arena->status);
     for (int64_t i = 0; i < x->rows; i++)
         for (int64_t j = 0; j < x->columns; j++)
-            rgs_row(x, i)[j] /= pca->feature_unit[j];
+            rgs_row(x, i)[j] /= pca->features.unit[j];
     RGS_TRY(rgs_lines_create(x->rows, pca->rank, arena, lines));
     rgs_lines_measure(lines, x);
     rgs_lines_equilibrate(lines, x, pca->usual_unit);
@@ -359,22 +313,18 @@ static rogsure_status fit_rows(const rgs_robust_pca *pca, const rgs_matrix *rows
     for (int sweep = 0; sweep < MAX_SWEEPS && moving; sweep++) {
         moving = sweep == 0;
         rgs_lines_weigh(lines);
-        RGS_TRY(rgs_lines_refine(lines, &pca->features, x, pca->rank, &moving));
+        RGS_TRY(rgs_lines_refine(lines, &pca->features, x, pca->rank, work, &moving));
     }
     return ROGSURE_OK;
 }
 
 rogsure_status rgs_robust_pca_extend(const rgs_robust_pca *pca, const rgs_matrix *rows,
-                                     const rgs_gross_rule *rule, bool *strays)
+                                     const rgs_gross_rule *rule, rgs_arena *arena, rgs_lines *lines)
 {
-    RGS_SCRATCH(scratch);
-    const rgs_matrix fit = rgs_matrix_alloc(&scratch, rows->rows, rows->columns);
+    double *work = RGS_ALLOC_RAW(arena, double, rows->rows * rows->columns);
     rgs_matrix x;
-    rgs_lines lines;
-    RGS_TRY(fit_rows(pca, rows, rule, &scratch, &x, &lines));
-    replace_errors(pca, &lines, &x, &fit, rows);
-    for (int64_t i = 0; i < x.rows; i++)
-        strays[i] = is_stray(&lines, i);
+    RGS_TRY(fit_rows(pca, rows, rule, work, arena, &x, lines));
+    replace_errors(pca, lines, &x, work, rows);
     return ROGSURE_OK;
 }
 
@@ -382,10 +332,11 @@ rogsure_status rgs_robust_pca_misfit(const rgs_robust_pca *pca, const rgs_matrix
                                      const rgs_gross_rule *rule, double *misfit)
 {
     RGS_SCRATCH(scratch);
+    double *work = RGS_ALLOC_RAW(&scratch, double, rows->rows * rows->columns);
     rgs_matrix x;
     rgs_lines lines;
-    RGS_TRY(fit_rows(pca, rows, rule, &scratch, &x, &lines));
+    RGS_TRY(fit_rows(pca, rows, rule, work, &scratch, &x, &lines));
     for (int64_t i = 0; i < x.rows; i++)
-        misfit[i] = lines.scale[i] * lines.unit[i];
+        misfit[i] = lines.scale[i] > 0 ? lines.scale[i] * lines.unit[i] : 0;
     return ROGSURE_OK;
 }

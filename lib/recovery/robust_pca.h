@@ -13,7 +13,6 @@ typedef struct rgs_robust_pca {
     rgs_lines samples, features; /* U and V */
     int64_t rank;
     double usual_unit;     /* of a sample: about X's median magnitude */
-    double *feature_unit;  /* NaN for a feature without a usable entry */
     bool is_low_rank;      /* U V' is far above what it leaves, and most entries agree with it */
     bool trusts_residuals; /* a large residual alone marks an error */
     bool converged;
@@ -25,12 +24,10 @@ typedef struct rgs_robust_pca {
 rogsure_status rgs_robust_pca_split(const rgs_matrix *x, const rgs_gross_rule *rule,
                                     rgs_arena *arena, rgs_robust_pca *pca);
 
-/* Whether row `sample` of that matrix fits much worse than the others. */
-bool rgs_robust_pca_is_stray(const rgs_robust_pca *pca, int64_t sample);
-
-/* The same two for further rows of the cluster, with V held fixed. */
+/* The same for further rows of the cluster, with V held fixed. Their `lines` live in `arena`. */
 rogsure_status rgs_robust_pca_extend(const rgs_robust_pca *pca, const rgs_matrix *rows,
-                                     const rgs_gross_rule *rule, bool *strays);
+                                     const rgs_gross_rule *rule, rgs_arena *arena,
+                                     rgs_lines *lines);
 
 /* How far each of `rows` lies from the subspace, gross entries aside: its mean residual in the
  * units of X, or 0 for a row that is all zeros and NaN. */

@@ -20,7 +20,8 @@
 #define MAX_ENTRY 1e30
 #define RIDGE 1e-10
 
-enum { BLOCK_ENTRIES = 4096, MIN_BLOCK_LINES = 16, SCALE_PROBE = 32 };
+/* The median of so many entries is near enough for a first scale, and much faster. */
+enum { SCALE_PROBE = 32 };
 
 rogsure_status rgs_lines_create(int64_t count, int64_t max_rank, rgs_arena *arena, rgs_lines *lines)
 {
@@ -28,7 +29,8 @@ rogsure_status rgs_lines_create(int64_t count, int64_t max_rank, rgs_arena *aren
                          .unit = RGS_ALLOC(arena, double, count),
                          .scale = RGS_ALLOC(arena, double, count),
                          .limit = RGS_ALLOC(arena, double, count),
-                         .weight = RGS_ALLOC(arena, double, count)};
+                         .weight = RGS_ALLOC(arena, double, count),
+                         .scratch = RGS_ALLOC_RAW(arena, double, count)};
     RGS_TRY(arena->status);
     for (int64_t i = 0; i < count; i++)
         lines->unit[i] = 1;
@@ -41,13 +43,15 @@ void rgs_lines_measure(const rgs_lines *lines, const rgs_matrix *x)
     for (int64_t i = 0; i < x->rows; i++) {
         const double *line = rgs_row(x, i);
         double magnitudes[SCALE_PROBE];
-        int64_t count = 0;
+        int64_t count = 0, usable = 0;
         for (int64_t start = 0; start < stride && count < SCALE_PROBE / 2; start++)
             for (int64_t j = start; j < x->columns && count < SCALE_PROBE; j += stride) {
                 magnitudes[count] = fabs(line[j]);
                 count += magnitudes[count] > 0;
+                usable += !isnan(line[j]);
             }
         lines->scale[i] = count ? rgs_select(magnitudes, count, count / 2) : 0;
+        lines->unit[i] = usable ? lines->unit[i] : NAN;
     }
 }
 
@@ -71,17 +75,6 @@ bool rgs_lines_equilibrate(const rgs_lines *lines, const rgs_matrix *x, double u
     return uneven;
 }
 
-void rgs_lines_find_typical(rgs_lines *lines, double *scratch)
-{
-    int64_t count = 0;
-    for (int64_t i = 0; i < lines->factor.rows; i++) {
-        scratch[count] = lines->scale[i];
-        count += scratch[count] > 0;
-    }
-    const double median = count ? rgs_select(scratch, count, count / 2) : RGS_EXACT_SCALE;
-    lines->typical = TYPICAL_IN_MEDIANS * median;
-}
-
 void rgs_lines_weigh(const rgs_lines *lines)
 {
     for (int64_t i = 0; i < lines->factor.rows; i++) {
@@ -91,13 +84,27 @@ void rgs_lines_weigh(const rgs_lines *lines)
     }
 }
 
+void rgs_lines_reweigh(rgs_lines *lines)
+{
+    double *scales = lines->scratch;
+    int64_t count = 0;
+    for (int64_t i = 0; i < lines->factor.rows; i++) {
+        scales[count] = lines->scale[i];
+        count += scales[count] > 0;
+    }
+    const double median = count ? rgs_select(scales, count, count / 2) : RGS_EXACT_SCALE;
+    lines->typical = TYPICAL_IN_MEDIANS * median;
+    lines->active = count;
+    rgs_lines_weigh(lines);
+}
+
 void rgs_lines_residual(const rgs_lines *own, const rgs_lines *other, const rgs_matrix *x,
-                        int64_t rank, int64_t first, int64_t count, double *residual)
+                        int64_t rank, double *residual)
 {
     const rgs_matrix *u = &own->factor, *v = &other->factor;
-    memcpy(residual, rgs_row(x, first), (size_t)(count * v->rows) * sizeof *residual);
-    rgs_dgemm(RGS_NT, count, v->rows, rank, -1, rgs_row(u, first), u->columns, v->values,
-              v->columns, 1, residual, v->rows);
+    memcpy(residual, x->values, (size_t)(x->rows * x->columns) * sizeof *residual);
+    rgs_dgemm(RGS_NT, x->rows, x->columns, rank, -1, u->values, u->columns, v->values, v->columns,
+              1, residual, x->columns);
 }
 
 /* P = D V (V' D V)^-1 with D the squared weights, so that r P is the least-squares step for r. */
@@ -140,34 +147,27 @@ static double trim(double *residual, double limit, const rgs_lines *other, doubl
 }
 
 rogsure_status rgs_lines_refine(const rgs_lines *own, const rgs_lines *other, const rgs_matrix *x,
-                                int64_t rank, bool *moving)
+                                int64_t rank, double *work, bool *moving)
 {
-    const int64_t length = x->columns, block = RGS_MAX(BLOCK_ENTRIES / length, MIN_BLOCK_LINES);
+    const int64_t length = x->columns;
     RGS_SCRATCH(scratch);
     double *projector = RGS_ALLOC_RAW(&scratch, double, (length) * (rank));
-    double *residual = RGS_ALLOC_RAW(&scratch, double, (block) * (length));
-    double *stretch = RGS_ALLOC_RAW(&scratch, double, block);
-    double *step = RGS_ALLOC_RAW(&scratch, double, (block) * (rank));
     RGS_TRY(scratch.status);
     RGS_TRY(make_projector(other, rank, projector));
+    rgs_lines_residual(own, other, x, rank, work);
     /* Residuals understate the noise by what the factors have absorbed of it. */
     const double absorbed = 1 + (double)rank / (double)length;
-    for (int64_t first = 0; first < x->rows; first += block) {
-        const int64_t count = RGS_MIN(block, x->rows - first);
-        rgs_lines_residual(own, other, x, rank, first, count, residual);
-        for (int64_t i = 0; i < count; i++) {
-            double total, *scale = &own->scale[first + i];
-            const double kept = trim(residual + i * length, own->limit[first + i], other, &total);
-            stretch[i] = kept * MAX_STRETCH > (double)length ? (double)length / kept : MAX_STRETCH;
-            if (*scale == 0 || kept == 0)
-                continue;
-            const double next = RGS_MAX(absorbed * total / kept, RGS_EXACT_SCALE);
-            *moving |= next * RGS_SETTLED < *scale || next > RGS_SETTLED * *scale;
-            *scale = next;
-        }
-        rgs_dgemm(RGS_NN, count, rank, length, 1, residual, length, projector, rank, 0, step, rank);
-        for (int64_t i = 0; i < count; i++)
-            rgs_daxpy(stretch[i], step + i * rank, rgs_row(&own->factor, first + i), rank);
+    for (int64_t i = 0; i < x->rows; i++) {
+        double total, *residual = work + i * length, *scale = &own->scale[i];
+        const double kept = trim(residual, own->limit[i], other, &total);
+        rgs_dscale(RGS_MIN((double)length / kept, MAX_STRETCH), residual, length);
+        if (*scale == 0 || kept == 0)
+            continue;
+        const double next = RGS_MAX(absorbed * total / kept, RGS_EXACT_SCALE);
+        *moving |= next * RGS_SETTLED < *scale || next > RGS_SETTLED * *scale;
+        *scale = next;
     }
+    rgs_dgemm(RGS_NN, x->rows, rank, length, 1, work, length, projector, rank, 1,
+              own->factor.values, own->factor.columns);
     return ROGSURE_OK;
 }

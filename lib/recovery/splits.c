@@ -9,41 +9,19 @@
  * That bounds the memory and the time between two polls. */
 enum { MOST_IN_CORE = 2048, FEWEST_IN_CORE = 256, CORE_ENTRIES = 1 << 18, BLOCK_ROWS = 128 };
 
-rogsure_status rgs_read_samples(const rogsure_data *data, int64_t view, const int32_t *samples,
-                                int64_t count, rgs_arena *arena, rgs_matrix *rows)
+rogsure_status rgs_read_samples(const rgs_context *context, const rogsure_data *data, int64_t view,
+                                const int32_t *samples, int64_t count, rgs_arena *arena,
+                                rgs_matrix *rows)
 {
     const int64_t m = data->view[view].features;
     *rows = (rgs_matrix){count, m, RGS_ALLOC_RAW(arena, double, (count) * (m))};
     RGS_TRY(arena->status);
-    for (int64_t i = 0; i < count; i++)
-        RGS_TRY(rgs_data_read(data, view, samples[i], rgs_row(rows, i)));
-    return ROGSURE_OK;
-}
-
-typedef struct reading {
-    const rogsure_data *data;
-    const rgs_matrix *views;
-} reading;
-
-static rogsure_status read_block(void *job, int64_t first, int64_t end, int worker)
-{
-    const reading *r = job;
-    for (int64_t t = 0; t < r->data->views; t++)
-        for (int64_t i = first; i < end; i++)
-            RGS_TRY(rgs_data_read(r->data, t, i, rgs_row(&r->views[t], i)));
-    return ROGSURE_OK;
-}
-
-rogsure_status rgs_read_views(rgs_context *context, const rogsure_data *data, rgs_arena *arena,
-                              rgs_matrix *views)
-{
-    const int64_t n = data->samples;
-    for (int64_t t = 0; t < data->views; t++) {
-        const int64_t m = data->view[t].features;
-        views[t] = (rgs_matrix){n, m, RGS_ALLOC_RAW(arena, double, (n) * (m))};
+    for (int64_t i = 0; i < count; i++) {
+        if (context && i % MOST_IN_CORE == 0)
+            RGS_TRY(rgs_progress(context, NULL, 0));
+        RGS_TRY(rgs_data_read(data, view, samples ? samples[i] : i, rgs_row(rows, i)));
     }
-    RGS_TRY(arena->status);
-    return rgs_parallel(context, NULL, n, MOST_IN_CORE, read_block, &(reading){data, views});
+    return ROGSURE_OK;
 }
 
 rogsure_status rgs_splits_open(rgs_context *context, const rogsure_data *data, int64_t clusters,
@@ -63,9 +41,8 @@ rogsure_status rgs_splits_open(rgs_context *context, const rogsure_data *data, i
     RGS_TRY(keep->status);
     for (int64_t c = 0; c < clusters; c++)
         splits->stale[c] = true;
-    RGS_TRY(rgs_read_views(context, data, keep, splits->clean));
     for (int64_t t = 0; t < views; t++) {
-        RGS_TRY(rgs_progress(context, NULL, 0));
+        RGS_TRY(rgs_read_samples(context, data, t, NULL, n, keep, &splits->clean[t]));
         RGS_TRY(rgs_gross_detect(&splits->clean[t], scratch, &splits->rule[t]));
     }
     return ROGSURE_OK;
@@ -91,89 +68,73 @@ static void list_members(const rgs_splits *splits, const int32_t *labels)
             splits->members[cursor[labels[i]]++] = i;
 }
 
-static int64_t size_of(const rgs_splits *splits, int64_t cluster)
+/* One cluster in one view. Its core is every member whose place is a multiple of `step`. */
+typedef struct part {
+    const rgs_splits *splits;
+    int64_t cluster, view;
+    int64_t size, step; /* 0 unless it is stale */
+} part;
+
+static part part_of(const rgs_splits *splits, int64_t item)
 {
-    return splits->start[cluster + 1] - splits->start[cluster];
+    const int64_t c = item / splits->data->views, t = item % splits->data->views;
+    const int64_t size = splits->stale[c] ? splits->start[c + 1] - splits->start[c] : 0;
+    const int64_t affordable = CORE_ENTRIES / splits->data->view[t].features;
+    const int64_t most = RGS_MIN(RGS_MAX(affordable, FEWEST_IN_CORE), MOST_IN_CORE);
+    return (part){splits, c, t, size, rgs_ceil_div(size, most)};
 }
 
-/* The core is every member whose place in the cluster is a multiple of this. */
-static int64_t core_step(const rgs_splits *splits, int64_t cluster, int64_t view)
+/* Cleans those of the members first..end-1 that are in the core, or those that are not. */
+static rogsure_status clean_members(const part *p, int64_t first, int64_t end, bool core)
 {
-    const int64_t affordable = CORE_ENTRIES / splits->data->view[view].features;
-    return rgs_ceil_div(size_of(splits, cluster),
-                        RGS_MIN(RGS_MAX(affordable, FEWEST_IN_CORE), MOST_IN_CORE));
-}
-
-static void store(const rgs_splits *splits, int64_t view, const int32_t *samples,
-                  const rgs_matrix *rows, const bool *strays)
-{
-    for (int64_t i = 0; i < rows->rows; i++) {
-        memcpy(rgs_row(&splits->clean[view], samples[i]), rgs_row(rows, i),
-               (size_t)rows->columns * sizeof(double));
-        splits->stray[samples[i] * splits->data->views + view] = strays[i];
-    }
-}
-
-static rogsure_status split_cores(void *job, int64_t first, int64_t end, int worker)
-{
-    const rgs_splits *splits = job;
-    for (int64_t item = first; item < end; item++) {
-        const int64_t c = item / splits->data->views, t = item % splits->data->views;
-        if (!splits->stale[c] || size_of(splits, c) == 0)
-            continue;
-        int32_t core[MOST_IN_CORE] = {0};
-        bool strays[MOST_IN_CORE] = {0};
-        int64_t count = 0;
-        for (int64_t i = 0, step = core_step(splits, c, t); i < size_of(splits, c); i += step)
-            core[count++] = splits->members[splits->start[c] + i];
-        rgs_cluster_split *split = &splits->split[item];
+    const rgs_splits *splits = p->splits;
+    const int64_t views = splits->data->views, t = p->view;
+    int32_t samples[MOST_IN_CORE] = {0};
+    int64_t count = 0;
+    for (int64_t i = first; i < end; i++)
+        if ((i % p->step == 0) == core)
+            samples[count++] = splits->members[splits->start[p->cluster] + i];
+    RGS_SCRATCH(scratch);
+    rgs_matrix x;
+    RGS_TRY(rgs_read_samples(NULL, splits->data, t, samples, count, &scratch, &x));
+    rgs_cluster_split *split = &splits->split[p->cluster * views + t];
+    rgs_lines further;
+    if (core) {
         rgs_arena_free(&split->memory);
-        RGS_SCRATCH(scratch);
-        rgs_matrix x;
-        RGS_TRY(rgs_read_samples(splits->data, t, core, count, &scratch, &x));
         RGS_TRY(rgs_robust_pca_split(&x, &splits->rule[t], &split->memory, &split->pca));
-        for (int64_t i = 0; i < x.rows; i++)
-            strays[i] = rgs_robust_pca_is_stray(&split->pca, i);
-        store(splits, t, core, &x, strays);
+    } else {
+        RGS_TRY(rgs_robust_pca_extend(&split->pca, &x, &splits->rule[t], &scratch, &further));
+    }
+    for (int64_t i = 0; i < count; i++) {
+        memcpy(rgs_row(&splits->clean[t], samples[i]), rgs_row(&x, i),
+               (size_t)x.columns * sizeof(double));
+        splits->stray[samples[i] * views + t] =
+            rgs_lines_is_stray(core ? &split->pca.samples : &further, i);
     }
     return ROGSURE_OK;
 }
 
-typedef struct extension {
-    const rgs_splits *splits;
-    int64_t cluster, view;
-} extension;
+static rogsure_status split_core(void *job, int64_t item, int64_t end, int worker)
+{
+    const part p = part_of(job, item);
+    return p.size > 0 ? clean_members(&p, 0, p.size, true) : ROGSURE_OK;
+}
 
 static rogsure_status extend_block(void *job, int64_t first, int64_t end, int worker)
 {
-    const extension *e = job;
-    const rgs_splits *splits = e->splits;
-    int32_t rest[BLOCK_ROWS];
-    bool strays[BLOCK_ROWS];
-    int64_t count = 0;
-    for (int64_t i = first, step = core_step(splits, e->cluster, e->view); i < end; i++)
-        if (i % step != 0)
-            rest[count++] = splits->members[splits->start[e->cluster] + i];
-    RGS_SCRATCH(scratch);
-    rgs_matrix x;
-    RGS_TRY(rgs_read_samples(splits->data, e->view, rest, count, &scratch, &x));
-    RGS_TRY(rgs_robust_pca_extend(rgs_split_of(splits, e->cluster, e->view), &x,
-                                  &splits->rule[e->view], strays));
-    store(splits, e->view, rest, &x, strays);
-    return ROGSURE_OK;
+    return clean_members(job, first, end, false);
 }
 
 rogsure_status rgs_splits_update(rgs_context *context, rgs_splits *splits, const int32_t *labels,
                                  int64_t count)
 {
-    const int64_t views = splits->data->views;
+    const int64_t items = count * splits->data->views;
     list_members(splits, labels);
-    RGS_TRY(rgs_parallel(context, "recovery", count * views, 1, split_cores, splits));
-    for (int64_t item = 0; item < count * views; item++) {
-        extension e = {splits, item / views, item % views};
-        if (splits->stale[e.cluster] && core_step(splits, e.cluster, e.view) > 1)
-            RGS_TRY(rgs_parallel(context, NULL, size_of(splits, e.cluster), BLOCK_ROWS,
-                                 extend_block, &e));
+    RGS_TRY(rgs_parallel(context, "recovery", items, 1, split_core, splits));
+    for (int64_t item = 0; item < items; item++) {
+        part p = part_of(splits, item);
+        if (p.step > 1)
+            RGS_TRY(rgs_parallel(context, NULL, p.size, BLOCK_ROWS, extend_block, &p));
     }
     memset(splits->stale, 0, (size_t)count * sizeof *splits->stale);
     return ROGSURE_OK;

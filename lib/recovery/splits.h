@@ -42,12 +42,10 @@ static inline const rgs_robust_pca *rgs_split_of(const rgs_splits *splits, int64
     return &splits->split[cluster * splits->data->views + view].pca;
 }
 
-/* Copies each view to a new matrix. */
-rogsure_status rgs_read_views(rgs_context *context, const rogsure_data *data, rgs_arena *arena,
-                              rgs_matrix *views);
-
-/* Copies the listed samples of one view to a new matrix. */
-rogsure_status rgs_read_samples(const rogsure_data *data, int64_t view, const int32_t *samples,
-                                int64_t count, rgs_arena *arena, rgs_matrix *rows);
+/* Copies the listed samples of one view to a new matrix, or the first `count` if `samples` is NULL.
+ * `context` is polled for cancellation, and is NULL on a worker. */
+rogsure_status rgs_read_samples(const rgs_context *context, const rogsure_data *data, int64_t view,
+                                const int32_t *samples, int64_t count, rgs_arena *arena,
+                                rgs_matrix *rows);
 
 #endif

@@ -128,7 +128,7 @@ static void a_foreign_sample_strays_and_harms_no_other(void **state)
     dataset *raw = dataset_rows(set, NULL, 2);
     const rgs_robust_pca pca = split(set);
     assert_at_most(relative_error(&set->view[0], &set->clean[0]), 1e-5);
-    assert_true(rgs_robust_pca_is_stray(&pca, 0) && !rgs_robust_pca_is_stray(&pca, 1));
+    assert_true(rgs_lines_is_stray(&pca.samples, 0) && !rgs_lines_is_stray(&pca.samples, 1));
     double misfit[2];
     assert_ok(rgs_robust_pca_misfit(&pca, &raw->view[0], &no_rule, misfit));
     assert_at_least(misfit[0], 0.05);
