@@ -11,16 +11,6 @@
 /* A scan brings this many atoms more than the support has. */
 enum { HITS = 32, MOST_HITS = HITS + RGS_MOST_ACTIVE, MOST_SCANS = 100 };
 
-/* Atoms with this share of lambda are not violators yet, but may soon be. */
-static const double NEAR = 0.6;
-
-typedef struct progress {
-    rgs_lasso_point point;
-    bool second;
-    int64_t neighbours; /* found by the first scan */
-    int32_t neighbour[HITS];
-} progress;
-
 typedef struct workspace {
     const rgs_products *products;
     const rgs_lassos *lassos;
@@ -54,20 +44,16 @@ static void restart(rgs_lasso_point *point, rgs_goal goal, double level)
 /* Solves on the members and the hits. Returns whether the point needs another scan. */
 static bool take_hits(workspace *space, rgs_slot *slot)
 {
-    progress *s = slot->state;
+    rgs_lasso_point *point = slot->state;
     rgs_active_set *set = &space->set;
-    memcpy(set->atoms, s->point.members, (size_t)s->point.size * sizeof *set->atoms);
-    set->count = s->point.size;
+    memcpy(set->atoms, point->members, (size_t)point->size * sizeof *set->atoms);
+    set->count = point->size;
     for (int64_t h = 0; h < slot->query.found; h++)
         set->atoms[set->count++] = rgs_hit_atom(slot->query.hits[h]);
-    if (slot->scans == 1) {
-        s->neighbours = set->count;
-        memcpy(s->neighbour, set->atoms, (size_t)set->count * sizeof *set->atoms);
-    }
-    const bool moved = RGS_DISPATCH(space->isa, rgs_improve_lasso)(space->products, set, &s->point);
+    const bool moved = RGS_DISPATCH(space->isa, rgs_improve_lasso)(space->products, set, point);
     const bool exhausted = moved && slot->scans >= MOST_SCANS;
-    slot->stalled |= exhausted || (s->second && s->point.full);
-    return moved && !exhausted && !s->point.full;
+    slot->stalled |= exhausted || (point->goal == RGS_GOAL_LAMBDA && point->full);
+    return moved && !exhausted && !point->full;
 }
 
 static rgs_first_step describe(const rgs_lasso_point *point)
@@ -82,49 +68,33 @@ static rgs_first_step describe(const rgs_lasso_point *point)
     return step;
 }
 
-/* The second lasso mostly uses members of the first, and the sample's nearest neighbours. */
-static void begin_second(workspace *space, progress *s, double lambda)
-{
-    rgs_active_set *set = &space->set;
-    const int64_t size = set->count = s->point.size;
-    memcpy(set->atoms, s->point.members, (size_t)size * sizeof *set->atoms);
-    for (int64_t h = 0; h < s->neighbours; h++) {
-        int32_t repeats = 0;
-        for (int64_t a = 0; a < size; a++)
-            repeats += set->atoms[a] == s->neighbour[h];
-        if (repeats == 0)
-            set->atoms[set->count++] = s->neighbour[h];
-    }
-    s->second = true;
-    restart(&s->point, RGS_GOAL_LAMBDA, lambda);
-    RGS_DISPATCH(space->isa, rgs_improve_lasso)(space->products, set, &s->point);
-}
-
 /* Takes a sample one stage further. Returns whether it needs another scan. */
 static bool proceed(workspace *space, rgs_slot *slot)
 {
     const rgs_lassos *lassos = space->lassos;
-    progress *s = slot->state;
+    rgs_lasso_point *point = slot->state;
     if (slot->scans == 0) {
-        s->second = false;
-        s->point.sample = slot->query.sample;
-        restart(&s->point, lassos->goal, lassos->level);
+        point->sample = slot->query.sample;
+        restart(point, lassos->goal, lassos->level);
         return true;
     }
     if (take_hits(space, slot))
         return true;
-    if (s->second)
+    if (point->goal == RGS_GOAL_LAMBDA)
         return false;
-    const rgs_first_step step = lassos->first[slot->row] = describe(&s->point);
-    if (lassos->scale > 0 && step.norm > 0)
-        begin_second(space, s, lassos->scale / step.norm);
-    return s->second;
+    const rgs_first_step step = lassos->first[slot->row] = describe(point);
+    if (lassos->scale == 0 || step.norm == 0)
+        return false;
+    /* The second lasso mostly uses atoms of the first, which are still in the set. */
+    restart(point, RGS_GOAL_LAMBDA, lassos->scale / step.norm);
+    RGS_DISPATCH(space->isa, rgs_improve_lasso)(space->products, &space->set, point);
+    return true;
 }
 
 static bool advance(void *space, rgs_slot *slot)
 {
     const bool open = proceed(space, slot);
-    const rgs_lasso_point *point = &((const progress *)slot->state)->point;
+    const rgs_lasso_point *point = slot->state;
     rgs_query *query = &slot->query;
     query->size = point->size;
     for (int64_t a = 0; a < point->size; a++) {
@@ -132,7 +102,7 @@ static bool advance(void *space, rgs_slot *slot)
         query->weights[a] = (float)point->weights[a];
     }
     query->floor = 0;
-    query->margin = (float)(NEAR * point->lambda);
+    query->margin = (float)point->lambda;
     query->wanted = HITS + point->size;
     return open;
 }
@@ -144,7 +114,7 @@ rogsure_status rgs_solve_lassos(rgs_context *context, const rgs_products *produc
                                      .score = RGS_SCORE_SIGNED,
                                      .most_members = RGS_MOST_ACTIVE,
                                      .most_wanted = MOST_HITS,
-                                     .state_size = sizeof(progress),
+                                     .state_size = sizeof(rgs_lasso_point),
                                      .equip = equip,
                                      .advance = advance};
     const rgs_scope scope = {lassos.count, NULL, lassos.scale > 0 ? "coefficients" : NULL};

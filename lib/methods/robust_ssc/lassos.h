@@ -15,7 +15,7 @@ typedef struct rgs_first_step {
 
 typedef struct rgs_lassos {
     int64_t count; /* of the samples to solve for, spread evenly over all */
-    rgs_goal goal;
+    rgs_goal goal; /* of the first lasso: not RGS_GOAL_LAMBDA */
     double level;
     double scale;          /* unless 0, a second lasso follows, at lambda = scale / norm */
     rgs_first_step *first; /* out: `count` of them */
