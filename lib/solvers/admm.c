@@ -1,4 +1,5 @@
-/* Samples are rows here, so each matrix is the transpose of the paper's. H stands for I - W. */
+/* Samples are rows here, so each matrix is the transpose of the paper's. While it runs, the
+ * solver holds W - I, which is -H, in place of W. */
 #include "solvers/admm.h"
 
 #include <string.h>
@@ -10,24 +11,31 @@
 #include "linalg/vector.h"
 #include "solvers/proximal.h"
 
-/* A linearised step is safe when it is shorter than 1 / (the squared spectral norm). */
+/* A linearised step is safe when it is shorter than 1 / (the squared spectral norm). Power
+ * iteration nears that from below, and goes on until it gains a tenth of the margin or less. */
 #define STEP_MARGIN 1.05
-#define NORM_TOLERANCE 5e-3
+#define NORM_TOLERANCE ((STEP_MARGIN - 1) / 10)
 /* Beyond this the thresholds are lost in rounding. */
 #define MAX_MU 1e20
 /* L this much shorter than X explains nothing. */
 #define COLLAPSED_LENGTH 1e-3
 
-enum { MAX_POWER_STEPS = 50, ROW_BLOCK = 32 };
+enum { MAX_POWER_STEPS = 50 }; /* only a cold start needs many */
+enum { ROW_BLOCK = 32 };       /* of a task */
+
+/* The spectral norm of a matrix that changes little from step to step. */
+typedef struct tracked_norm {
+    const rgs_matrix *matrix;
+    double *top, *next; /* its leading singular vector, and room for a better one */
+    double squared;
+} tracked_norm;
 
 typedef struct view_state {
     const rgs_matrix *x;
     rgs_matrix w, l, e;
     double *y;
-    double *residual;        /* H L */
-    double *gradient;        /* H L - Y / mu */
-    double *top_l, *top_h;   /* leading singular vectors, carried from step to step */
-    double l_norm2, h_norm2; /* and their squared singular values */
+    double *residual; /* H L */
+    double *gradient; /* H L - Y / mu */
 } view_state;
 
 typedef struct admm {
@@ -36,9 +44,9 @@ typedef struct admm {
     int64_t n, views;
     double lambda, mu, eta;
     view_state *view;
-    double *w;       /* views x n x n */
-    double *scratch; /* `width` numbers per worker */
-    int64_t width;
+    tracked_norm *l_norm, *h_norm; /* per view */
+    double *w;                     /* views x n x n */
+    double *scratch;               /* n numbers per worker */
 } admm;
 
 static int64_t entries(const view_state *view)
@@ -51,42 +59,24 @@ static double norm(const rgs_matrix *a)
     return sqrt(rgs_ddot(a->values, a->values, a->rows * a->columns));
 }
 
-/* Updates the squared spectral norm of A, or of A - I, by power iteration from `top`. */
-static void track_norm(const rgs_matrix *a, bool minus_identity, double *top, double *next,
-                       double *norm2)
+/* Updates one of an array of norms, by power iteration. */
+static rogsure_status track_norm(void *norms, int64_t view, int64_t end, int worker)
 {
+    tracked_norm *n = (tracked_norm *)norms + view;
+    const rgs_matrix *a = n->matrix;
     const int64_t m = a->columns;
     for (int step = 0; step < MAX_POWER_STEPS; step++) {
-        memset(next, 0, (size_t)m * sizeof *next);
-        for (int64_t i = 0; i < a->rows; i++) {
-            const double image = rgs_ddot(rgs_row(a, i), top, m) - (minus_identity ? top[i] : 0);
-            rgs_daxpy(image, rgs_row(a, i), next, m);
-            if (minus_identity)
-                next[i] -= image;
-        }
-        const double before = *norm2;
-        *norm2 = rgs_dnormalise(next, m);
-        if (*norm2 == 0)
-            return;
-        memcpy(top, next, (size_t)m * sizeof *top);
-        if (step > 0 && *norm2 - before <= NORM_TOLERANCE * before)
-            return;
+        memset(n->next, 0, (size_t)m * sizeof *n->next);
+        for (int64_t i = 0; i < a->rows; i++)
+            rgs_daxpy(rgs_ddot(rgs_row(a, i), n->top, m), rgs_row(a, i), n->next, m);
+        const double before = n->squared;
+        n->squared = rgs_dnormalise(n->next, m);
+        if (n->squared == 0)
+            break;
+        memcpy(n->top, n->next, (size_t)m * sizeof *n->top);
+        if (step > 0 && n->squared - before <= NORM_TOLERANCE * before)
+            break;
     }
-}
-
-static rogsure_status track_l_norms(void *job, int64_t first, int64_t end, int worker)
-{
-    const admm *s = job;
-    for (view_state *v = s->view + first; v < s->view + end; v++)
-        track_norm(&v->l, false, v->top_l, s->scratch + worker * s->width, &v->l_norm2);
-    return ROGSURE_OK;
-}
-
-static rogsure_status track_h_norms(void *job, int64_t first, int64_t end, int worker)
-{
-    const admm *s = job;
-    for (view_state *v = s->view + first; v < s->view + end; v++)
-        track_norm(&v->w, true, v->top_h, s->scratch + worker * s->width, &v->h_norm2);
     return ROGSURE_OK;
 }
 
@@ -95,8 +85,7 @@ static rogsure_status apply_h(const admm *s, const view_state *v, rgs_layout lay
                               const double *in, double *out)
 {
     const int64_t n = s->n, m = v->x->columns;
-    memcpy(out, in, (size_t)entries(v) * sizeof *out);
-    return rgs_dgemm_parallel(s->context, layout, n, m, n, -1, v->w.values, n, in, m, 1, out, m);
+    return rgs_dgemm_parallel(s->context, layout, n, m, n, -1, v->w.values, n, in, m, 0, out, m);
 }
 
 static void set_gradient(const admm *s, const view_state *v)
@@ -110,21 +99,21 @@ static rogsure_status shrink_rows(void *job, int64_t first, int64_t end, int wor
     const admm *s = job;
     const double threshold = 1 / (s->mu * s->eta);
     for (int64_t j = first; j < end; j++) {
-        for (int64_t t = 0; t < s->views; t++)
-            rgs_row(&s->view[t].w, j)[j] = 0;
         RGS_DISPATCH(s->context->isa, rgs_shrink_groups)
         (s->w + j * s->n, s->views, s->n * s->n, s->n, s->settings.rho * threshold, threshold,
-         s->scratch + worker * s->width);
+         s->scratch + worker * s->n);
+        for (int64_t t = 0; t < s->views; t++)
+            rgs_row(&s->view[t].w, j)[j] = -1;
     }
     return ROGSURE_OK;
 }
 
 static rogsure_status step_w(admm *s)
 {
-    RGS_TRY(rgs_parallel(s->context, NULL, s->views, 1, track_l_norms, s));
+    RGS_TRY(rgs_parallel(s->context, NULL, s->views, 1, track_norm, s->l_norm));
     s->eta = 0;
     for (int64_t t = 0; t < s->views; t++)
-        s->eta = fmax(s->eta, STEP_MARGIN * s->view[t].l_norm2);
+        s->eta = fmax(s->eta, STEP_MARGIN * s->l_norm[t].squared);
     if (s->eta == 0)
         return ROGSURE_OK;
     for (const view_state *v = s->view; v < s->view + s->views; v++) {
@@ -142,7 +131,8 @@ static rogsure_status step_e(const admm *s, const view_state *v)
     set_gradient(s, v);
     double *direction = v->residual;
     RGS_TRY(apply_h(s, v, RGS_TN, v->gradient, direction));
-    const double step = 1 / (STEP_MARGIN * v->h_norm2), threshold = step * s->lambda / s->mu;
+    const double step = 1 / (STEP_MARGIN * s->h_norm[v - s->view].squared);
+    const double threshold = step * s->lambda / s->mu;
     for (int64_t i = 0; i < entries(v); i++) {
         v->e.values[i] = rgs_soft(v->e.values[i] + step * direction[i], threshold);
         v->l.values[i] = v->x->values[i] - v->e.values[i];
@@ -155,7 +145,7 @@ static rogsure_status iterate(admm *s, double *worst)
 {
     RGS_TRY(step_w(s));
     if (!s->settings.error_free)
-        RGS_TRY(rgs_parallel(s->context, NULL, s->views, 1, track_h_norms, s));
+        RGS_TRY(rgs_parallel(s->context, NULL, s->views, 1, track_norm, s->h_norm));
     *worst = 0;
     for (const view_state *v = s->view; v < s->view + s->views; v++) {
         if (!s->settings.error_free)
@@ -171,32 +161,32 @@ static rogsure_status iterate(admm *s, double *worst)
     return ROGSURE_OK;
 }
 
-static double *random_direction(rgs_arena *arena, int64_t length)
+/* Starts from a random direction. Test arena->status before use. */
+static tracked_norm norm_of(const rgs_matrix *matrix, rgs_arena *arena)
 {
-    double *direction = RGS_ALLOC(arena, double, length);
-    if (!direction)
-        return NULL;
+    const int64_t m = matrix->columns;
+    double *top = RGS_ALLOC_RAW(arena, double, m);
     rgs_random random = {0};
-    for (int64_t i = 0; i < length; i++)
-        direction[i] = rgs_random_normal(&random);
-    rgs_dnormalise(direction, length);
-    return direction;
+    for (int64_t i = 0; top && i < m; i++)
+        top[i] = rgs_random_normal(&random);
+    rgs_dnormalise(top, top ? m : 0);
+    return (tracked_norm){matrix, top, RGS_ALLOC_RAW(arena, double, m), 0};
 }
 
-static rogsure_status start(admm *s, const rgs_matrix *views, rgs_arena *arena)
+/* Only E lives in `keep`. */
+static rogsure_status start(admm *s, const rgs_matrix *views, rgs_arena *arena, rgs_arena *keep)
 {
     const int64_t n = s->n;
     double bytes = 0;
-    s->width = n;
-    for (int64_t t = 0; t < s->views; t++) {
-        s->width = RGS_MAX(s->width, views[t].columns);
-        /* W is held dense, and at worst once more, in full, as the sparse result. */
+    /* W is held dense, and at worst once more, in full, as the sparse result. */
+    for (int64_t t = 0; t < s->views; t++)
         bytes += (double)n * (20 * (double)n + 48 * (double)views[t].columns);
-    }
     RGS_TRY(rgs_check_memory(s->context, "the ADMM", bytes));
     s->view = RGS_ALLOC(arena, view_state, s->views);
+    s->l_norm = RGS_ALLOC(arena, tracked_norm, s->views);
+    s->h_norm = RGS_ALLOC(arena, tracked_norm, s->views);
     s->w = RGS_ALLOC(arena, double, (s->views) * (n) * (n));
-    s->scratch = RGS_ALLOC(arena, double, s->context->threads * s->width);
+    s->scratch = RGS_ALLOC(arena, double, s->context->threads *n);
     RGS_TRY(arena->status);
     for (int64_t t = 0; t < s->views; t++) {
         const int64_t m = views[t].columns, size = n * m;
@@ -204,14 +194,16 @@ static rogsure_status start(admm *s, const rgs_matrix *views, rgs_arena *arena)
             .x = &views[t],
             .w = {n, n, s->w + t * n * n},
             .l = {n, m, RGS_CLONE(arena, double, views[t].values, size)},
-            .e = rgs_matrix_alloc(arena, n, m),
+            .e = rgs_matrix_alloc(keep, n, m),
             .y = RGS_ALLOC(arena, double, size),
             .residual = RGS_CLONE(arena, double, views[t].values, size),
             .gradient = RGS_ALLOC(arena, double, size),
-            .top_l = random_direction(arena, m),
-            .top_h = random_direction(arena, n),
         };
+        rgs_add_identity(-1, s->view[t].w.values, n);
+        s->l_norm[t] = norm_of(&s->view[t].l, arena);
+        s->h_norm[t] = norm_of(&s->view[t].w, arena);
     }
+    RGS_TRY(keep->status);
     return arena->status;
 }
 
@@ -240,13 +232,11 @@ static rogsure_status collect(const admm *s, rgs_arena *arena, rogsure_sparse *w
     bool explained = false;
     for (int64_t t = 0; t < s->views; t++) {
         const view_state *v = &s->view[t];
+        rgs_add_identity(1, v->w.values, s->n);
         RGS_TRY(rgs_sparse_from_dense(&v->w, arena, &w[t]));
         explained |= rgs_sparse_entries(&w[t]) > 0 && norm(&v->l) > COLLAPSED_LENGTH * norm(v->x);
-        if (errors)
-            errors[t] =
-                (rgs_matrix){s->n, v->e.columns, RGS_CLONE(arena, double, v->e.values, entries(v))};
+        errors[t] = v->e;
     }
-    RGS_TRY(arena->status);
     if (!explained)
         return RGS_FAIL(ROGSURE_ERROR_NUMERICAL,
                         "the ADMM collapsed to E = X, W = 0, where no sample explains another: "
@@ -269,7 +259,7 @@ rogsure_status rgs_admm(rgs_context *context, const rgs_matrix *views, int64_t v
               .lambda = rgs_option_number(config, RGS_OPT_LAMBDA),
               .mu = rgs_option_number(config, RGS_OPT_ADMM_MU)};
     RGS_SCRATCH(scratch);
-    RGS_TRY(start(&s, views, &scratch));
+    RGS_TRY(start(&s, views, &scratch, arena));
 
     int64_t steps = 0;
     double residual = 1, done = 0;

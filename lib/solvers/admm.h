@@ -15,9 +15,9 @@ typedef struct rgs_admm_settings {
     bool error_free; /* holds E at 0, as JSSC does */
 } rgs_admm_settings;
 
-/* The views are finite, with samples of about unit length in their rows. Fills one W and, unless
- * `errors` is NULL, one E per view, in `arena`. Row j of W holds the samples that explain sample j.
- * Reports "admm_iterations", "admm_residual" and "admm_objective". Fails if W ends at 0. */
+/* The views are finite, with samples of about unit length in their rows. Fills one W and one E per
+ * view, in `arena`. Row j of W holds the samples that explain sample j. Reports "admm_iterations",
+ * "admm_residual" and "admm_objective". Fails if W ends at 0. */
 rogsure_status rgs_admm(rgs_context *context, const rgs_matrix *views, int64_t view_count,
                         rgs_admm_settings settings, rgs_arena *arena, rogsure_sparse *w,
                         rgs_matrix *errors);
