@@ -119,7 +119,8 @@ static bool move_strays(const reassignment *r, int32_t *labels)
     return moved;
 }
 
-/* A cluster that is not low-rank counts with the full width of the view. */
+/* A cluster that is not low-rank counts with the full width of the view. Unequal ranks
+ * suggest joined subspaces, if most samples lie in one at all. */
 static void assess(const rgs_splits *splits, rgs_repaired *result)
 {
     const double members = (double)splits->start[splits->clusters];

@@ -27,7 +27,8 @@
 enum { MIN_REDUNDANCY = 3 };
 /* These bound the time that data without a low rank takes. */
 enum { MAX_RANK = 48, MAX_STALLS = 10, MAX_SWEEPS = 200 };
-/* Directions of the residual examined at once. They need only be rough: sweeps refine them. */
+/* Directions of the residual examined at once. They need only be rough, since sweeps refine them,
+ * but a single round misses some that are near the noise. */
 enum { PROBES = 12, PROBE_ROUNDS = 2 };
 
 typedef struct problem {

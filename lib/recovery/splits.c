@@ -6,7 +6,8 @@
 #include "core/team.h"
 
 /* A subspace is found from a core of its cluster, and the other members are fitted to it in blocks.
- * That bounds the memory and the time between two polls. */
+ * That bounds the memory and the time between two polls. Even of a wide view, a core has several
+ * times as many members as the highest rank. */
 enum { MOST_IN_CORE = 2048, FEWEST_IN_CORE = 256, CORE_ENTRIES = 1 << 18, BLOCK_ROWS = 128 };
 
 rogsure_status rgs_read_samples(const rgs_context *context, const rogsure_data *data, int64_t view,

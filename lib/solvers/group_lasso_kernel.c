@@ -7,6 +7,7 @@
 #include "neighbours/lanes.h"
 #include "solvers/group_lasso.h"
 
+/* Ends a solve whose tolerance rounding keeps out of reach. */
 enum { MOST_STEPS = 20000 };
 
 typedef struct state {
@@ -20,7 +21,7 @@ typedef struct state {
 static void choose_steps(const rgs_group_lasso *p, const state *s)
 {
     for (int64_t b = 0; b < p->stride; b++)
-        s->curvature[b] = 1e-6F;
+        s->curvature[b] = 1e-6F; /* keeps the padding's steps finite */
     for (int64_t t = 0; t < p->views; t++) {
         float *restrict sums = memset(s->next, 0, (size_t)p->stride * sizeof(float));
         for (int64_t a = 0; a < p->size; a++) {

@@ -7,7 +7,8 @@
 #include "neighbours/lanes.h"
 #include "solvers/group_lasso.h"
 
-/* A sample's set grows by about GROWTH atoms a scan, to at most LARGEST_SET. */
+/* A sample's set grows by about GROWTH atoms a scan, two whole groups of lanes. The other two
+ * bound the memory and the time of a sample that no few atoms explain. */
 enum { GROWTH = 32, LARGEST_SET = 512, MOST_SCANS = 50 };
 
 /* Correlations of unit vectors are only this accurate in single precision. */
@@ -105,6 +106,7 @@ static bool extend_and_solve(workspace *s, rgs_query *query, float lambda)
     const int64_t stride = problem->stride = rgs_round_up(query->size, RGS_LANES);
     problem->size = query->size;
     problem->lambda = lambda;
+    /* Well inside the scan's bound, so that an atom just dropped is not found again. */
     problem->tolerance = fmaxf(0.5F * (float)s->penalty.tolerance * lambda, RESOLUTION);
     memset(problem->weights, 0, (size_t)(views * stride) * sizeof(float));
     for (int64_t t = 0; t < views; t++) {
