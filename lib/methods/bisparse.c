@@ -28,14 +28,10 @@ static rogsure_status solve_by_admm(rgs_context *context, rgs_bisparse problem, 
     rgs_matrix *errors = RGS_ALLOC(&scratch, rgs_matrix, views);
     rogsure_sparse *w = RGS_ALLOC(&scratch, rogsure_sparse, views);
     RGS_TRY(scratch.status);
-    for (int64_t t = 0; t < views; t++) {
-        const rgs_view_products *view = &products->view[t];
-        x[t] = rgs_matrix_alloc(&scratch, n, view->width);
-        RGS_TRY(scratch.status);
-        for (int64_t i = 0; i < n; i++)
-            for (int64_t j = 0; j < view->width; j++)
-                rgs_row(&x[t], i)[j] = view->samples[i * products->stride + j];
-    }
+    for (int64_t t = 0; t < views; t++)
+        x[t] = rgs_widen_rows(products->view[t].samples, n, products->view[t].width,
+                              products->stride, &scratch);
+    RGS_TRY(scratch.status);
     const rgs_admm_settings settings = {problem.rho, problem.error_free};
     RGS_TRY(rgs_admm(context, x, views, settings, arena, w, errors));
     for (int64_t t = 0; t < views; t++) {

@@ -59,4 +59,8 @@ bool rgs_fit_adapts(const rogsure_config *config);
 rogsure_status rgs_represent(rgs_context *context, const rgs_prepared *prepared, rgs_arena *arena,
                              rgs_representation *result);
 
+/* Samples x width, from rows that are `stride` apart. Test arena->status before use. */
+rgs_matrix rgs_widen_rows(const float *rows, int64_t samples, int64_t width, int64_t stride,
+                          rgs_arena *arena);
+
 #endif

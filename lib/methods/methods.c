@@ -1,3 +1,4 @@
+#include "linalg/vector.h"
 #include "methods/comparison/comparison.h"
 #include "methods/robust_ssc/robust_ssc.h"
 #include "methods/rogsure/rogsure.h"
@@ -13,10 +14,10 @@ static const rgs_method methods[] = {
     METHOD(RGS_METHOD_KMEANS, .description = RGS_UOS_CENTROIDS),
     METHOD(RGS_METHOD_GMM, .description = RGS_UOS_MIXTURE),
     METHOD(RGS_METHOD_HCA, .description = RGS_UOS_CENTROIDS),
-    METHOD(RGS_METHOD_MSSC, rgs_mssc, .description = RGS_UOS_SUBSPACES),
+    METHOD(RGS_METHOD_MSSC, rgs_squared_loss, .description = RGS_UOS_SUBSPACES),
     METHOD(RGS_METHOD_MLRR, rgs_mlrr, .description = RGS_UOS_SUBSPACES),
-    METHOD(RGS_METHOD_KMSSC, rgs_kmssc, .description = RGS_UOS_LANDMARKS),
-    METHOD(RGS_METHOD_KMLRR, rgs_kmlrr, .description = RGS_UOS_LANDMARKS),
+    METHOD(RGS_METHOD_KMSSC, rgs_squared_loss, .description = RGS_UOS_LANDMARKS),
+    METHOD(RGS_METHOD_KMLRR, rgs_squared_loss, .description = RGS_UOS_LANDMARKS),
     METHOD(RGS_METHOD_LTMSC, rgs_ltmsc, .description = RGS_UOS_SUBSPACES),
     METHOD(RGS_METHOD_ROBUST_SSC, rgs_robust_ssc, RGS_UOS_SUBSPACES, .has_outlier_rule = true),
     METHOD(RGS_METHOD_KNN, rgs_knn, .description = RGS_UOS_LANDMARKS),
@@ -48,4 +49,13 @@ rogsure_status rgs_represent(rgs_context *context, const rgs_prepared *prepared,
     if (products->self && products->samples == 1)
         return ROGSURE_OK;
     return rgs_read_method(context->config)->represent(context, prepared, arena, result);
+}
+
+rgs_matrix rgs_widen_rows(const float *rows, int64_t samples, int64_t width, int64_t stride,
+                          rgs_arena *arena)
+{
+    const rgs_matrix x = rgs_matrix_alloc(arena, samples, width);
+    for (int64_t i = 0; i < samples && x.values; i++)
+        rgs_widen(rows + i * stride, rgs_row(&x, i), width);
+    return x;
 }

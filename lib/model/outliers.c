@@ -7,14 +7,6 @@
 #include "model/restore.h"
 #include "selection/candidate.h"
 
-static bool has_findings(const rogsure_report *report)
-{
-    for (int64_t i = 0; rogsure_report_name(report, i); i++)
-        if (strcmp(rogsure_report_name(report, i), "outliers") == 0)
-            return true;
-    return false;
-}
-
 /* Copies, since later entries of the same names replace these. */
 static rogsure_status read_findings(const rgs_context *context, const rgs_order *order,
                                     rgs_arena *arena, rgs_outliers *outliers)
@@ -73,10 +65,11 @@ rogsure_status rgs_restore_outliers(rgs_context *context, const rgs_order *order
 {
     RGS_SCRATCH(scratch);
     rgs_outliers found = *before;
-    if (!found.flags && !has_findings(context->report))
-        return ROGSURE_OK;
-    if (!found.flags)
+    const char *form = rogsure_report_text(context->report, "robust_form");
+    if (!found.flags && form && strcmp(form, "two-step") == 0)
         RGS_TRY(read_findings(context, order, &scratch, &found));
+    if (!found.flags)
+        return ROGSURE_OK;
     RGS_TRY(rgs_report_number(context, "outlier_threshold", found.threshold));
     RGS_TRY(rgs_report_per_sample(context, "l1_norms", found.norms, 1, &found.order));
     return rgs_report_per_sample(context, "outliers", found.flags, 1, &found.order);

@@ -10,6 +10,8 @@
 rogsure_status rgs_share_edges(const rgs_prepared *prepared, const char *remedy,
                                const rgs_representation *result);
 
-rgs_representer rgs_mssc, rgs_mlrr, rgs_kmssc, rgs_kmlrr, rgs_ltmsc;
+/* MSSC, KMSSC, KMLRR or squared-loss MLRR, as the option `method` says. */
+rgs_representer rgs_squared_loss;
+rgs_representer rgs_mlrr, rgs_ltmsc;
 
 #endif

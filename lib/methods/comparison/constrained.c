@@ -23,7 +23,7 @@ enum { BY_ATOM, BY_SAMPLE, BY_VIEW, MODES };
 typedef struct solver {
     rgs_context *context;
     rgs_constrained_problem problem;
-    int64_t n, width, rank, slices, copies;
+    int64_t n, views, width, rank, slices, copies;
     int64_t size;    /* of A */
     int64_t *offset; /* of each view among the `width` columns */
     double mu, growth;
@@ -39,16 +39,20 @@ static int64_t edge(const solver *s, int64_t groups, int64_t g)
     return g == groups ? s->width : s->offset[g];
 }
 
-static rogsure_status reduce_views(solver *s, rgs_arena *arena)
+static rogsure_status reduce_views(solver *s, const rgs_products *products, rgs_arena *arena)
 {
-    const int64_t views = s->problem.views;
+    const int64_t views = s->views;
     RGS_SCRATCH(scratch);
     rgs_span *spans = RGS_ALLOC(&scratch, rgs_span, views);
     s->offset = RGS_ALLOC(arena, int64_t, views);
     RGS_TRY(scratch.status);
     RGS_TRY(arena->status);
     for (int64_t t = 0; t < views; t++) {
-        RGS_TRY(rgs_span_of_rows(s->context, &s->problem.x[t], &scratch, &spans[t]));
+        const rgs_view_products *view = &products->view[t];
+        const rgs_matrix x =
+            rgs_widen_rows(view->samples, s->n, view->width, products->stride, &scratch);
+        RGS_TRY(scratch.status);
+        RGS_TRY(rgs_span_of_rows(s->context, &x, &scratch, &spans[t]));
         s->offset[t] = s->width;
         s->width += spans[t].q.rows;
     }
@@ -79,7 +83,6 @@ static rogsure_status factor_slice(const solver *s, int64_t slice)
 static rogsure_status start(solver *s, rgs_arena *arena)
 {
     rgs_span span;
-    RGS_TRY(reduce_views(s, arena));
     RGS_TRY(rgs_span_of_rows(s->context, &s->x, arena, &span));
     s->q = span.q;
     const int64_t n = s->n, m = s->width, r = s->rank = span.q.rows;
@@ -149,7 +152,7 @@ static double shrink_error(const solver *s, int64_t first, int64_t m)
 
 static rogsure_status step_e(const solver *s, double *residual)
 {
-    const int64_t groups = s->problem.tensor ? 1 : s->problem.views;
+    const int64_t groups = s->problem.tensor ? 1 : s->views;
     memcpy(s->gap, s->x.values, (size_t)(s->n * s->width) * sizeof *s->gap);
     RGS_TRY(multiply(s, false));
     for (int64_t i = 0; i < s->n; i++)
@@ -210,18 +213,20 @@ static rogsure_status step(void *argument, double *residual)
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_solve_constrained(rgs_context *context, rgs_constrained_problem problem,
-                                     double *w)
+rogsure_status rgs_solve_constrained(rgs_context *context, const rgs_products *views,
+                                     rgs_constrained_problem problem, double *w)
 {
     const rgs_schedule schedule = rgs_read_schedule(context->config, USUAL);
     solver s = {.context = context,
                 .problem = problem,
-                .n = problem.x->rows,
-                .slices = problem.tensor ? problem.views : 1,
+                .n = views->samples,
+                .views = views->views,
+                .slices = problem.tensor ? views->views : 1,
                 .copies = problem.tensor ? MODES : 1,
                 .mu = schedule.mu,
                 .growth = rgs_option_number(context->config, RGS_OPT_DENSE_GROWTH)};
     RGS_SCRATCH(scratch);
+    RGS_TRY(reduce_views(&s, views, &scratch));
     RGS_TRY(start(&s, &scratch));
     RGS_TRY(rgs_iterate(context, schedule, step, &s));
     /* A copy agrees with A to the tolerance, and is exactly 0 if the errors take everything. */

@@ -2,8 +2,7 @@
 #ifndef RGS_METHODS_COMPARISON_DENSE_H
 #define RGS_METHODS_COMPARISON_DENSE_H
 
-#include "core/context.h"
-#include "core/matrix.h"
+#include "methods/method.h"
 
 /*     min  sparse |W|_1 + nuclear |W|_* + a (|X - W X - E|^2 / 2 + threshold |E|_1)
  *
@@ -26,13 +25,11 @@ rogsure_status rgs_solve_squared(rgs_context *context, rgs_squared_problem probl
 typedef struct rgs_constrained_problem {
     bool tensor;
     double nuclear, errors;
-    int64_t views;
-    const rgs_matrix *x;
 } rgs_constrained_problem;
 
 /* By an ADMM with a growing penalty. Fills `w` with n x n values, for each view if a tensor. */
-rogsure_status rgs_solve_constrained(rgs_context *context, rgs_constrained_problem problem,
-                                     double *w);
+rogsure_status rgs_solve_constrained(rgs_context *context, const rgs_products *views,
+                                     rgs_constrained_problem problem, double *w);
 
 typedef struct rgs_schedule {
     double mu, tolerance;

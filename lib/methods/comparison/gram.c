@@ -7,15 +7,6 @@
 /* Rows are in single precision, so a smaller mean distance is rounding: the samples are equal. */
 static const double LEAST_WIDTH = 1e-6;
 
-rgs_matrix rgs_widen_rows(const float *rows, int64_t samples, int64_t width, int64_t stride,
-                          rgs_arena *arena)
-{
-    const rgs_matrix x = rgs_matrix_alloc(arena, samples, width);
-    for (int64_t i = 0; i < samples && x.values; i++)
-        rgs_widen(rows + i * stride, rgs_row(&x, i), width);
-    return x;
-}
-
 /* Fills in the kernel's width if that is NaN. */
 static rogsure_status add_view(rgs_context *context, const rgs_prepared *prepared,
                                const rgs_view_products *view, rgs_kernel *kernel,

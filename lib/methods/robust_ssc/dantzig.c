@@ -10,7 +10,6 @@
 #include "core/report.h"
 #include "linalg/blas.h"
 #include "linalg/vector.h"
-#include "methods/comparison/gram.h"
 #include "methods/robust_ssc/programs.h"
 
 /* Each sample gets a G of its own if that takes no more products than this, a few seconds' worth.
