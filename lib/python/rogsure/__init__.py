@@ -17,6 +17,7 @@ from ._estimators import (
     GaussianMixture,
     KMeans,
     KNNSpectral,
+    Recovery,
     RobustSSC,
     RoGSuRe,
     RoSuRe,
@@ -24,7 +25,6 @@ from ._estimators import (
 )
 from ._events import EventFusion
 from ._m2cc import KCCA, KMCCA, KPCA, M2CC, wavelet_views
-from ._model import Recovery
 from ._report import FitWarning, Report
 from ._scenario import Scenario
 from ._steps import (

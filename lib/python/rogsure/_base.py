@@ -1,7 +1,7 @@
 """What all the scikit-learn estimators share."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,7 +10,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from ._data import Views, as_view, list_of_tables
+from ._config import Config, check_option_name
+from ._data import Data, Views, as_view, list_of_tables
 
 Constructor = TypeVar("Constructor", bound=Callable[..., None])
 
@@ -48,17 +49,30 @@ class ViewsEstimator(BaseEstimator):
     """Takes one view or a list of them, and holds new samples to the columns of the fit."""
 
     _fitted: str  # the attribute that a finished fit sets
+    _parameters: Mapping[str, str]  # the option behind each parameter
     _columns: list[list[object] | None]
 
-    def _store_options(self, names: Iterable[str], options: dict[str, Any]) -> None:
-        """Sets an attribute for each name: its value in `options`, or None."""
-        for name in options.keys() - names:
+    def _store(self, **parameters: Any) -> None:
+        """Sets an attribute for each parameter: the value given, or None."""
+        # A user's subclass may name fewer parameters, and pass the others on.
+        for name in parameters.keys() - self._parameters:
+            check_option_name(name)
             raise TypeError(f"{type(self).__name__} does not take {name!r}")
-        self.__dict__.update(dict.fromkeys(names) | options)
+        self.__dict__.update(dict.fromkeys(self._get_param_names()) | parameters)
+
+    def _options(self) -> dict[str, Any]:
+        values = ((option, self.__dict__.get(name)) for name, option in self._parameters.items())
+        return {option: value for option, value in values if value is not None}
+
+    def _inputs(self, X: Views, *, reset: bool = False) -> tuple[Data, Config]:
+        """What every call of the library takes."""
+        return Data(self._check(X, reset=reset)), Config(self._options())
 
     def _check(self, X: Views, *, reset: bool) -> Views:
         """Notes the columns of X in a fit, and compares them afterwards."""
-        if not reset:
+        if reset:
+            self.__dict__.pop(self._fitted, None)  # a fit that fails leaves the estimator unfitted
+        else:
             check_is_fitted(self, self._fitted)
         tables = list_of_tables(X)
         if tables is None:

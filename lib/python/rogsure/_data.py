@@ -1,6 +1,6 @@
 """NumPy and SciPy objects as the library's data, sparse matrices and labels, and back."""
 
-from ctypes import byref, c_void_p
+from ctypes import byref
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.utils import check_array
 
-from ._library import Handle, Labels, c, copy_array, sizes
+from ._library import Handle, Labels, c, copy_array, outputs
 
 # A table (array, DataFrame, sparse matrix, list of rows) is one view; a list of tables is several.
 Views: TypeAlias = Any
@@ -94,10 +94,9 @@ def from_scipy(matrix: SparseLike) -> Handle:
     return handle
 
 
-def to_scipy(matrix: c_void_p) -> Sparse:
-    rows, columns, entries = sizes(c.sparse_shape, matrix, count=3)
-    offsets, indices, values = c_void_p(), c_void_p(), c_void_p()
-    c.sparse_arrays(matrix, byref(offsets), byref(indices), byref(values))
+def to_scipy(matrix: Handle | int) -> Sparse:
+    rows, columns, entries = outputs(c.sparse_shape, matrix)
+    offsets, indices, values = outputs(c.sparse_arrays, matrix)
     # Much of scikit-learn takes 32-bit indices only, and SciPy widens them to match the offsets.
     offset_type: Any = np.int32 if entries <= MAX_COLUMNS else np.int64
     arrays = (

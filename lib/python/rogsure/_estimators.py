@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Callable
+from ctypes import byref
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -13,17 +15,40 @@ from sklearn.base import (
     TransformerMixin,
 )
 
-from ._base import Constructor, ViewsEstimator, number_classes, with_keywords
-from ._config import CLUSTERING_OPTIONS, Config, check_option_name
-from ._data import Data, Views
-from ._library import Floats, Labels
-from ._model import Model, Recovery
-from ._report import FitWarning
+from ._base import ViewsEstimator, number_classes, with_keywords
+from ._config import CLUSTERING_OPTIONS, Config
+from ._data import Data, Sparse, Views, to_scipy
+from ._library import Floats, Handle, Labels, c, outputs
+from ._report import FitWarning, Report, read_report
 from ._uos import UoS
 
 
-def _with_options(*excluded: str) -> Callable[[Constructor], Constructor]:
-    return with_keywords(name for name in CLUSTERING_OPTIONS if name not in excluded)
+def _all_options_but(*fixed: str) -> dict[str, str]:
+    return {name: name for name in (*CLUSTERING_OPTIONS, "verbose") if name not in fixed}
+
+
+def _fit(data: Data, config: Config) -> tuple[Handle, Labels]:
+    model, labels = Handle("model"), np.empty(data.samples, np.int32)
+    config.run(c.fit, data, config, byref(model))
+    c.model_labels(model, labels.ctypes, data.samples)
+    return model, labels
+
+
+def _graph(function: Callable[..., None], *arguments: object) -> "Sparse | None":
+    try:
+        matrix = outputs(function, *arguments)
+    except ValueError:  # the method builds none
+        return None
+    return to_scipy(matrix)
+
+
+@dataclass(frozen=True)
+class Recovery:
+    """X = clean + errors, in the units of X. Each is an array, or a list if X was one."""
+
+    clean: Any
+    errors: Any
+    report: Report
 
 
 class _Estimator(ViewsEstimator):
@@ -31,23 +56,11 @@ class _Estimator(ViewsEstimator):
 
     uos_: UoS
     _fitted = "uos_"
-    _fixed: tuple[str, ...] = ()  # options that are not the user's to set
-
-    def _store(self, **parameters: Any) -> None:
-        names = self._get_param_names()
-        # A user's subclass may name fewer parameters, and pass the others on.
-        for name in parameters.keys() - ({*CLUSTERING_OPTIONS, "verbose"} - {*self._fixed}):
-            check_option_name(name)
-            raise TypeError(f"{type(self).__name__} does not take {name!r}")
-        self.__dict__.update(dict.fromkeys(names) | parameters)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
-
-    def _options(self) -> dict[str, Any]:
-        return {name: self.__dict__.get(name) for name in (*CLUSTERING_OPTIONS, "verbose")}
 
     def _keep(self, uos: UoS) -> None:
         self.uos_ = uos
@@ -93,7 +106,9 @@ class Clustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
     uos_ : UoS
     """
 
-    @_with_options()
+    _parameters = _all_options_but()
+
+    @with_keywords(_parameters)
     def __init__(
         self, n_clusters: int | None = None, *, verbose: bool = False, **options: Any
     ) -> None:
@@ -102,15 +117,17 @@ class Clustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
     def fit(self, X: Views, y: object = None) -> Self:
         """Clusters X; y is ignored."""
         self._fit_options = self._options()
-        self.__dict__.pop("uos_", None)  # a fit that fails leaves the estimator unfitted
-        model = Model(Data(self._check(X, reset=True)), Config(self._fit_options))
-        self._model: Model | None = model
-        self.labels_ = model.labels()
-        self.n_clusters_ = self._n_features_out = model.clusters
-        self.coefficients_ = model.coefficients()
-        self.affinity_matrix_ = model.affinity()
-        self._keep(model.uos())
-        self.report_ = model.report()
+        data = Data(self._check(X, reset=True))
+        model, self.labels_ = _fit(data, Config(self._fit_options))
+        self._model: Handle | None = model
+        _, views, self.n_clusters_ = outputs(c.model_shape, model)
+        self._n_features_out = self.n_clusters_
+        matrices = [_graph(c.model_coefficients, model, view) for view in range(views)]
+        self.coefficients_ = [matrix for matrix in matrices if matrix is not None] or None
+        self.affinity_matrix_ = _graph(c.model_affinity, model)
+        c.model_uos(model, byref(uos := Handle("uos")))
+        self._keep(UoS(uos))
+        self.report_ = read_report(outputs(c.model_report, model), stacklevel=2)
         return self
 
     def predict(self, X: Views) -> Labels:
@@ -124,12 +141,18 @@ class Clustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
     def recover(self, X: Views) -> Recovery:
         """Splits the fitted X into its clean part L and its gross errors E."""
         data, config = Data(self._check(X, reset=False)), Config(self._fit_options)
-        model = self._model
+        model, recovery = self._model, Handle("recovery")
         if model is None:  # unpickled
-            model = Model(data, config)
-            if not np.array_equal(model.labels(), self.labels_):
+            model, labels = _fit(data, config)
+            if not np.array_equal(labels, self.labels_):
                 raise ValueError("X does not give the pickled labels: fit it again to recover it")
-        return model.recover(data, config)
+        config.run(c.recover, model, data, config, byref(recovery))
+        clean, errors = ([np.empty((data.samples, m)) for m in data.features] for _ in range(2))
+        for view in range(len(clean)):
+            c.recovery_clean(recovery, view, clean[view].ctypes, clean[view].size)
+            c.recovery_errors(recovery, view, errors[view].ctypes, errors[view].size)
+        report = read_report(outputs(c.recovery_report, recovery), stacklevel=2)
+        return Recovery(data.per_view(clean), data.per_view(errors), report)
 
     def __getstate__(self) -> dict[str, Any]:
         state: dict[str, Any] = super().__getstate__()
@@ -140,9 +163,9 @@ class _Method(Clustering):
     """Clustering with the option `method` fixed. A subclass only has to name it."""
 
     _method: str
-    _fixed = ("method",)
+    _parameters = _all_options_but("method")
 
-    @_with_options(*_fixed)
+    @with_keywords(_parameters)
     def __init__(
         self, n_clusters: int | None = None, *, verbose: bool = False, **options: Any
     ) -> None:
@@ -155,7 +178,7 @@ class _Method(Clustering):
 class _Baseline(_Method):
     """A method that cannot estimate the number of clusters. The default is scikit-learn's."""
 
-    @_with_options(*_Method._fixed)
+    @with_keywords(_Method._parameters)
     def __init__(self, n_clusters: int = 8, *, verbose: bool = False, **options: Any) -> None:
         super().__init__(n_clusters, verbose=verbose, **options)
 
@@ -245,19 +268,19 @@ class HCA(_Baseline):
 class SubspaceClassifier(ClassifierMixin, _Estimator):
     """A union of subspaces fitted to known classes. Input and options are those of Clustering."""
 
-    _fixed = ("method", "n_clusters", "min_confidence")
+    _parameters = _all_options_but("method", "n_clusters", "min_confidence")
 
-    @_with_options(*_fixed)
+    @with_keywords(_parameters)
     def __init__(self, *, verbose: bool = False, **options: Any) -> None:
         self._store(verbose=verbose, **options)
 
     def fit(self, X: Views, y: ArrayLike) -> Self:
-        self.__dict__.pop("uos_", None)
+        views = self._check(X, reset=True)
         self.classes_, numbers = number_classes(y)
         if len(self.classes_) == 1:
             raise ValueError("y has only one class")
         self._commonest = np.bincount(numbers).argmax()
-        self._keep(UoS.from_labels(self._check(X, reset=True), numbers, **self._options()))
+        self._keep(UoS.from_labels(views, numbers, **self._options()))
         return self
 
     def predict(self, X: Views) -> NDArray[Any]:

@@ -1,7 +1,7 @@
 """Event-driven fusion as an estimator."""
 
 from collections.abc import Mapping
-from ctypes import byref, c_double, c_void_p
+from ctypes import byref
 from typing import Any, Self
 
 import numpy as np
@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
 from ._base import ViewsEstimator, with_keywords
-from ._config import Config, parameters_of
-from ._data import Data, Views, list_of_tables
-from ._library import Floats, Handle, c, sizes
+from ._config import parameters_of
+from ._data import Views, list_of_tables
+from ._library import Floats, Handle, c, outputs
 from ._report import read_report
 from ._saved import FilePath, Saved
 from ._scenario import Scenario, Table
@@ -26,12 +26,9 @@ class _Classifiers(Saved):
 
     def __init__(self, handle: Handle) -> None:
         super().__init__(handle)
-        scenario, rho = c_void_p(), c_double()
-        c.events_scenario(handle, byref(scenario))
-        c.events_rho(handle, byref(rho))
-        self.scenario, self.rho = Scenario(c.scenario_text(scenario)), rho.value
+        self.scenario = Scenario(c.scenario_text(outputs(c.events_scenario, handle)))
         sensors = range(len(self.scenario.sensors))
-        self.view_features = [sizes(c.events_columns, handle, t, count=1)[0] for t in sensors]
+        self.view_features = [outputs(c.events_columns, handle, t) for t in sensors]
 
 
 def _in_order(X: Views, sensors: list[str]) -> Views:
@@ -71,23 +68,21 @@ class EventFusion(ViewsEstimator):
     """
 
     _fitted = "_model"
+    _parameters = PARAMETERS
 
     @with_keywords(PARAMETERS)
     def __init__(self, scenario: str | Scenario, *, verbose: bool = False, **options: Any) -> None:
-        self._store_options(PARAMETERS, options)
-        self.scenario, self.verbose = scenario, verbose
+        self._store(verbose=verbose, **options)
+        self.scenario = scenario
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.target_tags.required = True
         return tags
 
-    def _config(self) -> Config:
-        values = ((option, getattr(self, name)) for name, option in PARAMETERS.items())
-        return Config({option: value for option, value in values if value is not None})
-
     def _keep(self, model: _Classifiers) -> None:
-        self._model, self.scenario_, self.rho_ = model, model.scenario, model.rho
+        self._model, self.scenario_ = model, model.scenario
+        self.rho_ = outputs(c.events_rho, model._handle)
         self.classes_ = np.array(model.scenario.objects)
         self.n_features_in_ = sum(model.view_features)
 
@@ -98,7 +93,7 @@ class EventFusion(ViewsEstimator):
         X = _in_order(X, scenario.sensors)
         if _has_dead_sensor(X):
             raise ValueError(f"fit needs a view for each of the sensors {scenario.sensors}")
-        data, config, values = Data(self._check(X, reset=True)), self._config(), scenario._values(y)
+        (data, config), values = self._inputs(X, reset=True), scenario._values(y)
         if len(values) != data.samples:
             raise ValueError(f"X has {data.samples} samples, but y has {len(values)}")
         handle, report = Handle("events"), Handle("report")
@@ -108,7 +103,8 @@ class EventFusion(ViewsEstimator):
         self.report_ = read_report(report, stacklevel=2)
         return self
 
-    def _data(self, X: Views) -> Data:
+    def _predict(self, X: Views, wanted: str) -> NDArray[Any]:
+        """One of the three results of rogsure_events_predict."""
         check_is_fitted(self, self._fitted)
         X, widths = _in_order(X, self.scenario_.sensors), self._model.view_features
         if _has_dead_sensor(X):
@@ -120,38 +116,30 @@ class EventFusion(ViewsEstimator):
                 np.broadcast_to(np.nan, (samples, width)) if view is None else view
                 for view, width in zip(X, widths, strict=True)
             ]
-        return Data(self._check(X, reset=False))
-
-    def _predict(
-        self,
-        data: Data,
-        pieces: Floats | None = None,
-        objects: Floats | None = None,
-        decisions: NDArray[np.int32] | None = None,
-    ) -> None:
-        config, outputs = self._config(), list[object]()
-        for array in (pieces, objects):
-            outputs += (None, 0) if array is None else (array.ctypes, array.size)
-        outputs += None if decisions is None else decisions.ctypes, data.samples
-        config.run(c.events_predict, self._model._handle, data, config, *outputs)
+        data, config = self._inputs(X)
+        results: dict[str, NDArray[Any]] = {
+            "pieces": np.empty((data.samples, len(self.scenario_.pieces))),
+            "objects": np.empty((data.samples, len(self.classes_))),
+            "decisions": np.empty(data.samples, np.int32),
+        }
+        places = list[object]()
+        for name, array in results.items():
+            places += array.ctypes if name == wanted else None, array.size
+        config.run(c.events_predict, self._model._handle, data, config, *places)
+        return results[wanted]
 
     def predict(self, X: Views) -> NDArray[np.str_]:
         """The name of each sample's likeliest object, or "none"; "" if no sensor works."""
-        data = self._data(X)
-        self._predict(data, decisions=(decisions := np.empty(data.samples, np.int32)))
+        decisions = self._predict(X, "decisions")
         return self.scenario_._spell(decisions)
 
     def predict_proba(self, X: Views) -> Floats:
         """Samples x `classes_`. A row sums to more than 1 if objects can hold together."""
-        data = self._data(X)
-        self._predict(data, objects=(objects := np.empty((data.samples, len(self.classes_)))))
-        return objects
+        return self._predict(X, "objects")
 
     def predict_events(self, X: Views) -> Floats:
         """Samples x `scenario_.pieces`: the probabilities of the events, before fusion."""
-        data = self._data(X)
-        self._predict(data, pieces=(pieces := np.empty((data.samples, len(self.scenario_.pieces)))))
-        return pieces
+        return self._predict(X, "pieces")
 
     def fuse(self, probabilities: Table) -> Floats:
         """Scenario.fuse with the fitted `rho_`, for event probabilities of your own."""

@@ -15,15 +15,9 @@ Floats = NDArray[np.float64]
 Labels = NDArray[np.int32]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
-# Each function's arguments: p is a pointer, s a string, n an int64_t, d a double and
-# e an enumerator.
-ARGUMENT_TYPES: dict[str, Any] = {
-    "p": c_void_p,
-    "s": c_char_p,
-    "n": c_int64,
-    "d": c_double,
-    "e": c_int32,
-}
+# Each function's arguments: s is a string, n an int64_t, d a double and e an enumerator.
+# A capital points to one of those, and p is any other pointer.
+TYPES: dict[str, Any] = {"p": c_void_p, "s": c_char_p, "n": c_int64, "d": c_double, "e": c_int32}
 
 # Every other status blames the input, and becomes a ValueError.
 EXCEPTIONS = {5: MemoryError, 6: OSError, 8: ArithmeticError, 9: InterruptedError}
@@ -32,14 +26,9 @@ library = ctypes.CDLL(str(Path(__file__).with_name("librogsure-python.so")))
 c = SimpleNamespace()
 
 
-def _raise_status(status: int, *_: object) -> None:
+def _raise_status(status: int, function: Any, _: object) -> None:
     if status:
-        raise EXCEPTIONS.get(status, ValueError)(c.last_error())
-
-
-def _raise_signal_status(status: int, *_: object) -> None:
-    if status:
-        raise EXCEPTIONS.get(status, ValueError)(c.signal_last_error())
+        raise EXCEPTIONS.get(status, ValueError)(getattr(c, function.last_error)())
 
 
 def _decode(text: bytes | None, *_: object) -> str | None:
@@ -48,18 +37,14 @@ def _decode(text: bytes | None, *_: object) -> str | None:
 
 def _declare_functions() -> None:
     """The build took their signatures from the headers: see signatures.py."""
-    checks: dict[str, Any] = {
-        "status": _raise_status,
-        "signal_status": _raise_signal_status,
-        "text": _decode,
-    }
     signatures = ctypes.string_at(c_void_p.in_dll(library, "rogsure_python_signatures"))
     for line in signatures.decode().split():
-        result, name, arguments = line.split(",")
-        function = library[f"rogsure_{name}"]
-        function.argtypes = [ARGUMENT_TYPES[letter] for letter in arguments]
-        function.restype = c_char_p if result == "text" else c_int32
-        function.errcheck = checks[result]
+        name, letters, last_error = line.split(",")
+        function: Any = library[f"rogsure_{name}"]
+        function.letters, function.last_error = letters, last_error
+        function.argtypes = [TYPES.get(letter, c_void_p) for letter in letters]
+        function.restype = c_int32 if last_error else c_char_p
+        function.errcheck = _raise_status if last_error else _decode
         setattr(c, name, function)
 
 
@@ -78,18 +63,12 @@ class Handle(c_void_p):
         self._free(self)
 
 
-def sizes(function: Callable[..., None], *arguments: object, count: int) -> list[int]:
-    """The `count` int64_t outputs that end a function's arguments."""
-    outputs = [c_int64() for _ in range(count)]
-    function(*arguments, *map(byref, outputs))
-    return [output.value for output in outputs]
-
-
-def borrow(function: Callable[..., None], *arguments: object) -> c_void_p:
-    """The borrowed pointer that ends a function's arguments."""
-    pointer = c_void_p()
-    function(*arguments, byref(pointer))
-    return pointer
+def outputs(function: Any, *arguments: object) -> Any:
+    """Calls a function without its last arguments, and returns the numbers or addresses that it
+    stores there: one as it is, and several as a list."""
+    places = [TYPES[letter.lower()]() for letter in function.letters[len(arguments) :]]
+    function(*arguments, *map(byref, places))
+    return [place.value for place in places] if len(places) > 1 else places[0].value
 
 
 def all_texts(text_at: Callable[[int], str]) -> list[str]:
@@ -97,7 +76,7 @@ def all_texts(text_at: Callable[[int], str]) -> list[str]:
     return list(itertools.takewhile(bool, map(text_at, itertools.count())))
 
 
-def copy_array(pointer: c_void_p, dtype: type[Scalar], *shape: int) -> NDArray[Scalar]:
+def copy_array(address: int, dtype: type[Scalar], *shape: int) -> NDArray[Scalar]:
     array = np.empty(shape, dtype)
-    ctypes.memmove(array.ctypes.data, pointer, array.nbytes)
+    ctypes.memmove(array.ctypes.data, address, array.nbytes)
     return array

@@ -1,7 +1,7 @@
 """Multi-kernel multi-view canonical correlations, its special cases, and wavelet views."""
 
 import operator
-from ctypes import byref, c_void_p
+from ctypes import byref
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from ._base import ViewsEstimator, number_classes, with_keywords
 from ._config import Config, parameters_of
 from ._data import Data, Views, as_labels
-from ._library import Floats, Handle, c, copy_array, sizes
+from ._library import Floats, Handle, c, copy_array, outputs
 from ._report import read_report
 from ._saved import FilePath, Saved, read_classes, write_with_classes
 
@@ -31,8 +31,8 @@ class _Projections(Saved):
 
     def __init__(self, handle: Handle) -> None:
         super().__init__(handle)
-        views, self.count, self.components, self.labelled = sizes(c.m2cc_shape, handle, count=4)
-        self.view_features = [sizes(c.m2cc_features, handle, t, count=1)[0] for t in range(views)]
+        views, self.count, self.components, self.labelled = outputs(c.m2cc_shape, handle)
+        self.view_features = [outputs(c.m2cc_features, handle, t) for t in range(views)]
 
 
 class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, ViewsEstimator):
@@ -66,6 +66,7 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, V
 
     _method = "m2cc"
     _fitted = "_model"
+    _parameters = PARAMETERS
 
     @with_keywords(PARAMETERS)
     def __init__(
@@ -77,9 +78,8 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, V
         verbose: bool = False,
         **options: Any,
     ) -> None:
-        self._store_options(PARAMETERS, options)
-        self.n_components, self.fusion, self.distance = n_components, fusion, distance
-        self.verbose = verbose
+        self._store(n_components=n_components, verbose=verbose, **options)
+        self.fusion, self.distance = fusion, distance
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -87,9 +87,8 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, V
         tags.target_tags.required = False
         return tags
 
-    def _config(self) -> Config:
-        options = {option: getattr(self, name) for name, option in PARAMETERS.items()}
-        return Config(options | {"m2cc_method": self._method})
+    def _options(self) -> dict[str, Any]:
+        return super()._options() | {"m2cc_method": self._method}
 
     def _choice(self, name: str) -> int:
         value, choices = getattr(self, name), CHOICES[name]
@@ -100,8 +99,7 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, V
     def _keep(self, model: _Projections) -> None:
         self._model = model
         self.n_components_, self.n_features_in_ = model.components, sum(model.view_features)
-        values, correlations = c_void_p(), c_void_p()
-        c.m2cc_arrays(model._handle, byref(values), byref(correlations))
+        values, correlations = outputs(c.m2cc_arrays, model._handle)
         self.eigenvalues_ = copy_array(values, np.float64, model.components)
         shape = model.components, model.count, model.count
         self.correlations_ = copy_array(correlations, np.float64, *shape)
@@ -112,13 +110,13 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, V
 
     def fit(self, X: Views, y: ArrayLike | None = None) -> Self:
         """Learns the features from X alone. y, numbers or texts, is needed only for `predict`."""
-        for name in ("_model", "classes_"):  # a fit that fails leaves the estimator unfitted
-            self.__dict__.pop(name, None)
+        self.__dict__.pop("classes_", None)
+        data, config = self._inputs(X, reset=True)
         for name in CHOICES:
             self._choice(name)
-        data, config, labels = Data(self._check(X, reset=True)), self._config(), None
         if data.samples == 1:
             raise ValueError("X has one sample, and centred kernels need two or more")
+        labels = None
         if y is not None:
             self.classes_, numbers = number_classes(y)
             labels = as_labels(numbers, data.samples).ctypes
@@ -130,7 +128,7 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, V
 
     def transform(self, X: Views) -> Floats:
         """The fused features of any samples, a row for each."""
-        data, config = Data(self._check(X, reset=False)), self._config()
+        data, config = self._inputs(X)
         features = np.empty((data.samples, self._n_features_out))
         arguments = self._choice("fusion"), features.ctypes, features.size
         config.run(c.m2cc_transform, self._model._handle, data, config, *arguments)
@@ -139,7 +137,7 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, V
     def transform_view(self, X: Views, view: int) -> Floats:
         """The features, samples x components, of a table that is the fit's view number `view`."""
         check_is_fitted(self, self._fitted)
-        data, config = Data(X), self._config()
+        data, config = Data(X), Config(self._options())
         features = np.empty((data.samples, self.n_components_))
         arguments = operator.index(view), features.ctypes, features.size
         config.run(c.m2cc_transform_view, self._model._handle, data, config, *arguments)
@@ -147,7 +145,7 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, V
 
     def predict(self, X: Views) -> NDArray[Any]:
         """The class of each sample's nearest training sample."""
-        data, config = Data(self._check(X, reset=False)), self._config()
+        data, config = self._inputs(X)
         if not self._model.labelled:
             raise ValueError("predict needs classes: give y to fit")
         numbers = np.empty(data.samples, np.int32)

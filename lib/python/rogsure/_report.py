@@ -1,12 +1,11 @@
 """What a call chose and found."""
 
 import warnings
-from ctypes import byref, c_void_p
 from typing import Any
 
 import numpy as np
 
-from ._library import all_texts, c, copy_array, sizes
+from ._library import Handle, all_texts, c, copy_array, outputs
 
 
 class FitWarning(UserWarning):
@@ -19,19 +18,18 @@ class Report(dict[str, Any]):
     warnings: list[str]
 
 
-def _entry(report: c_void_p, name: bytes) -> Any:
+def _entry(report: Handle | int, name: bytes) -> Any:
     text = c.report_text(report, name)
     if text is not None:
         return text
-    values = c_void_p()
-    rows, columns = sizes(c.report_matrix, report, name, byref(values), count=2)
+    values, rows, columns = outputs(c.report_matrix, report, name)
     matrix = copy_array(values, np.float64, rows, columns)
     if matrix.size == 1:
         return matrix.item()
     return matrix[0] if rows == 1 else matrix
 
 
-def read_report(handle: c_void_p, stacklevel: int) -> Report:
+def read_report(handle: Handle | int, stacklevel: int) -> Report:
     """Copies a report, and issues its warnings with the caller's `stacklevel`."""
     names = all_texts(lambda index: c.report_name(handle, index))
     report = Report({name: _entry(handle, name.encode()) for name in names})

@@ -4,12 +4,12 @@ import ctypes
 import os
 import re
 from collections.abc import Callable, Iterable
-from ctypes import byref, c_void_p
+from ctypes import byref
 from typing import Self, TypeAlias
 
 import numpy as np
 
-from ._library import Handle, c, sizes
+from ._library import Handle, c, outputs
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -49,9 +49,9 @@ class Saved:
     def to_bytes(self) -> bytes:
         """The content of the file that `save` writes."""
         save = getattr(c, f"{self._kind}_save_memory")
-        (size,) = sizes(save, self._handle, None, 0, count=1)
+        size = outputs(save, self._handle, None, 0)
         buffer = ctypes.create_string_buffer(size)
-        sizes(save, self._handle, buffer, size, count=1)
+        outputs(save, self._handle, buffer, size)
         return buffer.raw
 
     def __reduce__(self) -> tuple[Callable[[bytes], Self], tuple[bytes]]:
@@ -69,8 +69,7 @@ def write_with_classes(content: bytes, classes: Iterable[object], path: FilePath
 
 def read_classes(content: bytes) -> list[int] | list[str]:
     """The classes that a saved model names: integers if all spell one, and otherwise texts."""
-    start = c_void_p()
-    (size,) = sizes(c.saved_describe, content, len(content), None, byref(start), count=1)
+    start, size = outputs(c.saved_describe, content, len(content), None)
     names = ctypes.string_at(start, size).decode(errors="surrogateescape").split("\0")[:-1]
     if all(re.fullmatch(r"0|-?[1-9][0-9]{0,14}", name) for name in names):
         return [int(name) for name in names]

@@ -1,14 +1,14 @@
 """Objects defined by events, and the fusion of the events' probabilities."""
 
 from collections.abc import Callable, Mapping
-from ctypes import byref, c_int32, c_int64
+from ctypes import byref
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._config import Config
-from ._library import Floats, Handle, Labels, all_texts, c
+from ._library import Floats, Handle, Labels, all_texts, c, outputs
 
 # Columns by name (a DataFrame, a dict or a structured array), or an array with all in order.
 Table: TypeAlias = Any
@@ -103,10 +103,8 @@ class Scenario:
         self.objects, pieces = self._names(OBJECT), self._names(PIECE)
         self._features = []
         for index, name in enumerate(self.features):
-            first, count, has_classes = c_int64(), c_int64(), c_int32()
-            c.scenario_feature(self._handle, index, None, *map(byref, (first, count, has_classes)))
-            own = pieces[first.value : first.value + count.value]
-            self._features.append(_Feature(name, own, bool(has_classes)))
+            _, first, count, has_classes = outputs(c.scenario_feature, self._handle, index)
+            self._features.append(_Feature(name, pieces[first : first + count], bool(has_classes)))
         self.pieces = [f"{f.name}:{piece}" for f in self._features for piece in f.pieces]
 
     def __repr__(self) -> str:
@@ -151,6 +149,6 @@ class Scenario:
             rows = _side_by_side([p for f in self._features for p in _probabilities(f, columns)])
         objects = np.empty((len(rows), len(self.objects)))
         given = rows.ctypes, rows.size, float(rho), config
-        outputs = objects.ctypes, objects.size, None, len(rows)
-        config.run(c.scenario_fuse, self._handle, *given, *outputs)
+        results = objects.ctypes, objects.size, None, len(rows)
+        config.run(c.scenario_fuse, self._handle, *given, *results)
         return objects

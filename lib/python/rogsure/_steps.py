@@ -9,7 +9,7 @@ import numpy as np
 
 from ._config import Config
 from ._data import Data, Sparse, SparseLike, Views, from_scipy, to_scipy
-from ._library import Floats, Handle, Labels, c, copy_array, sizes
+from ._library import Floats, Handle, Labels, c, copy_array, outputs
 from ._report import Report, read_report
 
 
@@ -44,7 +44,7 @@ def spectral_cluster(
 ) -> tuple[Labels, Report]:
     """Cuts a square matrix of weights, sparse or dense. None estimates the number of clusters."""
     matrix = from_scipy(graph)
-    samples = sizes(c.sparse_shape, matrix, count=3)[0]
+    samples = outputs(c.sparse_shape, matrix)[0]
     return _cluster(c.spectral_cluster, matrix, samples, n_clusters=n_clusters, **options)
 
 
@@ -82,9 +82,8 @@ class PrincipalComponents:
 
     def __init__(self, handle: Handle) -> None:
         self._handle = handle
-        components, features = sizes(c.pca_shape, handle, count=2)
-        mean, axes, variances = c_void_p(), c_void_p(), c_void_p()
-        c.pca_arrays(handle, byref(mean), byref(axes), byref(variances))
+        components, features = outputs(c.pca_shape, handle)
+        mean, axes, variances = outputs(c.pca_arrays, handle)
         self.mean = copy_array(mean, np.float64, features)
         self.axes = copy_array(axes, np.float64, components, features)
         self.variances = copy_array(variances, np.float64, components)

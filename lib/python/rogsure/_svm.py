@@ -8,10 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin
 
 from ._base import ViewsEstimator, number_classes
-from ._config import Config
-from ._data import Data, Views, as_labels
+from ._data import Views, as_labels
 from ._library import Floats, Handle, c
 from ._report import read_report
+
+PARAMETERS = {name: f"svm_{name.lower()}" for name in ("C", "scaling", "gain", "tolerance")}
+PARAMETERS |= {name: name for name in ("random_state", "n_jobs")}
 
 
 class CrammerSingerSVM(ClassifierMixin, ViewsEstimator):
@@ -35,6 +37,7 @@ class CrammerSingerSVM(ClassifierMixin, ViewsEstimator):
     """
 
     _fitted = "coef_"
+    _parameters = PARAMETERS
 
     def __init__(
         self,
@@ -54,18 +57,13 @@ class CrammerSingerSVM(ClassifierMixin, ViewsEstimator):
         tags.input_tags.sparse = True
         return tags
 
-    def _config(self) -> Config:
-        names = "C", "scaling", "gain", "tolerance"
-        options = {f"svm_{name.lower()}": getattr(self, name) for name in names}
-        return Config(options | {"random_state": self.random_state, "n_jobs": self.n_jobs})
-
     def fit(self, X: Views, y: ArrayLike) -> Self:
         """Learns the classes y, which are numbers or texts."""
-        self.__dict__.pop("coef_", None)  # a fit that fails leaves the estimator unfitted
-        data, config, report = Data(self._check(X, reset=True)), self._config(), Handle("report")
+        data, config = self._inputs(X, reset=True)
         self.classes_, numbers = number_classes(y)
         weights = np.empty((len(self.classes_), sum(data.features) + 1))
         labels = as_labels(numbers, data.samples).ctypes, data.samples, len(weights)
+        report = Handle("report")
         config.run(c.svm_fit, data, *labels, config, weights.ctypes, weights.size, byref(report))
         self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
         self.report_ = read_report(report, stacklevel=2)
@@ -73,7 +71,7 @@ class CrammerSingerSVM(ClassifierMixin, ViewsEstimator):
 
     def predict_proba(self, X: Views) -> Floats:
         """The probability of each class, in a row for each sample."""
-        data, config = Data(self._check(X, reset=False)), self._config()
+        data, config = self._inputs(X)
         weights = np.ascontiguousarray(np.column_stack([self.coef_, self.intercept_]), np.float64)
         found = np.empty((data.samples, len(weights)))
         model = weights.ctypes, weights.size, len(weights)

@@ -1,6 +1,6 @@
 """The fitted union of subspaces."""
 
-from ctypes import byref, c_void_p
+from ctypes import byref
 from typing import Any, Self
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._config import Config
 from ._data import Data, Views, as_labels
-from ._library import Floats, Handle, Labels, c, copy_array, sizes
+from ._library import Floats, Handle, Labels, c, copy_array, outputs
 from ._saved import Saved
 from ._stream import Settings, Stream, few_samples
 
@@ -23,8 +23,8 @@ class UoS(Saved):
 
     def __init__(self, handle: Handle) -> None:
         super().__init__(handle)
-        views, self.n_clusters = sizes(c.uos_shape, handle, count=2)
-        self.view_features = [sizes(c.uos_features, handle, t, count=1)[0] for t in range(views)]
+        views, self.n_clusters = outputs(c.uos_shape, handle)
+        self.view_features = [outputs(c.uos_features, handle, t) for t in range(views)]
         self._idle: list[Stream] = []
 
     @classmethod
@@ -40,8 +40,7 @@ class UoS(Saved):
 
     def basis(self, cluster: int, view: int = 0) -> NDArray[np.float32]:
         """Orthonormal rows that span a cluster's subspace, in prepared coordinates."""
-        rows = c_void_p()
-        shape = sizes(c.uos_basis, self._handle, cluster, view, byref(rows), count=2)
+        rows, *shape = outputs(c.uos_basis, self._handle, cluster, view)
         return copy_array(rows, np.float32, *shape)
 
     def predict(self, X: Views, **options: Any) -> Labels:
@@ -102,6 +101,6 @@ class UoS(Saved):
         config, predictor = Config(options), Handle("predictor")
         c.predictor_create(self._handle, config, byref(predictor))
         labels = np.empty(data.samples, np.int32)
-        outputs = labels.ctypes, scores, confidence
-        config.run(c.predict_with_confidence, predictor, data, *outputs, data.samples)
+        results = labels.ctypes, scores, confidence
+        config.run(c.predict_with_confidence, predictor, data, *results, data.samples)
         return labels

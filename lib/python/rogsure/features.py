@@ -5,6 +5,7 @@ views = [features.audio(sounds), features.magnetic(logs)]
 """
 
 import ctypes
+import itertools
 import os
 import re
 import threading
@@ -21,7 +22,7 @@ from numpy.typing import ArrayLike
 
 from . import _recordings
 from ._config import NAME_FIELD, as_text
-from ._library import Floats, Handle, all_texts, c, sizes
+from ._library import Floats, Handle, all_texts, c, outputs
 from ._report import FitWarning
 
 __all__ = ["OPTIONS", "audio", "magnetic", "pair"]
@@ -67,15 +68,11 @@ def _make_view(
         except ValueError as error:
             raise ValueError(f"{name(index)}: {error}") from None
 
-    def fill(index: int) -> None:
-        view[index] = row(index)
-
     first = row(0)
-    view = np.empty((len(items), len(first)))
-    view[0] = first
     threads = min(effective_n_jobs(n_jobs or -1), len(items) - 1)
     with ThreadPoolExecutor(max(threads, 1)) as pool:  # it starts threads only when used
-        list((pool.map if threads > 1 else map)(fill, range(1, len(items))))
+        others = (pool.map if threads > 1 else map)(row, range(1, len(items)))
+        view = np.fromiter(itertools.chain([first], others), (float, first.shape), len(items))
     doubts = {
         "no event was singled out, so the whole recording is used": [
             i for i, event in enumerate(events) if detects and not event.found
@@ -117,7 +114,7 @@ def audio(
             extractor = Handle("audio")
             c.audio_create(rates[0], config, byref(extractor))
             own.extractor = extractor
-        *_, features = sizes(c.audio_shape, own.extractor, count=3)
+        *_, features = outputs(c.audio_shape, own.extractor)
         row = np.empty(features)
         c.audio_features(
             own.extractor, samples.ctypes, *samples.shape, rate, row.ctypes, row.size, byref(event)
@@ -136,8 +133,8 @@ def mfcc(samples: ArrayLike, sample_rate: int, **options: Any) -> Floats:
     sound, rate = _recordings.sound_of_array(samples), _whole(sample_rate)
     extractor = Handle("audio")
     c.audio_create(rate, _configure(options), byref(extractor))
-    (frames,) = sizes(c.audio_frame_count, extractor, len(sound), rate, count=1)
-    _, coefficients, _ = sizes(c.audio_shape, extractor, count=3)
+    frames = outputs(c.audio_frame_count, extractor, len(sound), rate)
+    _, coefficients, _ = outputs(c.audio_shape, extractor)
     result = np.empty((frames, coefficients))
     c.audio_mfcc(extractor, sound.ctypes, *sound.shape, rate, result.ctypes, result.size)
     return result
@@ -175,8 +172,7 @@ def magnetic(
             a and b and a.lower() != b.lower() for a, b in zip(axes, first_axes, strict=True)
         ):
             raise ValueError(f"it has the axes {axes}, but the first recording has {first_axes}")
-        (points,) = sizes(c.series_points, config, count=1)
-        row = np.empty(len(axes) * points)
+        row = np.empty(len(axes) * outputs(c.series_points, config))
         c.series_features(
             samples.ctypes, *samples.shape, None, config, row.ctypes, row.size, byref(event)
         )

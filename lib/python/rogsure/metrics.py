@@ -3,15 +3,13 @@
 A label of -1 means "no cluster": it is matched to no class, and otherwise counts as a cluster.
 """
 
-from collections.abc import Callable
-from ctypes import byref, c_double
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._data import as_labels
-from ._library import c
+from ._library import c, outputs
 
 __all__ = ["accuracy", "ari", "confusion", "matching", "nmi"]
 
@@ -22,25 +20,19 @@ def _arguments(truth: ArrayLike, labels: ArrayLike) -> tuple[object, object, int
     return as_labels(numbers, samples).ctypes, as_labels(labels, samples).ctypes, samples
 
 
-def _score(function: Callable[..., None], truth: ArrayLike, labels: ArrayLike) -> float:
-    score = c_double()
-    function(*_arguments(truth, labels), byref(score))
-    return score.value
-
-
 def accuracy(truth: ArrayLike, labels: ArrayLike) -> float:
     """The share of samples that are right under the best matching of clusters to classes."""
-    return _score(c.accuracy, truth, labels)
+    return float(outputs(c.accuracy, *_arguments(truth, labels)))
 
 
 def nmi(truth: ArrayLike, labels: ArrayLike) -> float:
     """Mutual information over the arithmetic mean of the two entropies."""
-    return _score(c.nmi, truth, labels)
+    return float(outputs(c.nmi, *_arguments(truth, labels)))
 
 
 def ari(truth: ArrayLike, labels: ArrayLike) -> float:
     """The adjusted Rand index."""
-    return _score(c.ari, truth, labels)
+    return float(outputs(c.ari, *_arguments(truth, labels)))
 
 
 def confusion(truth: ArrayLike, labels: ArrayLike) -> NDArray[np.int64]:
