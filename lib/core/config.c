@@ -16,42 +16,6 @@ void rogsure_config_free(rogsure_config *config)
     rgs_arena_free(&config->memory);
 }
 
-/* Keeps `fresh` if it was accepted, and the old setting otherwise. */
-static rogsure_status replace(rgs_setting *old, rgs_setting *fresh, rogsure_status status)
-{
-    if (status != ROGSURE_OK) {
-        rgs_arena_free(&fresh->memory);
-        return status;
-    }
-    rgs_arena_free(&old->memory);
-    *old = *fresh;
-    return ROGSURE_OK;
-}
-
-rogsure_status rogsure_config_set(rogsure_config *config, const char *name, const char *value)
-{
-    RGS_REQUIRE(config);
-    RGS_REQUIRE(name);
-    RGS_REQUIRE(value);
-    rgs_option option;
-    RGS_TRY(rgs_option_find(name, &option));
-    rgs_setting fresh = {0};
-    return replace(&config->settings[option], &fresh, rgs_setting_parse(option, value, &fresh));
-}
-
-rogsure_status rogsure_config_set_list(rogsure_config *config, const char *name,
-                                       const double *values, int64_t count)
-{
-    RGS_REQUIRE(config);
-    RGS_REQUIRE(name);
-    RGS_REQUIRE(values);
-    rgs_option option;
-    RGS_TRY(rgs_option_find(name, &option));
-    rgs_setting fresh = {0};
-    return replace(&config->settings[option], &fresh,
-                   rgs_setting_copy(option, values, count, &fresh));
-}
-
 rogsure_status rogsure_config_set_double(rogsure_config *config, const char *name, double value)
 {
     return rogsure_config_set_list(config, name, &value, 1);

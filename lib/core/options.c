@@ -117,46 +117,63 @@ static bool parse_item(rgs_option option, const char *text, size_t length, doubl
                                        : "a number in",                                          \
         table[option][ROGSURE_OPTION_RANGE], accepts_auto(option) ? " or auto" : "", __VA_ARGS__)
 
-static rogsure_status reserve(rgs_option option, int64_t count, rgs_setting *setting)
+static rogsure_status check_list(rgs_option option, int64_t count)
 {
     if (count != 1 && !type_says(option, "per view"))
         return RGS_FAIL(ROGSURE_ERROR_OPTION,
                         "option '%s' takes one value, not a list of %" PRId64
                         " (the decimal mark is a point)",
                         rgs_option_name(option), count);
-    RGS_TRY(rgs_check_count("values in the list", count, ROGSURE_MAX_VIEWS));
-    setting->values = RGS_ALLOC(&setting->memory, double, count);
-    setting->count = count;
-    return setting->memory.status;
+    return rgs_check_count("values in the list", count, ROGSURE_MAX_VIEWS);
 }
 
-rogsure_status rgs_setting_parse(rgs_option option, const char *text, rgs_setting *setting)
+/* A failure leaves the old values. */
+static rogsure_status replace(rgs_setting *setting, const double *values, int64_t count)
 {
+    rgs_setting fresh = {.count = count};
+    fresh.values = RGS_CLONE(&fresh.memory, double, values, count);
+    RGS_TRY(fresh.memory.status);
+    rgs_arena_free(&setting->memory);
+    *setting = fresh;
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_config_set(rogsure_config *config, const char *name, const char *value)
+{
+    RGS_REQUIRE(config);
+    RGS_REQUIRE(name);
+    RGS_REQUIRE(value);
+    rgs_option option;
+    RGS_TRY(rgs_option_find(name, &option));
     int64_t count = 1;
-    for (const char *c = text; *c; c++)
+    for (const char *c = value; *c; c++)
         count += *c == ',';
-    RGS_TRY(reserve(option, count, setting));
-    const char *item = text;
+    RGS_TRY(check_list(option, count));
+    double values[ROGSURE_MAX_VIEWS];
+    const char *item = value;
     for (int64_t i = 0; i < count; i++) {
         item += strspn(item, " ");
         const size_t length = strcspn(item, ",");
-        if (!parse_item(option, item, length, &setting->values[i]))
-            return REFUSE(option, "'%.100s'", text);
+        if (!parse_item(option, item, length, &values[i]))
+            return REFUSE(option, "'%.100s'", value);
         item += length + 1;
     }
-    return ROGSURE_OK;
+    return replace(&config->settings[option], values, count);
 }
 
-rogsure_status rgs_setting_copy(rgs_option option, const double *values, int64_t count,
-                                rgs_setting *setting)
+rogsure_status rogsure_config_set_list(rogsure_config *config, const char *name,
+                                       const double *values, int64_t count)
 {
-    RGS_TRY(reserve(option, count, setting));
-    for (int64_t i = 0; i < count; i++) {
+    RGS_REQUIRE(config);
+    RGS_REQUIRE(name);
+    RGS_REQUIRE(values);
+    rgs_option option;
+    RGS_TRY(rgs_option_find(name, &option));
+    RGS_TRY(check_list(option, count));
+    for (int64_t i = 0; i < count; i++)
         if (type_says(option, "choice") || !in_range(option, values[i]))
             return REFUSE(option, "%.15g", values[i]);
-        setting->values[i] = values[i];
-    }
-    return ROGSURE_OK;
+    return replace(&config->settings[option], values, count);
 }
 
 double rgs_option_number(const rogsure_config *config, rgs_option option)

@@ -47,11 +47,6 @@ rogsure_status rgs_option_find(const char *name, rgs_option *option);
 const char *rgs_option_name(rgs_option option);
 const char *rgs_option_word(rgs_option option, int word);
 
-/* Both check the value against the table and fill an empty `setting`, which the caller frees. */
-rogsure_status rgs_setting_parse(rgs_option option, const char *text, rgs_setting *setting);
-rogsure_status rgs_setting_copy(rgs_option option, const double *values, int64_t count,
-                                rgs_setting *setting);
-
 /* Defaults are parsed when read, so read options before a loop and not inside it. */
 
 /* "auto" gives NaN, `if_auto` and RGS_AUTO. A choice gives a constant of its enumeration. */

@@ -32,22 +32,18 @@ static const entry *find(const rogsure_report *report, const char *name)
     return item;
 }
 
-static void write_number(char *line, const entry *item)
-{
-    RGS_PLAIN_LOCALE();
-    (void)snprintf(line, RGS_MESSAGE_SIZE, "%s: %g", item->name, item->values[0]);
-}
-
 static void log_entry(const rogsure_config *config, const entry *item)
 {
     if (!config || !config->log || item->rows * item->columns > 1)
         return;
     char line[RGS_MESSAGE_SIZE];
-    if (item->text)
+    if (item->text) {
         (void)snprintf(line, sizeof line, "%s: %s", item->name ? item->name : "warning",
                        item->text);
-    else
-        write_number(line, item);
+    } else {
+        RGS_PLAIN_LOCALE();
+        (void)snprintf(line, sizeof line, "%s: %g", item->name, item->values[0]);
+    }
     config->log(config->log_user, line);
 }
 

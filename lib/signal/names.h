@@ -40,7 +40,5 @@
 #define rgs_publish rgs_signal_publish
 #define rgs_select rgs_signal_select
 #define rgs_set_error rgs_signal_set_error
-#define rgs_setting_copy rgs_signal_setting_copy
-#define rgs_setting_parse rgs_signal_setting_parse
 
 #endif

@@ -49,10 +49,9 @@ static void every_word_of_a_choice_gives_its_position(void **state)
 
 static bool has_value(const rogsure_config *config, rgs_option option, const char *text)
 {
-    rgs_setting parsed = {0};
-    assert_ok(rgs_setting_parse(option, text, &parsed));
-    const double wanted = parsed.values[0], value = rgs_option_number(config, option);
-    rgs_arena_free(&parsed.memory);
+    rogsure_config *set = make_config("%s=%s", rgs_option_name(option), text);
+    const double wanted = rgs_option_number(set, option), value = rgs_option_number(config, option);
+    rogsure_config_free(set);
     return value == wanted || (isnan(value) && isnan(wanted));
 }
 
