@@ -214,15 +214,16 @@ rogsure_status rgs_archive_split(const uint8_t *bytes, int64_t size, bool verify
     const uint8_t *start = bytes + RGS_ARCHIVE_HEADER_SIZE, *end = bytes + size - CHECKSUM_SIZE;
     if (verify && decode(end, CHECKSUM_SIZE) != checksum(bytes, end - bytes))
         return RGS_FAIL(ROGSURE_ERROR_FORMAT, "the saved model is damaged: its checksum is wrong");
-    *parts = (rgs_archive_parts){kind_of(bytes), "", start, 0, end - start};
+    const int format = (int)decode(bytes + VERSION_AT, 4);
+    *parts = (rgs_archive_parts){kind_of(bytes), "", start, 0, end - start, format};
     if (!(decode(bytes + KIND_AT, 4) & RGS_ARCHIVE_NAMED))
         return ROGSURE_OK;
     const int64_t room = end - start - (int64_t)sizeof(int64_t);
     const int64_t length = room > 0 ? (int64_t)decode(start, sizeof(int64_t)) : 0;
     if (length < 1 || length > room || end[length - room - 1] != '\0')
         return RGS_FAIL(ROGSURE_ERROR_FORMAT, "the saved model's class names are damaged");
-    *parts = (rgs_archive_parts){parts->kind, (const char *)end - room, end - room + length, length,
-                                 room - length};
+    *parts = (rgs_archive_parts){
+        parts->kind, (const char *)end - room, end - room + length, length, room - length, format};
     return ROGSURE_OK;
 }
 
@@ -233,8 +234,7 @@ rogsure_status rgs_load_memory(rogsure_saved_kind kind, rgs_transfer transfer, v
     rgs_archive_parts parts;
     RGS_TRY(rgs_archive_split(buffer, size, true, &parts));
     rgs_archive archive = {arena, (uint8_t *)buffer, size - CHECKSUM_SIZE,
-                           parts.model - (const uint8_t *)buffer,
-                           (int)decode((const uint8_t *)buffer + VERSION_AT, 4)};
+                           parts.model - (const uint8_t *)buffer, parts.format};
     RGS_TRY(transfer(&archive, object));
     if (archive.position != archive.size)
         return rgs_archive_damaged(&archive, "more follows its contents");

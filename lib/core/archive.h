@@ -61,6 +61,7 @@ typedef struct rgs_archive_parts {
     const char *names;
     const uint8_t *model;
     int64_t names_size, model_size;
+    int format;
 } rgs_archive_parts;
 
 /* Checks the header, the names and, if `verify` is set, the checksum. */

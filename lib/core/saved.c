@@ -1,8 +1,6 @@
 /* Saved models of any kind, and the names of their classes. */
 #include <rogsure/saved.h>
 
-#include <string.h>
-
 #include "core/archive.h"
 
 rogsure_status rogsure_saved_describe(const void *saved, int64_t size, rogsure_saved_kind *kind,
@@ -19,22 +17,15 @@ rogsure_status rogsure_saved_describe(const void *saved, int64_t size, rogsure_s
     return ROGSURE_OK;
 }
 
-static void append(rgs_archive *archive, const void *bytes, int64_t count)
-{
-    if (archive->bytes)
-        memcpy(archive->bytes + archive->position, bytes, (size_t)count);
-    archive->position += count;
-}
-
 static rogsure_status join_parts(rgs_archive *archive, void *object)
 {
     rgs_archive_parts *parts = object;
+    archive->format = parts->format;
     if (parts->names_size > 0) {
         RGS_TRY(rgs_transfer_integer(archive, &parts->names_size, 1, INT64_MAX));
-        append(archive, parts->names, parts->names_size);
+        RGS_TRY(rgs_transfer_bytes(archive, (char **)&parts->names, parts->names_size));
     }
-    append(archive, parts->model, parts->model_size);
-    return ROGSURE_OK;
+    return rgs_transfer_bytes(archive, (char **)&parts->model, parts->model_size);
 }
 
 rogsure_status rogsure_saved_write(const void *saved, int64_t size, const char *names,

@@ -64,6 +64,23 @@ static void names_come_back_and_loading_passes_over_them(void **state)
     assert_memory_equal(stripped.bytes, bare.bytes, (size_t)bare.size);
 }
 
+static rogsure_status transfer_newer(rgs_archive *archive, void *number)
+{
+    return rgs_archive_has_format(archive, 2, true) ? transfer(archive, number) : ROGSURE_OK;
+}
+
+static void a_newer_format_is_kept(void **state)
+{
+    saved model;
+    assert_ok(rgs_save_memory(ROGSURE_SAVED_UOS, transfer_newer, &(int64_t){42}, model.bytes, ROOM,
+                              &model.size));
+    with_names(model, names, sizeof names);
+    RGS_SCRATCH(arena);
+    int64_t number = 0;
+    assert_ok(rgs_load_file(ROGSURE_SAVED_UOS, transfer_newer, &number, &arena, path));
+    assert_int_equal(number, 42);
+}
+
 static void damage_is_refused(void **state)
 {
     const saved named = with_names(plain(), names, sizeof names);
@@ -89,6 +106,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_come_back_and_loading_passes_over_them),
+        cmocka_unit_test(a_newer_format_is_kept),
         cmocka_unit_test(damage_is_refused),
     };
     (void)snprintf(path, sizeof path, "saved-%d.model", (int)getpid());
