@@ -29,8 +29,6 @@ typedef struct build {
     int32_t *member;
     rgs_subspace *fit; /* views x clusters */
     rgs_arena *arena;  /* per worker */
-    float *rows;       /* per worker: `room` values */
-    int64_t room;
 } build;
 
 static rogsure_status group_members(build *b, const int32_t *labels, rgs_arena *arena)
@@ -59,20 +57,22 @@ static const float *member_view(const build *b, int64_t position, int64_t view)
     return missing ? NULL : row;
 }
 
-/* Copies the first member that has the view from each of at most `most` equal runs. */
-static int64_t gather(const build *b, int64_t cluster, int64_t view, int64_t most, float *rows)
+/* Copies the first member that has the view from each of at most `most` equal runs, and counts them
+ * in `fit`. Returns NULL if `arena` fails. */
+static float *gather(const build *b, int64_t cluster, int64_t view, int64_t most, rgs_arena *arena,
+                     rgs_subspace *fit)
 {
-    const int64_t width = rgs_view_width(b->samples, view), first = b->start[cluster];
-    const int64_t size = b->start[cluster + 1] - first, runs = RGS_MIN(size, most);
-    int64_t count = 0;
-    for (int64_t run = 0; run < runs; run++) {
+    const int64_t first = b->start[cluster], size = b->start[cluster + 1] - first;
+    const int64_t runs = RGS_MIN(size, most), width = fit->width;
+    float *rows = RGS_ALLOC_RAW(arena, float, (runs) * (width));
+    for (int64_t run = 0; rows && run < runs; run++) {
         const float *row = NULL;
         for (int64_t i = run * size / runs; !row && i < (run + 1) * size / runs; i++)
             row = member_view(b, first + i, view);
         if (row)
-            memcpy(rows + count++ * width, row, (size_t)width * sizeof *row);
+            memcpy(rows + fit->members++ * width, row, (size_t)width * sizeof *row);
     }
-    return count;
+    return rows;
 }
 
 /* Takes every member, so that the centroid is the one that k-means ended with. */
@@ -101,51 +101,36 @@ static rogsure_status fit_centroid(const build *b, int64_t cluster, int64_t view
     return ROGSURE_OK;
 }
 
-static rogsure_status pick_landmarks(const build *b, int64_t cluster, int64_t view, int worker,
-                                     rgs_subspace *fit)
+static rogsure_status fit_flat(const build *b, int64_t cluster, int64_t view, rgs_arena *arena)
 {
-    float *rows = b->rows + worker * b->room;
-    fit->dimension = fit->members = gather(b, cluster, view, MAX_LANDMARKS, rows);
-    fit->axes = RGS_CLONE(&b->arena[worker], float, rows, (fit->members) * (fit->width));
-    return b->arena[worker].status;
-}
-
-static rogsure_status fit_subspace(const build *b, int64_t cluster, int64_t view, int worker,
-                                   rgs_subspace *fit)
-{
-    float *rows = b->rows + worker * b->room;
-    fit->members = gather(b, cluster, view, MAX_MEMBERS, rows);
+    rgs_subspace *fit = &b->fit[view * b->uos.clusters + cluster];
+    *fit = (rgs_subspace){.affine = b->uos.affine, .width = rgs_view_width(b->samples, view)};
+    if (b->uos.kind == RGS_UOS_CENTROIDS)
+        return fit_centroid(b, cluster, view, arena, fit);
+    if (b->uos.kind == RGS_UOS_LANDMARKS) {
+        fit->axes = gather(b, cluster, view, MAX_LANDMARKS, arena, fit);
+        fit->dimension = fit->members;
+        return arena->status;
+    }
+    RGS_SCRATCH(scratch);
+    float *rows = gather(b, cluster, view, MAX_MEMBERS, &scratch, fit);
     if (fit->members == 0)
-        return ROGSURE_OK;
+        return scratch.status;
     fit->dimension = b->dimension;
-    return RGS_DISPATCH(b->isa, rgs_fit_subspace)(rows, &b->arena[worker], fit);
+    return RGS_DISPATCH(b->isa, rgs_fit_subspace)(rows, arena, fit);
 }
 
 static rogsure_status fit_flats(void *job, int64_t first, int64_t end, int worker)
 {
     const build *b = job;
-    for (int64_t item = first; item < end; item++) {
-        const int64_t view = item / b->uos.clusters, cluster = item % b->uos.clusters;
-        rgs_subspace *fit = &b->fit[item];
-        *fit = (rgs_subspace){.affine = b->uos.affine, .width = rgs_view_width(b->samples, view)};
-        RGS_TRY(b->uos.kind == RGS_UOS_CENTROIDS
-                    ? fit_centroid(b, cluster, view, &b->arena[worker], fit)
-                : b->uos.kind == RGS_UOS_LANDMARKS ? pick_landmarks(b, cluster, view, worker, fit)
-                                                   : fit_subspace(b, cluster, view, worker, fit));
-    }
+    for (int64_t item = first; item < end; item++)
+        RGS_TRY(fit_flat(b, item % b->uos.clusters, item / b->uos.clusters, &b->arena[worker]));
     return ROGSURE_OK;
 }
 
 static rogsure_status fit_all(rgs_context *context, build *b, rgs_arena *arena)
 {
     const int64_t items = b->samples->views * b->uos.clusters;
-    for (int64_t item = 0; b->uos.kind != RGS_UOS_CENTROIDS && item < items; item++) {
-        const int64_t c = item % b->uos.clusters, size = b->start[c + 1] - b->start[c];
-        const int64_t width = rgs_view_width(b->samples, item / b->uos.clusters);
-        b->room = RGS_MAX(b->room, RGS_MIN(size, MAX_MEMBERS) * width);
-    }
-    b->room = rgs_round_up(b->room, 16);
-    b->rows = RGS_ALLOC_RAW(arena, float, context->threads * b->room);
     b->arena = RGS_ALLOC(arena, rgs_arena, context->threads);
     b->fit = RGS_ALLOC(arena, rgs_subspace, items);
     RGS_TRY(arena->status);

@@ -78,6 +78,13 @@ static inline bool rgs_uos_is_soft(const rogsure_uos *uos)
     return false;
 }
 
+/* Whether a view that the caller gave counts in a sample's scores. */
+static inline bool rgs_view_is_used(const rgs_view_map *map, const double *row)
+{
+    return map->weight > 0 &&
+           rgs_row_is_present(row, map->intake.features, map->intake.zero_is_missing);
+}
+
 static inline bool rgs_is_zero(const float *row, int64_t width)
 {
     for (int64_t j = 0; j < width; j++)

@@ -48,31 +48,29 @@ static rogsure_status lay_out_view(const rgs_mender *mender, int64_t view, rgs_a
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_menders_create(const rogsure_uos *uos, int count, rgs_arena *arena,
-                                  rgs_mender **menders)
+rogsure_status rgs_mender_create(const rogsure_uos *uos, const rgs_mender *sibling,
+                                 rgs_arena *arena, const rgs_mender **made)
 {
     const int64_t views = uos->preparation.views, width = rgs_uos_width(uos);
-    rgs_mender mender = {.uos = uos,
-                         .axes = RGS_ALLOC(arena, double *, views),
-                         .gram = RGS_ALLOC(arena, double *, views * uos->clusters)};
-    *menders = RGS_ALLOC(arena, rgs_mender, count);
-    RGS_TRY(arena->status);
     int64_t rank = 0;
-    for (int64_t view = 0; view < views; view++) {
-        RGS_TRY(lay_out_view(&mender, view, arena));
+    for (int64_t view = 0; view < views; view++)
         for (int64_t c = 0; c < uos->clusters; c++)
             rank = RGS_MAX(rank, uos->affine + uos->view[view].flat[c].dimension);
-    }
-    for (int worker = 0; worker < count; worker++) {
-        mender.sample = RGS_ALLOC_RAW(arena, float, width);
-        mender.known = RGS_ALLOC_RAW(arena, bool, width);
-        mender.kept = RGS_ALLOC_RAW(arena, bool, width);
-        mender.work = RGS_ALLOC_RAW(arena, double, 2 * width);
-        mender.normal = RGS_ALLOC_RAW(arena, double, (rank + 2) * rank);
-        mender.reading = RGS_ALLOC_RAW(arena, double, rgs_preparation_scratch(&uos->preparation));
-        (*menders)[worker] = mender;
-    }
-    return arena->status;
+    const rgs_mender mender = {
+        .uos = uos,
+        .axes = sibling ? sibling->axes : RGS_ALLOC(arena, double *, views),
+        .gram = sibling ? sibling->gram : RGS_ALLOC(arena, double *, views * uos->clusters),
+        .sample = RGS_ALLOC_RAW(arena, float, width),
+        .known = RGS_ALLOC_RAW(arena, bool, width),
+        .kept = RGS_ALLOC_RAW(arena, bool, width),
+        .work = RGS_ALLOC_RAW(arena, double, 2 * width),
+        .normal = RGS_ALLOC_RAW(arena, double, (rank + 2) * rank),
+        .reading = RGS_ALLOC_RAW(arena, double, rgs_preparation_scratch(&uos->preparation))};
+    *made = RGS_CLONE(arena, rgs_mender, &mender, 1);
+    RGS_TRY(arena->status);
+    for (int64_t view = 0; !sibling && view < views; view++)
+        RGS_TRY(lay_out_view(&mender, view, arena));
+    return ROGSURE_OK;
 }
 
 /* Turns the raw entries that are out of range into NaN. */
@@ -90,12 +88,6 @@ static void drop_out_of_range(const rgs_intake *intake, double *row, double *scr
             row[j] = NAN;
 }
 
-static bool is_used(const rgs_view_map *map, const double *row)
-{
-    return map->weight > 0 &&
-           rgs_row_is_present(row, map->intake.features, map->intake.zero_is_missing);
-}
-
 rogsure_status rgs_mender_finds_gaps(const rgs_mender *mender, const rogsure_data *data,
                                      int64_t sample, bool *found)
 {
@@ -103,7 +95,7 @@ rogsure_status rgs_mender_finds_gaps(const rgs_mender *mender, const rogsure_dat
     for (int64_t view = 0; view < data->views; view++) {
         const rgs_view_map *map = &mender->uos->preparation.view[view];
         RGS_TRY(rgs_data_read(data, view, sample, row));
-        if (!is_used(map, row))
+        if (!rgs_view_is_used(map, row))
             continue;
         rgs_gross_apply(&map->intake.gross, row);
         const double *origin = map->intake.origin, range = OUT_OF_RANGE / map->intake.gain;
@@ -129,7 +121,7 @@ rogsure_status rgs_mender_read(const rgs_mender *mender, rgs_isa isa, const rogs
         memset(mapped, 0, (size_t)width * sizeof *mapped);
         memset(known, true, (size_t)width * sizeof *known);
         RGS_TRY(rgs_data_read(data, view, sample, row));
-        if (!is_used(map, row))
+        if (!rgs_view_is_used(map, row))
             continue;
         rgs_gross_apply(&intake->gross, row);
         drop_out_of_range(intake, row, scratch);

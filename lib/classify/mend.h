@@ -18,9 +18,9 @@ typedef struct rgs_mender {
     double *reading; /* for the preparation */
 } rgs_mender;
 
-/* Equips `count` menders, in `arena`. */
-rogsure_status rgs_menders_create(const rogsure_uos *uos, int count, rgs_arena *arena,
-                                  rgs_mender **menders);
+/* Makes a mender in `arena`. It shares the axes of `sibling`, unless that is NULL. */
+rogsure_status rgs_mender_create(const rogsure_uos *uos, const rgs_mender *sibling,
+                                 rgs_arena *arena, const rgs_mender **made);
 
 /* Whether a view that the sample has holds an entry that is missing or out of range. */
 rogsure_status rgs_mender_finds_gaps(const rgs_mender *mender, const rogsure_data *data,

@@ -19,6 +19,7 @@ typedef struct workspace {
     rgs_scorer scorer;
     float *rows;
     double *scratch, *confidence;
+    const rgs_mender *mender; /* NULL if samples are taken as they come */
 } workspace;
 
 struct rogsure_predictor {
@@ -28,8 +29,7 @@ struct rogsure_predictor {
     rgs_context settings; /* each call runs in a copy */
     int64_t block, task;  /* samples in each */
     workspace *worker;
-    rgs_mender *menders; /* per worker; NULL if samples are taken as they come */
-    rgs_view *views;     /* of the samples being predicted */
+    rgs_view *views; /* of the samples being predicted */
 };
 
 /* Classifies either `data` or `samples`. */
@@ -38,7 +38,7 @@ typedef struct prediction {
     const rogsure_data *data;
     const rgs_samples *samples;
     rgs_verdicts out;
-    const int32_t *given; /* labels, for classify_members */
+    const int32_t *given; /* NULL, or each sample's own cluster, the only one to measure */
 } prediction;
 
 static int64_t most_axes(const rogsure_uos *uos)
@@ -65,11 +65,10 @@ static workspace make_workspace(const rogsure_uos *uos, int64_t block, rgs_arena
     } else {
         scorer->lengths = RGS_ALLOC_RAW(arena, float, block);
         scorer->view_distances = RGS_ALLOC_RAW(arena, float, block);
+        scorer->whitened = RGS_ALLOC_RAW(arena, float, block);
         scorer->products = RGS_ALLOC_RAW(arena, float, most_axes(uos) * block);
         scorer->distances = RGS_ALLOC_RAW(arena, float, scores);
     }
-    if (uos->kind == RGS_UOS_LANDMARKS)
-        scorer->whitened = RGS_ALLOC_RAW(arena, float, block);
     return space;
 }
 
@@ -103,9 +102,7 @@ static rogsure_status leave_out_missing(const workspace *space, const rogsure_da
             if (!rgs_is_zero(row, rgs_uos_view_width(uos, view)))
                 continue;
             RGS_TRY(rgs_data_read(data, view, first + i, space->scratch));
-            if (map->weight == 0 ||
-                !RGS_DISPATCH(space->scorer.isa, rgs_intake_apply)(
-                    &map->intake, space->scratch, space->scratch + map->intake.features))
+            if (!rgs_view_is_used(map, space->scratch))
                 space->scorer.weights[view * count + i] = 0;
         }
     }
@@ -121,7 +118,7 @@ static rgs_verdicts verdicts_from(rgs_verdicts all, int64_t sample, int64_t clus
 }
 
 /* Lets each cluster mend the sample in its own way, and measures it against that cluster. */
-static void classify_mended(const workspace *space, const rgs_mender *mender, rgs_verdicts out)
+static void classify_mended(const workspace *space, rgs_verdicts out)
 {
     rgs_scorer scorer = space->scorer;
     const rogsure_uos *uos = scorer.uos;
@@ -133,7 +130,7 @@ static void classify_mended(const workspace *space, const rgs_mender *mender, rg
         double confidence;
         scorer.first = c;
         scorer.end = c + 1;
-        RGS_DISPATCH(scorer.isa, rgs_mend)(mender, c, space->rows);
+        RGS_DISPATCH(scorer.isa, rgs_mend)(space->mender, c, space->rows);
         /* The distances stay in the scorer, so the last call can give all the scores. */
         const rgs_verdicts own = {&label, c + 1 == uos->clusters ? out.scores : NULL, &confidence};
         RGS_DISPATCH(scorer.isa, rgs_score_block)(&scorer, space->rows, 1, own);
@@ -149,7 +146,7 @@ static void classify_mended(const workspace *space, const rgs_mender *mender, rg
 static rogsure_status reconsider(const prediction *job, const workspace *space, int64_t first,
                                  int64_t count, rgs_verdicts out)
 {
-    const rgs_mender *mender = &job->predictor->menders[space - job->predictor->worker];
+    const rgs_mender *mender = space->mender;
     for (int64_t i = 0; i < count; i++) {
         if (out.confidence[i] >= MEND_GAPS_BELOW)
             continue;
@@ -159,7 +156,7 @@ static rogsure_status reconsider(const prediction *job, const workspace *space, 
         if (!damaged)
             continue;
         RGS_TRY(rgs_mender_read(mender, space->scorer.isa, job->data, first + i));
-        classify_mended(space, mender, verdicts_from(out, i, mender->uos->clusters));
+        classify_mended(space, verdicts_from(out, i, mender->uos->clusters));
     }
     return ROGSURE_OK;
 }
@@ -178,46 +175,35 @@ static rogsure_status classify_block(const prediction *job, const workspace *spa
             RGS_TRY(leave_out_missing(space, job->data, first, count));
     }
     rgs_verdicts out = verdicts_from(job->out, first, uos->clusters);
-    if (!out.confidence && job->predictor->menders)
+    if (!out.confidence && space->mender)
         out.confidence = space->confidence;
     const float *rows = job->data ? space->rows : rgs_sample(job->samples, first, 0);
     RGS_DISPATCH(scorer->isa, rgs_score_block)(scorer, rows, count, out);
-    return job->predictor->menders ? reconsider(job, space, first, count, out) : ROGSURE_OK;
+    return space->mender ? reconsider(job, space, first, count, out) : ROGSURE_OK;
 }
 
 static rogsure_status classify(void *argument, int64_t first, int64_t end, int worker)
 {
     const prediction *job = argument;
-    const int64_t block = job->predictor->block;
-    for (; first < end; first += block)
-        RGS_TRY(classify_block(job, &job->predictor->worker[worker], first,
-                               RGS_MIN(block, end - first)));
-    return ROGSURE_OK;
-}
-
-/* Measures each sample against its own cluster alone, if it has one. */
-static rogsure_status classify_members(void *argument, int64_t first, int64_t end, int worker)
-{
-    const prediction *job = argument;
-    for (int64_t i = first; i < end; i++) {
+    const int64_t block = job->given ? 1 : job->predictor->block;
+    for (; first < end; first += block) {
         workspace space = job->predictor->worker[worker];
-        if (job->given[i] >= 0) {
-            space.scorer.first = job->given[i];
-            space.scorer.end = job->given[i] + 1;
+        if (job->given && job->given[first] >= 0) {
+            space.scorer.first = job->given[first];
+            space.scorer.end = job->given[first] + 1;
         }
-        RGS_TRY(classify_block(job, &space, i, 1));
+        RGS_TRY(classify_block(job, &space, first, RGS_MIN(block, end - first)));
     }
     return ROGSURE_OK;
 }
 
-static rogsure_status run_prepared(rgs_context *context, const rogsure_uos *uos, rgs_task task,
-                                   prediction job)
+static rogsure_status run_prepared(rgs_context *context, const rogsure_uos *uos, prediction job)
 {
     RGS_SCRATCH(scratch);
     rogsure_predictor predictor = {.uos = uos};
     RGS_TRY(equip(&predictor, context, 0, &scratch));
     job.predictor = &predictor;
-    return rgs_parallel(context, "classifying", job.samples->count, predictor.task, task, &job);
+    return rgs_parallel(context, "classifying", job.samples->count, predictor.task, classify, &job);
 }
 
 rogsure_status rgs_nearest_subspaces(rgs_context *context, const rgs_preparation *preparation,
@@ -227,8 +213,8 @@ rogsure_status rgs_nearest_subspaces(rgs_context *context, const rgs_preparation
     rogsure_uos *uos;
     RGS_TRY(rgs_uos_build(context, preparation, samples, labels, clusters, RGS_UOS_SUBSPACES, NULL,
                           &uos));
-    const rogsure_status status = run_prepared(
-        context, uos, classify, (prediction){.samples = samples, .out.labels = nearest});
+    const rogsure_status status =
+        run_prepared(context, uos, (prediction){.samples = samples, .out.labels = nearest});
     rogsure_uos_free(uos);
     return status;
 }
@@ -237,8 +223,9 @@ rogsure_status rgs_uos_outlier_scores(rgs_context *context, const rogsure_uos *u
                                       const rgs_samples *samples, const int32_t *labels,
                                       double *scores)
 {
-    const prediction job = {.samples = samples, .out.confidence = scores, .given = labels};
-    RGS_TRY(run_prepared(context, uos, uos->view ? classify_members : classify, job));
+    const prediction job = {
+        .samples = samples, .out.confidence = scores, .given = uos->view ? labels : NULL};
+    RGS_TRY(run_prepared(context, uos, job));
     for (int64_t i = 0; i < samples->count; i++)
         scores[i] = 1 - scores[i];
     return ROGSURE_OK;
@@ -262,8 +249,8 @@ rogsure_status rogsure_predictor_create(const rogsure_uos *uos, const rogsure_co
     fresh->settings.config = &fresh->callbacks;
     RGS_TRY(
         equip(fresh, &fresh->settings, rgs_option_number(config, RGS_OPT_MIN_CONFIDENCE), &memory));
-    if (rgs_uos_is_soft(uos))
-        RGS_TRY(rgs_menders_create(uos, fresh->settings.threads, &memory, &fresh->menders));
+    for (int w = 0; w < fresh->settings.threads && rgs_uos_is_soft(uos); w++)
+        RGS_TRY(rgs_mender_create(uos, fresh->worker[0].mender, &memory, &fresh->worker[w].mender));
     rgs_uos_retain(uos);
     rgs_arena_move(&fresh->memory, &memory);
     *predictor = fresh;
