@@ -16,7 +16,7 @@ enum { MAX_MEMBERS = 512 };
 /* A prediction's cost grows with the square of this. */
 enum { MAX_LANDMARKS = 128 };
 
-/* A direction counts half if its variance is this share of what counts as noise. */
+/* A direction counts half if its variance is this share of a member's residual. */
 #define SOFTNESS 0.04
 
 typedef struct build {
@@ -160,23 +160,20 @@ static double new_member_residual(const rgs_subspace *fit)
 
 static view_noise pool_noise(const rgs_subspace *fits, int64_t clusters)
 {
-    double members = 0, residual = 0, directions = 0, spread = 0, noise = 0;
+    double members = 0, residual = 0, directions = 0, spread = 0;
     for (const rgs_subspace *fit = fits; fit < fits + clusters; fit++) {
         const double weight = (double)fit->members;
         members += weight;
         residual += weight * new_member_residual(fit);
         directions += weight * (double)(fit->width - fit->dimension);
         spread += weight * fit->spread;
-        /* In a cloud without a rank no direction is clearly signal. */
-        noise +=
-            weight * (fit->affine && !fit->shows_rank ? fit->spread : new_member_residual(fit));
     }
     members = fmax(members, 1);
     const double negligible =
         RGS_NEGLIGIBLE_VARIANCE * spread / members + FLT_EPSILON * FLT_EPSILON;
     const double variance = residual / fmax(directions, members) + negligible;
     return (view_noise){residual / members + negligible, variance,
-                        fmax(variance, SOFTNESS * noise / members)};
+                        fmax(variance, SOFTNESS * residual / members)};
 }
 
 /* Probabilistic PCA (Tipping and Bishop, 1999), scaled by the noise variance: shrinking gives its

@@ -194,7 +194,6 @@ rogsure_status RGS_KERNEL(rgs_fit_subspace)(float *rows, rgs_arena *arena, rgs_s
     if (probes > 0 && subspace->spread > s.negligible) {
         RGS_TRY(search(&s, &scratch));
         dimension = choose_dimension(&s, s.negligible);
-        subspace->shows_rank = rank_shown(&s, s.negligible) > 0;
     }
     while (dimension > 0 && subspace->variance[dimension - 1] <= s.negligible)
         dimension--;

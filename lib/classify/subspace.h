@@ -22,7 +22,6 @@ typedef struct rgs_subspace {
     float *axes;      /* the centre if affine, then `dimension` orthonormal rows */
     double *variance; /* along each of those directions */
     double spread;    /* the members' mean squared distance from the centre */
-    bool shows_rank;  /* whether the spectrum has a gap */
 } rgs_subspace;
 
 /* Fits `rows` (members x width, with members >= 1), which it destroys, in time linear in their
