@@ -73,7 +73,7 @@ static workspace make_workspace(const rogsure_uos *uos, int64_t block, rgs_arena
 }
 
 static rogsure_status equip(rogsure_predictor *predictor, const rgs_context *context,
-                            double min_confidence, rgs_arena *arena)
+                            double min_confidence, bool mends, rgs_arena *arena)
 {
     const rogsure_uos *uos = predictor->uos;
     const int64_t width = rgs_uos_width(uos), outputs = RGS_MAX(most_axes(uos), uos->clusters);
@@ -86,6 +86,9 @@ static rogsure_status equip(rogsure_predictor *predictor, const rgs_context *con
         predictor->worker[w] = make_workspace(uos, block, arena);
         predictor->worker[w].scorer.isa = context->isa;
         predictor->worker[w].scorer.min_confidence = min_confidence;
+        if (mends)
+            RGS_TRY(rgs_mender_create(uos, predictor->worker[0].mender, arena,
+                                      &predictor->worker[w].mender));
     }
     return arena->status;
 }
@@ -201,7 +204,7 @@ static rogsure_status run_prepared(rgs_context *context, const rogsure_uos *uos,
 {
     RGS_SCRATCH(scratch);
     rogsure_predictor predictor = {.uos = uos};
-    RGS_TRY(equip(&predictor, context, 0, &scratch));
+    RGS_TRY(equip(&predictor, context, 0, false, &scratch));
     job.predictor = &predictor;
     return rgs_parallel(context, "classifying", job.samples->count, predictor.task, classify, &job);
 }
@@ -247,10 +250,8 @@ rogsure_status rogsure_predictor_create(const rogsure_uos *uos, const rogsure_co
                                             .cancel = config->cancel,
                                             .cancel_user = config->cancel_user};
     fresh->settings.config = &fresh->callbacks;
-    RGS_TRY(
-        equip(fresh, &fresh->settings, rgs_option_number(config, RGS_OPT_MIN_CONFIDENCE), &memory));
-    for (int w = 0; w < fresh->settings.threads && rgs_uos_is_soft(uos); w++)
-        RGS_TRY(rgs_mender_create(uos, fresh->worker[0].mender, &memory, &fresh->worker[w].mender));
+    RGS_TRY(equip(fresh, &fresh->settings, rgs_option_number(config, RGS_OPT_MIN_CONFIDENCE),
+                  rgs_uos_is_soft(uos), &memory));
     rgs_uos_retain(uos);
     rgs_arena_move(&fresh->memory, &memory);
     *predictor = fresh;
