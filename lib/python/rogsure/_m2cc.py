@@ -106,7 +106,7 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, V
 
     @property
     def _n_features_out(self) -> int:
-        return self._model.components * (self._model.count if self.fusion == "stack" else 1)
+        return int(self.n_components_ * (self._model.count if self.fusion == "stack" else 1))
 
     def fit(self, X: Views, y: ArrayLike | None = None) -> Self:
         """Learns the features from X alone. y, numbers or texts, is needed only for `predict`."""
