@@ -15,6 +15,7 @@ provided() {
     ninja-build) command -v ninja ;;
     libopenblas-dev) pkg-config --exists openblas || pkg-config --exists cblas ;;
     liblapacke-dev) pkg-config --exists lapacke || has_header lapacke.h ;;
+    libarchive-dev) pkg-config --exists libarchive ;;
     libcsv-dev) has_header csv.h ;;
     libkissfft-dev) pkg-config --exists kissfft-float ;;
     libmatio-dev) pkg-config --exists matio ;;
@@ -48,7 +49,7 @@ apt_get() {
 require() {
     missing=
     for package in gcc libc6-dev meson ninja-build pkg-config libopenblas-dev liblapacke-dev \
-        libkissfft-dev libcsv-dev libmatio-dev libpng-dev libsndfile1-dev "$@"; do
+        libkissfft-dev libarchive-dev libcsv-dev libmatio-dev libpng-dev libsndfile1-dev "$@"; do
         provided "$package" || missing="$missing $package"
     done
     [ -n "$missing" ] || return 0

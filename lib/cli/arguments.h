@@ -15,6 +15,7 @@ typedef struct reading {
     answer header, transpose;
     char delimiter, decimal_mark; /* a delimiter of ' ' is any run of blanks */
     int64_t skipped_lines, footer_rows;
+    const struct rogsure_inputs *model; /* what the model to be applied was fitted on, or NULL */
 } reading;
 
 /* The operands, and what the shared flags said. Texts point into argv, and are NULL if not given.

@@ -1,13 +1,10 @@
 /* What the readers share. */
 #include "formats.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
 #include "fail.h"
 #include "flags.h"
@@ -38,28 +35,6 @@ void check_file(const char *path, rogsure_status status)
 {
     if (status != ROGSURE_OK)
         fail("%s: %s", path, rogsure_last_error());
-}
-
-file file_load(const char *path)
-{
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        fail("cannot read %s: %s", path, strerror(errno));
-    file source = {.path = path};
-    struct stat about;
-    const bool is_sized = fstat(fileno(stream), &about) == 0 && S_ISREG(about.st_mode);
-    size_t capacity = 0;
-    do {
-        capacity += capacity > 0 ? capacity : BUFSIZ + (is_sized ? (size_t)about.st_size : 0);
-        require_room(path, (double)capacity);
-        source.bytes = resize(source.bytes, capacity + 1, 1);
-        source.size += fread(source.bytes + source.size, 1, capacity - source.size, stream);
-    } while (source.size == capacity);
-    if (ferror(stream))
-        fail("cannot read %s: %s", path, strerror(errno));
-    (void)fclose(stream);
-    source.bytes[source.size] = '\0';
-    return source;
 }
 
 void harvest_add(harvest *found, matrix view)
@@ -103,6 +78,11 @@ void matrix_free(matrix *m)
     free(m->name);
     free(m->storage);
     free(m->gap);
+    free(m->settings);
+    texts_free(&m->names);
+    for (int64_t j = 0; m->categories && j < m->columns; j++)
+        texts_free(&m->categories[j]);
+    free(m->categories);
     rogsure_sparse_free(m->sparse);
     texts_free(&m->known.classes);
     texts_free(&m->known.ids);

@@ -31,6 +31,9 @@ typedef struct matrix {
     bool is_double, by_columns;
     bool may_be_transposed; /* the file does not say which side counts the samples */
     int64_t rows, columns;
+    texts names;       /* of the columns; empty if the file has none */
+    texts *categories; /* NULL, or per column the names of its values 0, 1, ...; none for numbers */
+    char *settings;    /* how the features were made, a "key=value" a line; or NULL */
     annotation known;
     int64_t *gap, gaps; /* rows without any cell filled, by their place had they been kept */
 } matrix;
@@ -59,8 +62,22 @@ void notes_divert(texts *list);
 /* `check` for a call that is given the contents of a file: the message names it. */
 void check_file(const char *path, rogsure_status status);
 
-/* Reads to the end, of a pipe too. */
+/* load.c. Reads to the end, of a pipe too. A compressed file, or an archive of one file, gives what
+ * it holds, and UTF-16 becomes UTF-8. A .npz file stays whole. Fails on a known format that no
+ * reader takes. */
 file file_load(const char *path);
+
+/* The files in an archive. Each has the archive's path, and its name in `names`. */
+typedef struct file_list {
+    texts names;
+    file *item;
+} file_list;
+
+/* Unpacks all of a zip or tar archive, or a compressed file. Any other file has no members. Fails
+ * if it is damaged, or too large for the memory. */
+file_list archive_members(const file *source);
+/* Frees the bytes too, so set those that a reader took over to NULL. */
+void file_list_free(file_list *list);
 
 void harvest_add(harvest *found, matrix view);
 

@@ -5,6 +5,11 @@ if not libcsv.found()
   subdir_done()
 endif
 
+libarchive = dependency('libarchive', required: command_feature)
+if not libarchive.found()
+  subdir_done()
+endif
+
 libpng = dependency('libpng', required: command_feature)
 if not libpng.found()
   subdir_done()
@@ -32,6 +37,7 @@ rogsure_command = executable(
   'info.c',
   'input.c',
   'input_align.c',
+  'load.c',
   'm2cc.c',
   'main.c',
   'mat.c',
@@ -56,7 +62,7 @@ rogsure_command = executable(
   page_sources,
   include_directories: public_includes,
   link_with: librogsure.get_static_lib(),
-  dependencies: [features_dep, libcsv, libm, libpng, matio, zlib],
+  dependencies: [features_dep, libarchive, libcsv, libm, libpng, matio, zlib],
   install: true,
 )
 

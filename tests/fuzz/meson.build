@@ -3,7 +3,8 @@ if not (is_variable('rogsure_command') and has_features)
 endif
 
 readers = []
-foreach name : ['arguments', 'flags', 'formats', 'npy', 'output', 'texts', 'features/timeline',
+foreach name : ['arguments', 'flags', 'formats', 'load', 'npy', 'output', 'texts',
+                'features/timeline',
                 'table', 'table_cell', 'table_columns', 'table_rows', 'table_shape', 'table_split']
   readers += files('../../lib/cli' / name + '.c')
 endforeach
@@ -18,7 +19,7 @@ fuzz_targets = static_library(
 )
 fuzz_dep = declare_dependency(
   link_with: [fuzz_targets, librogsure_signal.get_static_lib()],
-  dependencies: [datasets_dep, libcsv],
+  dependencies: [datasets_dep, libarchive, libcsv],
 )
 
 test(
