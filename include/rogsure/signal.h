@@ -97,6 +97,23 @@ ROGSURE_API rogsure_status rogsure_series_features(const double *samples, int64_
                                                    double *features, int64_t features_length,
                                                    rogsure_signal_event *event);
 
+/* Settings say how features are made. Give them to rogsure_data_describe_view, and a model refuses
+ * features that were made otherwise. They are lines of "key=value": the kind of features, and each
+ * option that bears on them, with what "auto" came to. `settings` gets the text and its NUL. */
+
+/* Room for any settings, apart from the names of axes: add each one's length and a byte. */
+#define ROGSURE_SIGNAL_SETTINGS_SIZE 1024
+
+/* Of an extractor that rogsure_audio_create makes from the same two arguments. */
+ROGSURE_API rogsure_status rogsure_audio_settings(int64_t sample_rate,
+                                                  const rogsure_signal_config *config,
+                                                  char *settings, int64_t settings_size);
+
+/* `axis_names` has a name for each axis, whose case does not count, or is NULL. */
+ROGSURE_API rogsure_status rogsure_series_settings(const char *const *axis_names, int64_t axes,
+                                                   const rogsure_signal_config *config,
+                                                   char *settings, int64_t settings_size);
+
 ROGSURE_END_DECLS
 
 #endif

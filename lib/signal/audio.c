@@ -1,26 +1,18 @@
 /* The audio extractor: from a recording to its event, and on to a fixed number of frames. */
+#include "signal/audio.h"
+
 #include <math.h>
 #include <string.h>
 
 #include "core/numbers.h"
 #include "core/options.h"
 #include "signal/event.h"
-#include "signal/mfcc.h"
 
 enum { HIGHEST_USUAL_RATE = 64000 };
 
 static const double BACKGROUND_SHARE = 0.1; /* of the frames, the quietest */
 static const double NOISE_MARGIN = 1.3;     /* over their amplitude */
 static const double STRETCH_LOBES = 3;      /* short, as MFCCs jump at an onset */
-
-struct rogsure_audio {
-    rgs_arena memory;
-    int64_t rate, frames;
-    bool rate_is_set, detect, crop, relative;
-    double edge;
-    rgs_cancel cancel;
-    rgs_mfcc mfcc;
-};
 
 static int64_t usual_rate(int64_t sample_rate)
 {

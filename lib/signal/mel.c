@@ -33,6 +33,7 @@ rogsure_status rgs_mel_bank_create(const rogsure_signal_config *config, int64_t 
                         low, high, nyquist);
     const int64_t asked = rgs_option_integer(config, RGS_OPT_FILTERS);
     const int64_t coefficients = rgs_option_integer(config, RGS_OPT_COEFFICIENTS);
+    bank->high_frequency = high;
     bank->filters = asked > 0 ? asked : RGS_MAX(USUAL_FILTERS, coefficients);
     bank->edges = RGS_ALLOC(memory, int64_t, bank->filters + 2);
     bank->weights = RGS_ALLOC(memory, float, fft_size); /* a bin is in two filters at most */

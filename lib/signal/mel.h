@@ -8,6 +8,7 @@
 
 typedef struct rgs_mel_bank {
     int64_t filters;
+    double high_frequency;
     int64_t *edges; /* filters + 2 bins: filter f rises from edges[f] and ends at edges[f + 2] */
     float *weights; /* those of each filter in turn */
 } rgs_mel_bank;

@@ -33,9 +33,7 @@ static void fill_tables(const rogsure_signal_config *config, const rgs_mfcc *mfc
         mfcc->taper[i] =
             (float)(1 - swing - swing * cos(2 * M_PI * (double)i / (double)(mfcc->window - 1)));
 
-    /* Cepstra fall off with their index; by default the weights rise to the last to offset that. */
-    const double lifter = rgs_option_or(config, RGS_OPT_LIFTER, 2 * (double)mfcc->coefficients);
-    const double filters = (double)mfcc->bank.filters;
+    const double lifter = mfcc->lifter, filters = (double)mfcc->bank.filters;
     for (int64_t c = 0; c < mfcc->coefficients; c++) {
         const double lift = lifter > 0 ? 1 + 0.5 * lifter * sin(M_PI * (double)c / lifter) : 1;
         const double weight = lift * sqrt((c == 0 ? 1 : 2) / filters);
@@ -58,6 +56,8 @@ rogsure_status rgs_mfcc_create(const rogsure_signal_config *config, int64_t rate
                         "option 'coefficients' is %" PRId64 ", but there are only %" PRId64
                         " filters",
                         mfcc->coefficients, filters);
+    /* Cepstra fall off with their index; by default the weights rise to the last to offset that. */
+    mfcc->lifter = rgs_option_or(config, RGS_OPT_LIFTER, 2 * (double)mfcc->coefficients);
     mfcc->preemphasis = (float)rgs_option_number(config, RGS_OPT_PREEMPHASIS);
     mfcc->floor = pow(10, -0.1 * rgs_option_number(config, RGS_OPT_DYNAMIC_RANGE));
     mfcc->log_energy = rgs_option_is(config, RGS_OPT_LEVEL, RGS_LEVEL_ENERGY);

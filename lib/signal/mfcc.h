@@ -11,6 +11,7 @@ typedef struct rgs_mfcc {
     int64_t window, step, fft_size; /* in samples */
     int64_t coefficients;
     float preemphasis;
+    double lifter;
     double floor;    /* of a filter's output, as a share of the largest */
     bool log_energy; /* in place of coefficient 0 */
     float *taper;    /* window */

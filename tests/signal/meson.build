@@ -3,7 +3,7 @@ if not is_variable('librogsure_signal')
 endif
 
 # These link both archives, as a program may.
-foreach name : ['audio', 'mfcc', 'series']
+foreach name : ['audio', 'mfcc', 'series', 'settings']
   program = executable(
     'signal_' + name,
     'test_@0@.c'.format(name),
