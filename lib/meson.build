@@ -27,6 +27,7 @@ endif
 sources = []
 kernel_sources = [] # compiled once per instruction set: see core/isa.h
 subdir('core')
+subdir('join')
 subdir('linalg')
 subdir('metrics')
 subdir('baselines')

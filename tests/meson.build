@@ -8,6 +8,7 @@ subdir('support')
 # Each folder adds to this: 'core/options' is built from core/test_options.c.
 unit_tests = []
 subdir('core')
+subdir('join')
 subdir('linalg')
 subdir('metrics')
 subdir('baselines')

@@ -65,8 +65,8 @@ typedef struct fixture {
 /* The type of each handle that a call can make, without its prefix. */
 /* clang-format off */
 #define HANDLES(X) \
-    X(audio) X(config) X(data) X(dictionary) X(events) X(m2cc) X(model) X(pca) X(predictor) \
-    X(recovery) X(report) X(scenario) X(signal_config) X(uos)
+    X(audio) X(config) X(data) X(dictionary) X(events) X(join) X(m2cc) X(model) X(pca) \
+    X(predictor) X(recovery) X(report) X(scenario) X(signal_config) X(uos)
 /* clang-format on */
 
 /* One call's own arguments and all its results. */

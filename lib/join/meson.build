@@ -1,0 +1,1 @@
+sources += files('join.c', 'match.c')
