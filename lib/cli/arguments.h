@@ -11,7 +11,7 @@ typedef enum answer { ANSWER_AUTO, ANSWER_YES, ANSWER_NO } answer;
 
 /* What the user settled about the views' files. Zero leaves a question to the reader. */
 typedef struct reading {
-    const char *label_column, *id_column, *dropped_columns;
+    const char *label_column, *id_column, *dropped_columns, *category_columns;
     answer header, transpose;
     char delimiter, decimal_mark; /* a delimiter of ' ' is any run of blanks */
     int64_t skipped_lines, footer_rows;

@@ -13,6 +13,7 @@
 typedef struct file {
     const char *path;
     const char *variables; /* what follows the colon of FILE:NAME, or NULL */
+    const texts *ids;      /* for a file of classes: those of the views' samples, or NULL */
     char *bytes;
     size_t size;
 } file;
@@ -20,6 +21,7 @@ typedef struct file {
 /* Known classes, one per sample, and the samples' IDs. Either list may be empty. */
 typedef struct annotation {
     texts classes, ids;
+    bool ids_are_named; /* by a heading or a flag, so 1, 2, 3 are more than the rows' numbers */
 } annotation;
 
 /* Samples in rows, at least 1 x 1, contiguous in either order. Owns all it points to. */

@@ -54,6 +54,7 @@ rogsure_command = executable(
   'table.c',
   'table_cell.c',
   'table_columns.c',
+  'table_kind.c',
   'table_rows.c',
   'table_shape.c',
   'table_split.c',

@@ -4,6 +4,7 @@
 
 #include "formats.h"
 #include "table_cell.h"
+#include "table_kind.h"
 
 typedef struct row {
     char **cell;
@@ -58,7 +59,5 @@ const char *table_column_name(const table *t, int64_t column);
 /* Whether a flag's list of columns, which may be NULL, has this one. */
 bool table_selects(const table *t, const char *list, int64_t column);
 texts table_ids(const table *t, int64_t column);
-bool names_classes(const char *column_name);
-bool names_ids(const char *name);
 
 #endif

@@ -88,23 +88,6 @@ texts table_classes(const table *t, int64_t column)
     return classes;
 }
 
-bool names_classes(const char *column_name)
-{
-    static const char *const names[] = {"label",    "labels",      "class",   "classes",
-                                        "target",   "truth",       "cluster", "category",
-                                        "class_id", "class_label", NULL};
-    return is_one_of(column_name, names);
-}
-
-bool names_ids(const char *name)
-{
-    static const char *const names[] = {"id", "index", "idx", "sample", "no.", "nr", NULL};
-    const char *tail = name + (strlen(name) > 3 ? strlen(name) - 3 : 0);
-    return is_one_of(name, names) ||
-           (strchr("_ .", *tail) && *tail && strcasecmp(tail + 1, "id") == 0) ||
-           (islower((unsigned char)*tail) && *(tail + 1) == 'I' && strcasecmp(tail + 1, "id") == 0);
-}
-
 /* Whether one item of a flag, such as 3, 3-7, last or a name, means this column. */
 static bool selects(const table *t, const char *item, int64_t column)
 {

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "fail.h"
 
@@ -86,11 +85,4 @@ int64_t texts_count_absent(const texts *list, const texts *others, int64_t *firs
             *first = i;
     texts_free(&sorted);
     return absent;
-}
-
-bool is_one_of(const char *word, const char *const *words)
-{
-    while (*words && strcasecmp(word, *words) != 0)
-        words++;
-    return *words != NULL;
 }

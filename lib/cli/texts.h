@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <strings.h>
 
 /* Owns its items. All zero is the empty list. */
 typedef struct texts {
@@ -30,6 +31,11 @@ bool texts_contain(const texts *list, const char *text);
 int64_t texts_count_absent(const texts *list, const texts *others, int64_t *first);
 
 /* Whether `word` is in a list that ends with NULL, whatever the case. */
-bool is_one_of(const char *word, const char *const *words);
+static inline bool is_one_of(const char *word, const char *const *words)
+{
+    while (*words && strcasecmp(word, *words) != 0)
+        words++;
+    return *words;
+}
 
 #endif

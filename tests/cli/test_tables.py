@@ -140,7 +140,7 @@ def test_an_ambiguity_names_the_flag_that_settles_it(rogsure, text, settling, co
         (rows() + "1,2,3,1e999\n", "line 25, column 4: '1e999' is not a finite number"),
         (rows() + "1,2", "line 25: 2 columns, but most lines have 4"),
         (rows(left=IDS) + "s24", "line 25: 1 columns"),
-        (rows(right=[f"{i}%" for i in range(N)]), "line 1, column 5: '0%' is not a plain number"),
+        (rows(right=[f"{i} m" for i in range(N)]), "line 1, column 5: '0 m' is not a plain number"),
         (rows(sep=";") + "1;2;3;4,5\n", "line 25, column 4: '4,5' is not a number"),
         ('1,2\n3,"4', "line 2: a quote is never closed"),
         ("\n\n", "x.csv: the file is empty"),

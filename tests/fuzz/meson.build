@@ -5,7 +5,8 @@ endif
 readers = []
 foreach name : ['arguments', 'flags', 'formats', 'load', 'npy', 'output', 'texts',
                 'features/timeline',
-                'table', 'table_cell', 'table_columns', 'table_rows', 'table_shape', 'table_split']
+                'table', 'table_cell', 'table_columns', 'table_kind',
+                'table_rows', 'table_shape', 'table_split']
   readers += files('../../lib/cli' / name + '.c')
 endforeach
 
