@@ -9,6 +9,7 @@
 #include <rogsure/data.h>
 #include <rogsure/dictionary.h>
 #include <rogsure/events.h>
+#include <rogsure/inputs.h>
 #include <rogsure/join.h>
 #include <rogsure/m2cc.h>
 #include <rogsure/metrics.h>

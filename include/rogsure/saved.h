@@ -1,7 +1,8 @@
 /* What saved models of every kind have in common: see docs/format.md.
  *
- * Models know their classes by number. A file can also hold the classes' names, which loading
- * passes over. They are strings end to end, each with its NUL, for class 0, 1 and so on. */
+ * Models know their classes by number. A file can also hold the classes' names, which a loaded
+ * model gives through inputs.h. Here they are strings end to end, each with its NUL, for class 0, 1
+ * and so on. */
 #ifndef ROGSURE_SAVED_H
 #define ROGSURE_SAVED_H
 

@@ -68,7 +68,8 @@ ROGSURE_API rogsure_status rogsure_predict_with_confidence(rogsure_predictor *pr
                                                            double *confidence, int64_t samples);
 
 /* One sample, for real-time loops: no allocation, thread or callback. `features` has the views one
- * after another, `count` values in all. `scores` (one per cluster) and `confidence` may be NULL. */
+ * after another, `count` values in all, with the order and the category codes of the fit.
+ * `scores` (one per cluster) and `confidence` may be NULL. */
 ROGSURE_API rogsure_status rogsure_predict_one(rogsure_predictor *predictor, const double *features,
                                                int64_t count, int32_t *label, double *scores,
                                                double *confidence);

@@ -108,6 +108,16 @@ static rogsure_status switch_off_noise(rgs_context *context, const lesson *l, rg
     return rgs_switch_off_noise_given(context, &shuffled, labels, survey);
 }
 
+static rogsure_status finish(const rogsure_data *data, const int32_t *labels, rogsure_uos *uos)
+{
+    if (!memchr(uos->occupied, true, (size_t)uos->clusters))
+        return RGS_FAIL(
+            ROGSURE_ERROR_DATA,
+            "nothing to learn: every view of the labelled samples is missing or constant");
+    RGS_TRY(rgs_inputs_record(data, &uos->memory, &uos->inputs));
+    return rgs_inputs_record_classes(data, labels, &uos->memory, &uos->inputs);
+}
+
 rogsure_status rogsure_uos_create(const rogsure_data *data, const int32_t *labels, int64_t samples,
                                   const rogsure_config *config, rogsure_uos **uos)
 {
@@ -123,10 +133,10 @@ rogsure_status rogsure_uos_create(const rogsure_data *data, const int32_t *label
     RGS_SCRATCH(scratch);
     rogsure_data folded;
     RGS_TRY(rgs_data_fold(data, &scratch, &folded));
-    whole.data = data = &folded;
+    whole.data = &folded;
     const bool plain = rgs_option_is(config, RGS_OPT_GEOMETRY, RGS_GEOMETRY_PLAIN);
     const bool find_gross = rgs_option_is(config, RGS_OPT_GROSS_ERRORS, RGS_AUTO);
-    RGS_TRY(rgs_survey_take(&context, data, plain, find_gross, &scratch, &survey));
+    RGS_TRY(rgs_survey_take(&context, &folded, plain, find_gross, &scratch, &survey));
     int64_t used = 0;
     for (int64_t t = 0; t < data->views; t++)
         used += survey.view[t].weight > 0;
@@ -142,10 +152,10 @@ rogsure_status rogsure_uos_create(const rogsure_data *data, const int32_t *label
     RGS_TRY(prepare(&context, &whole, scaling, &scratch, &preparation, &prepared));
     RGS_TRY(rgs_uos_build(&context, &preparation, &prepared, labels, whole.classes,
                           RGS_UOS_SUBSPACES, NULL, uos));
-    if (memchr((*uos)->occupied, true, (size_t)whole.classes))
-        return ROGSURE_OK;
-    rogsure_uos_free(*uos);
-    *uos = NULL;
-    return RGS_FAIL(ROGSURE_ERROR_DATA,
-                    "nothing to learn: every view of the labelled samples is missing or constant");
+    const rogsure_status status = finish(data, labels, *uos);
+    if (status != ROGSURE_OK) {
+        rogsure_uos_free(*uos);
+        *uos = NULL;
+    }
+    return status;
 }

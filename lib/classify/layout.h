@@ -6,6 +6,7 @@
 
 #include "baselines/gmm.h"
 #include "classify/uos.h"
+#include "core/inputs.h"
 #include "prepare/prepare.h"
 
 /* A sample at this multiple of the typical distance has confidence 1/2. */
@@ -44,6 +45,7 @@ struct rogsure_uos {
     rgs_arena memory;
     atomic_llong references;
     rgs_uos_kind kind;
+    rogsure_inputs inputs;
     rgs_preparation preparation;
     int64_t clusters;
     bool *occupied; /* per cluster: an empty one is never predicted */
@@ -92,6 +94,11 @@ static inline bool rgs_is_zero(const float *row, int64_t width)
             return false;
     return true;
 }
+
+/* rgs_transfer_inputs for a model whose views go through `preparation`. */
+rogsure_status rgs_transfer_prepared_inputs(rgs_archive *archive,
+                                            const rgs_preparation *preparation,
+                                            rogsure_inputs *inputs);
 
 /* Turns a UoS that lives in `arena` into a caller's handle, which takes the arena over. */
 rogsure_status rgs_uos_publish(const rogsure_uos *uos, rgs_arena *arena, rogsure_uos **handle);

@@ -29,7 +29,8 @@ struct rogsure_predictor {
     rgs_context settings; /* each call runs in a copy */
     int64_t block, task;  /* samples in each */
     workspace *worker;
-    rgs_view *views; /* of the samples being predicted */
+    rogsure_data one; /* the views of rogsure_predict_one, which only lack their values */
+    int64_t columns;  /* in all of those */
 };
 
 /* Classifies either `data` or `samples`. */
@@ -234,6 +235,27 @@ rogsure_status rgs_uos_outlier_scores(rgs_context *context, const rogsure_uos *u
     return ROGSURE_OK;
 }
 
+/* The data as the preparation reads it. */
+static rogsure_status match(const rogsure_uos *uos, const rogsure_data *data, rgs_arena *arena,
+                            rogsure_data *matched)
+{
+    RGS_TRY(rgs_inputs_match(&uos->inputs, data, "the model", arena, matched));
+    *matched = rgs_preparation_fold(&uos->preparation, matched, matched->view);
+    return ROGSURE_OK;
+}
+
+static rogsure_status lay_out_one(rogsure_predictor *predictor, rgs_arena *arena)
+{
+    const rogsure_inputs *inputs = &predictor->uos->inputs;
+    rogsure_data one = {.samples = 1, .view = RGS_ALLOC(arena, rgs_view, inputs->views)};
+    RGS_TRY(arena->status);
+    for (int64_t t = 0; t < inputs->views; t++)
+        RGS_TRY(
+            rgs_data_add(&one, rgs_dense_view(NULL, true, inputs->view[t].heading.columns, 0, 1)));
+    predictor->columns = one.features;
+    return match(predictor->uos, &one, arena, &predictor->one);
+}
+
 rogsure_status rogsure_predictor_create(const rogsure_uos *uos, const rogsure_config *config,
                                         rogsure_predictor **predictor)
 {
@@ -241,9 +263,9 @@ rogsure_status rogsure_predictor_create(const rogsure_uos *uos, const rogsure_co
     RGS_REQUIRE(uos);
     RGS_SCRATCH(memory);
     rogsure_predictor *fresh = RGS_ALLOC(&memory, rogsure_predictor, 1);
-    rgs_view *views = RGS_ALLOC(&memory, rgs_view, uos->preparation.views);
     RGS_TRY(memory.status);
-    *fresh = (rogsure_predictor){.uos = uos, .settings = rgs_context_open(config), .views = views};
+    *fresh = (rogsure_predictor){.uos = uos, .settings = rgs_context_open(config)};
+    RGS_TRY(lay_out_one(fresh, &memory));
     if (config)
         fresh->callbacks = (rogsure_config){.progress = config->progress,
                                             .progress_user = config->progress_user,
@@ -273,12 +295,12 @@ rogsure_status rogsure_predict_with_confidence(rogsure_predictor *predictor,
     RGS_REQUIRE(predictor);
     RGS_REQUIRE(data);
     RGS_REQUIRE(labels);
-    RGS_TRY(rgs_preparation_check(&predictor->uos->preparation, data, "the model"));
-    RGS_TRY(rgs_check_length("labels", samples, data->samples));
-    const rogsure_data folded =
-        rgs_preparation_fold(&predictor->uos->preparation, data, predictor->views);
-    prediction job = {predictor, &folded, NULL, {labels, scores, confidence}, NULL};
     RGS_WITHOUT_TRAPS();
+    RGS_SCRATCH(scratch);
+    rogsure_data matched;
+    RGS_TRY(match(predictor->uos, data, &scratch, &matched));
+    RGS_TRY(rgs_check_length("labels", samples, data->samples));
+    prediction job = {predictor, &matched, NULL, {labels, scores, confidence}, NULL};
     rgs_context context = predictor->settings;
     const rogsure_status status =
         rgs_parallel(&context, "classifying", samples, predictor->task, classify, &job);
@@ -299,17 +321,11 @@ rogsure_status rogsure_predict_one(rogsure_predictor *predictor, const double *f
     RGS_REQUIRE(predictor);
     RGS_REQUIRE(features);
     RGS_REQUIRE(label);
-    const rgs_preparation *fitted = &predictor->uos->preparation;
-    rogsure_data data = {.samples = 1, .views = fitted->views, .view = predictor->views};
-    for (int64_t view = 0; view < data.views; view++) {
-        const int64_t length = rgs_intake_given(&fitted->view[view].intake);
-        if (data.features + length <= count)
-            data.view[view] = rgs_dense_view(features + data.features, true, length, 0, 1);
-        data.features += length;
-    }
-    RGS_TRY(rgs_check_length("features", count, data.features));
-    data = rgs_preparation_fold(fitted, &data, predictor->views);
-    const prediction job = {predictor, &data, NULL, {label, scores, confidence}, NULL};
+    RGS_TRY(rgs_check_length("features", count, predictor->columns));
+    const rogsure_data *one = &predictor->one;
+    for (int64_t t = 0; t < one->views; features += one->view[t++].heading.columns)
+        one->view[t].values = features;
+    const prediction job = {predictor, one, NULL, {label, scores, confidence}, NULL};
     RGS_WITHOUT_TRAPS();
     return classify_block(&job, predictor->worker, 0, 1);
 }

@@ -42,9 +42,8 @@ static rogsure_status transfer_mixture(rgs_archive *archive, rogsure_uos *uos)
     return rgs_transfer_doubles(archive, &mixture->factors, uos->clusters * factor_size);
 }
 
-static rogsure_status transfer_uos(rgs_archive *archive, void *object)
+static rogsure_status transfer_clusters(rgs_archive *archive, rogsure_uos *uos)
 {
-    rogsure_uos *uos = object;
     int64_t kind = uos->kind;
     RGS_TRY(rgs_transfer_integer(archive, &kind, RGS_UOS_SUBSPACES, RGS_UOS_LANDMARKS));
     if (archive->arena)
@@ -61,6 +60,31 @@ static rogsure_status transfer_uos(rgs_archive *archive, void *object)
     for (int64_t view = 0; view < uos->preparation.views; view++)
         RGS_TRY(transfer_flats(archive, uos, view));
     return ROGSURE_OK;
+}
+
+static int64_t features_of(const void *model, int64_t view)
+{
+    const rgs_preparation *preparation = model;
+    return rgs_intake_given(&preparation->view[view].intake);
+}
+
+rogsure_status rgs_transfer_prepared_inputs(rgs_archive *archive,
+                                            const rgs_preparation *preparation,
+                                            rogsure_inputs *inputs)
+{
+    RGS_TRY(rgs_transfer_inputs(archive, inputs, preparation->views, features_of, preparation));
+    for (int64_t t = 0; t < inputs->views; t++)
+        if (preparation->view[t].intake.folded_from && inputs->view[t].heading.categories)
+            return rgs_archive_damaged(archive, "a folded view has categories");
+    return ROGSURE_OK;
+}
+
+static rogsure_status transfer_uos(rgs_archive *archive, void *object)
+{
+    rogsure_uos *uos = object;
+    RGS_TRY(rgs_transfer_classes(archive, &uos->inputs));
+    RGS_TRY(transfer_clusters(archive, uos));
+    return rgs_transfer_prepared_inputs(archive, &uos->preparation, &uos->inputs);
 }
 
 /* rogsure_uos_save, _load, _save_memory and _load_memory */

@@ -33,8 +33,14 @@ rogsure_status rogsure_uos_features(const rogsure_uos *uos, int64_t view, int64_
 {
     RGS_REQUIRE(uos);
     RGS_REQUIRE(features);
-    RGS_TRY(rgs_check_index("view", view, uos->preparation.views));
-    *features = rgs_intake_given(&uos->preparation.view[view].intake);
+    return rogsure_inputs_view(&uos->inputs, view, NULL, NULL, features);
+}
+
+rogsure_status rogsure_uos_inputs(const rogsure_uos *uos, const rogsure_inputs **inputs)
+{
+    RGS_REQUIRE_OUTPUT(inputs);
+    RGS_REQUIRE(uos);
+    *inputs = &uos->inputs;
     return ROGSURE_OK;
 }
 

@@ -162,10 +162,11 @@ rogsure_status rgs_save_memory(rogsure_saved_kind kind, rgs_transfer transfer, c
     archive = (rgs_archive){.bytes = buffer,
                             .size = end,
                             .position = RGS_ARCHIVE_HEADER_SIZE,
-                            .format = archive.format};
+                            .format = archive.format,
+                            .named = archive.named};
     memcpy(archive.bytes, magic, sizeof magic);
     encode(archive.bytes + VERSION_AT, 4, (uint64_t)archive.format);
-    encode(archive.bytes + KIND_AT, 4, kind);
+    encode(archive.bytes + KIND_AT, 4, kind | (archive.named ? RGS_ARCHIVE_NAMED : 0));
     encode(archive.bytes + PAYLOAD_SIZE_AT, 8, (uint64_t)(end - RGS_ARCHIVE_HEADER_SIZE));
     RGS_TRY(transfer(&archive, (void *)object));
     encode(archive.bytes + end, CHECKSUM_SIZE, checksum(archive.bytes, end));
@@ -233,8 +234,9 @@ rogsure_status rgs_load_memory(rogsure_saved_kind kind, rgs_transfer transfer, v
     RGS_TRY(rgs_archive_check_header(kind, buffer, size));
     rgs_archive_parts parts;
     RGS_TRY(rgs_archive_split(buffer, size, true, &parts));
-    rgs_archive archive = {arena, (uint8_t *)buffer, size - CHECKSUM_SIZE,
-                           parts.model - (const uint8_t *)buffer, parts.format};
+    rgs_archive archive = {
+        arena,        (uint8_t *)buffer,   size - CHECKSUM_SIZE, RGS_ARCHIVE_HEADER_SIZE,
+        parts.format, parts.names_size > 0};
     RGS_TRY(transfer(&archive, object));
     if (archive.position != archive.size)
         return rgs_archive_damaged(&archive, "more follows its contents");

@@ -18,6 +18,7 @@ typedef struct rgs_archive {
     uint8_t *bytes;   /* NULL while only measuring */
     int64_t size, position;
     int format; /* of the file; while saving, the oldest that holds all so far */
+    bool named; /* whether the payload starts with the names of classes */
 } rgs_archive;
 
 typedef rogsure_status (*rgs_transfer)(rgs_archive *archive, void *object);

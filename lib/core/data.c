@@ -34,6 +34,8 @@ rogsure_status rgs_data_add(rogsure_data *data, rgs_view view)
                         "view %" PRId64 ": strides %" PRId64 " and %" PRId64
                         " overflow the address space",
                         data->views, view.row_stride, view.column_stride);
+    view.number = data->views;
+    view.heading.columns = view.features;
     data->view[data->views++] = view;
     data->features += view.features;
     return ROGSURE_OK;
@@ -78,55 +80,80 @@ static int64_t callers_row(const rogsure_data *data, int64_t sample)
     return data->selection ? data->selection[sample] : sample;
 }
 
-static rogsure_status refuse_entry(const rogsure_data *data, int64_t view, int64_t sample,
-                                   int64_t column, const char *problem)
+static rogsure_status refuse_entry(const rgs_view *view, int64_t index, int64_t column,
+                                   const char *problem)
 {
     return RGS_FAIL(ROGSURE_ERROR_DATA,
-                    "view %" PRId64 ", row %" PRId64 ", column %" PRId64 " (counted from 0) is %s",
-                    view, callers_row(data, sample), column, problem);
+                    "view %s, row %" PRId64 ", column %s (counted from 0) is %s",
+                    rgs_view_title(&view->heading, view->number).text, index,
+                    rgs_column_title(&view->heading, column).text, problem);
 }
 
 /* For a view that is sparse, folded or both. A missing entry adds nothing to a sum of several. */
-static rogsure_status scatter_row(const rogsure_data *data, int64_t view, int64_t sample,
-                                  double *row)
+static rogsure_status scatter_row(const rgs_view *view, int64_t index, double *row)
 {
-    const rgs_view *source = &data->view[view];
-    const int64_t index = callers_row(data, sample);
-    const int64_t first = source->offsets ? source->offsets[index] : 0;
-    const int64_t end = source->offsets ? source->offsets[index + 1] : source->folded_from;
-    memset(row, 0, (size_t)source->features * sizeof *row);
+    const int64_t first = view->offsets ? view->offsets[index] : 0;
+    const int64_t end = view->offsets ? view->offsets[index + 1] : view->heading.columns;
+    memset(row, 0, (size_t)view->features * sizeof *row);
     bool muting = false; /* unless nothing would be left */
-    for (int64_t e = first; source->muted && e < end; e++)
-        muting |= !source->muted[source->indices[e]];
+    for (int64_t e = first; view->muted && e < end; e++)
+        muting |= !view->muted[view->indices[e]];
     for (int64_t e = first; e < end; e++) {
-        const int64_t column = source->offsets ? source->indices[e] : e;
-        const int64_t at =
-            source->offsets ? e : index * source->row_stride + e * source->column_stride;
-        const double x = source->is_double ? ((const double *)source->values)[at]
-                                           : ((const float *)source->values)[at];
-        if (x == 0 || isnan(x) || (muting && source->muted[column]))
+        const int64_t column = view->offsets ? view->indices[e] : e;
+        const int64_t feature = view->route ? view->route[column].feature : column;
+        const double x =
+            view->offsets ? ((const double *)view->values)[e] : rgs_view_entry(view, index, e);
+        if (x == 0 || isnan(x) || feature < 0 || (muting && view->muted[column]))
             continue;
-        double *sum = row + (source->folded_from ? rgs_fold_column(source, column) : column);
+        double *sum = row + (view->folded_from ? rgs_fold_column(view, feature) : feature);
         if (isinf(*sum += x))
-            return refuse_entry(data, view, sample, column, "infinite");
+            return refuse_entry(view, index, column, "infinite");
     }
     return ROGSURE_OK;
 }
 
-static rogsure_status read_row(const rogsure_data *data, int64_t view, int64_t sample,
-                               bool complete, double *row)
+static rogsure_status read_column(const rgs_view *view, int64_t index, int64_t column,
+                                  rgs_route route, bool complete, double *features)
 {
-    const rgs_view *source = &data->view[view];
-    if (source->offsets || source->folded_from)
-        return scatter_row(data, view, sample, row);
-    if (RGS_DISPATCH(rgs_isa_supported(), rgs_view_copy_row)(source, callers_row(data, sample),
-                                                             row))
+    const double x = *features = rgs_view_entry(view, index, column);
+    if (isinf(x))
+        return refuse_entry(view, index, column, "infinite");
+    if (route.indicators == 0 && complete && isnan(x))
+        return refuse_entry(view, index, column, "NaN, and this call needs complete data");
+    if (route.indicators == 0)
         return ROGSURE_OK;
-    for (int64_t j = 0; j < source->features; j++) {
-        if (isinf(row[j]))
-            return refuse_entry(data, view, sample, j, "infinite");
-        if (complete && isnan(row[j]))
-            return refuse_entry(data, view, sample, j, "NaN, and this call needs complete data");
+    if (!isnan(x) && !rgs_is_code(x, route.codes))
+        return refuse_entry(view, index, column, "not the code of one of its categories");
+    int64_t category = -1;
+    if (!isnan(x))
+        category = route.category ? route.category[(int64_t)x] : (int64_t)x;
+    for (int64_t j = 0; j < route.indicators; j++)
+        features[j] = category < 0 && !complete ? NAN : (double)(j == category);
+    return ROGSURE_OK;
+}
+
+static bool is_read_as_given(const rgs_view *view)
+{
+    return !view->offsets && !view->folded_from && !view->route && !view->heading.categories;
+}
+
+static rogsure_status read_row(const rogsure_data *data, int64_t t, int64_t sample, bool complete,
+                               double *row)
+{
+    const rgs_view *view = &data->view[t];
+    const int64_t index = callers_row(data, sample);
+    if (view->offsets || view->folded_from)
+        return scatter_row(view, index, row);
+    if (is_read_as_given(view) &&
+        RGS_DISPATCH(rgs_isa_supported(), rgs_view_copy_row)(view, index, row))
+        return ROGSURE_OK;
+    for (int64_t c = 0, next = 0; c < view->heading.columns; c++) {
+        const int64_t categories = rgs_categories(&view->heading, c).count;
+        const rgs_route route =
+            view->route ? view->route[c] : (rgs_route){next, categories, categories, NULL};
+        if (route.feature >= 0)
+            RGS_TRY(read_column(view, index, c, route, complete, row + route.feature));
+        next += rgs_column_width(&view->heading, c);
     }
     return ROGSURE_OK;
 }
@@ -147,8 +174,7 @@ rogsure_status rgs_data_read_rows(const rogsure_data *data, int64_t view, int64_
 bool rgs_data_borrow(const rogsure_data *data, int64_t first, rgs_view *rows)
 {
     *rows = data->view[0];
-    if (data->views > 1 || data->selection || rows->offsets || rows->folded_from ||
-        rows->column_stride != 1)
+    if (data->views > 1 || data->selection || !is_read_as_given(rows) || rows->column_stride != 1)
         return false;
     const int64_t size = rows->is_double ? sizeof(double) : sizeof(float);
     rows->values = (const char *)rows->values + first * rows->row_stride * size;

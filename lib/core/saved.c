@@ -21,7 +21,8 @@ static rogsure_status join_parts(rgs_archive *archive, void *object)
 {
     rgs_archive_parts *parts = object;
     archive->format = parts->format;
-    if (parts->names_size > 0) {
+    archive->named = parts->names_size > 0;
+    if (archive->named) {
         RGS_TRY(rgs_transfer_integer(archive, &parts->names_size, 1, INT64_MAX));
         RGS_TRY(rgs_transfer_bytes(archive, (char **)&parts->names, parts->names_size));
     }
@@ -43,6 +44,5 @@ rogsure_status rogsure_saved_write(const void *saved, int64_t size, const char *
     RGS_TRY(rgs_archive_split(saved, size, true, &parts));
     parts.names = names;
     parts.names_size = names_size;
-    return rgs_save_file(parts.kind | (names_size > 0 ? RGS_ARCHIVE_NAMED : 0), join_parts, &parts,
-                         path);
+    return rgs_save_file(parts.kind, join_parts, &parts, path);
 }

@@ -57,7 +57,8 @@ static rogsure_status learn(rgs_context *context, const rogsure_data *data, cons
     if (isnan(events->rho))
         RGS_TRY(rgs_mean_association(context, scenario, values, data->samples, &events->rho));
     RGS_TRY(rgs_report_number(context, "events_rho", events->rho));
-    return rgs_learner_fit(context, data, labels, memory, &events->learner);
+    RGS_TRY(rgs_learner_fit(context, data, labels, memory, &events->learner));
+    return rgs_inputs_record(data, memory, &events->inputs);
 }
 
 rogsure_status rogsure_events_fit(const rogsure_scenario *scenario, const rogsure_data *data,
@@ -112,7 +113,15 @@ rogsure_status rogsure_events_columns(const rogsure_events *events, int64_t sens
     RGS_REQUIRE(events);
     RGS_REQUIRE(columns);
     RGS_TRY(rgs_check_index("sensor", sensor, events->learner.sensors));
-    *columns = events->learner.sensor[sensor].columns;
+    *columns = events->inputs.view[sensor].heading.columns;
+    return ROGSURE_OK;
+}
+
+rogsure_status rogsure_events_inputs(const rogsure_events *events, const rogsure_inputs **inputs)
+{
+    RGS_REQUIRE_OUTPUT(inputs);
+    RGS_REQUIRE(events);
+    *inputs = &events->inputs;
     return ROGSURE_OK;
 }
 
@@ -124,11 +133,12 @@ rogsure_status rogsure_events_predict(const rogsure_events *events, const rogsur
     RGS_REQUIRE(events);
     RGS_REQUIRE(data);
     const rogsure_scenario *scenario = &events->scenario;
-    RGS_TRY(check_sensors(scenario, data));
     RGS_TRY(rgs_check_length("decisions", samples, data->samples));
     RGS_TRY(rgs_check_fusion(scenario, pieces, pieces_length, objects, objects_length, samples));
     RGS_CONTEXT(context, config);
     RGS_SCRATCH(scratch);
+    rogsure_data matched;
+    RGS_TRY(rgs_inputs_match(&events->inputs, data, "the model", &scratch, &matched));
     const int64_t length = samples * scenario->pieces;
     if (!pieces)
         pieces = RGS_ALLOC_RAW(&scratch, double, length);
@@ -137,7 +147,7 @@ rogsure_status rogsure_events_predict(const rogsure_events *events, const rogsur
     if (events->learner.features < scenario->features) /* the others keep their shares */
         for (int64_t i = 0; i < samples; i++)
             memcpy(rgs_row(&rows, i), events->shares, (size_t)rows.columns * sizeof *pieces);
-    RGS_TRY(rgs_learner_predict(&context, &events->learner, data, rows));
+    RGS_TRY(rgs_learner_predict(&context, &events->learner, &matched, rows));
     if (!objects && !decisions)
         return ROGSURE_OK;
     const double rho = rgs_option_or(config, RGS_OPT_EVENTS_RHO, events->rho);

@@ -79,14 +79,8 @@ rogsure_status rgs_learner_predict(rgs_context *context, const rgs_learner *lear
                                    const rogsure_data *data, rgs_matrix pieces)
 {
     inference job = {.learner = learner, .data = data, .pieces = pieces};
-    for (int64_t r = 0; r < learner->sensors; r++) {
-        if (data->view[r].features != learner->sensor[r].columns)
-            return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
-                            "sensor %" PRId64 " (counted from 0) has %" PRId64
-                            " columns, but had %" PRId64 " in the fit",
-                            r, data->view[r].features, learner->sensor[r].columns);
+    for (int64_t r = 0; r < learner->sensors; r++)
         job.widest = RGS_MAX(job.widest, learner->sensor[r].columns + 1);
-    }
     const int64_t scores = learner->sensors * learner->events;
     const int64_t fitting = rgs_ceil_div(BLOCK_DOUBLES, job.widest + scores);
     job.block = RGS_MIN(RGS_MIN(fitting, MAX_BLOCK), data->samples);

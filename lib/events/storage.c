@@ -65,9 +65,15 @@ static bool are_distributions(const rogsure_scenario *scenario, const double *sh
     return true;
 }
 
+static int64_t features_of(const void *model, int64_t sensor)
+{
+    return ((const rgs_learner *)model)->sensor[sensor].columns;
+}
+
 static rogsure_status transfer_events(rgs_archive *archive, void *object)
 {
     rogsure_events *events = object;
+    RGS_TRY(rgs_transfer_classes(archive, &events->inputs));
     RGS_TRY(transfer_scenario(archive, events));
     RGS_TRY(rgs_transfer_double(archive, &events->rho));
     if (events->rho < 0 || events->rho > 1)
@@ -75,7 +81,9 @@ static rogsure_status transfer_events(rgs_archive *archive, void *object)
     RGS_TRY(rgs_transfer_doubles(archive, &events->shares, events->scenario.pieces));
     if (!are_distributions(&events->scenario, events->shares))
         return rgs_archive_damaged(archive, "a feature's shares do not sum to 1");
-    return transfer_learner(archive, &events->learner);
+    rgs_learner *learner = &events->learner;
+    RGS_TRY(transfer_learner(archive, learner));
+    return rgs_transfer_inputs(archive, &events->inputs, learner->sensors, features_of, learner);
 }
 
 /* rogsure_events_save, _load, _save_memory and _load_memory */

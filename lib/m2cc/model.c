@@ -38,8 +38,14 @@ rogsure_status rogsure_m2cc_features(const rogsure_m2cc *m2cc, int64_t view, int
 {
     RGS_REQUIRE(m2cc);
     RGS_REQUIRE(features);
-    RGS_TRY(rgs_check_index("view", view, m2cc->views));
-    *features = m2cc->view[view].features;
+    return rogsure_inputs_view(&m2cc->inputs, view, NULL, NULL, features);
+}
+
+rogsure_status rogsure_m2cc_inputs(const rogsure_m2cc *m2cc, const rogsure_inputs **inputs)
+{
+    RGS_REQUIRE_OUTPUT(inputs);
+    RGS_REQUIRE(m2cc);
+    *inputs = &m2cc->inputs;
     return ROGSURE_OK;
 }
 

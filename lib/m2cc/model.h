@@ -5,6 +5,7 @@
 
 #include <rogsure/m2cc.h>
 
+#include "core/inputs.h"
 #include "m2cc/kernels.h"
 #include "m2cc/plan.h"
 
@@ -26,6 +27,7 @@ typedef struct rgs_m2cc_projection {
 struct rogsure_m2cc {
     rgs_arena memory;
     int64_t views, projections, components;
+    rogsure_inputs inputs;
     rgs_m2cc_view *view;
     rgs_m2cc_projection *projection;
     double *eigenvalues, *correlations;

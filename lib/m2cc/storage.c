@@ -70,9 +70,15 @@ static rogsure_status transfer_labelled(rgs_archive *archive, rogsure_m2cc *m2cc
     return ROGSURE_OK;
 }
 
+static int64_t features_of(const void *model, int64_t view)
+{
+    return ((const rogsure_m2cc *)model)->view[view].features;
+}
+
 static rogsure_status transfer_m2cc(rgs_archive *archive, void *object)
 {
     rogsure_m2cc *m2cc = object;
+    RGS_TRY(rgs_transfer_classes(archive, &m2cc->inputs));
     RGS_TRY(rgs_transfer_integer(archive, &m2cc->views, 1, ROGSURE_MAX_VIEWS));
     RGS_TRY(rgs_transfer_integer(archive, &m2cc->projections, 1, m2cc->views));
     RGS_TRY(rgs_transfer_integer(archive, &m2cc->components, 1, RGS_MAX_COMPONENTS));
@@ -87,7 +93,8 @@ static rogsure_status transfer_m2cc(rgs_archive *archive, void *object)
         RGS_TRY(transfer_view(archive, &m2cc->view[v]));
     for (int64_t p = 0; p < m; p++)
         RGS_TRY(transfer_projection(archive, m2cc, p));
-    return transfer_labelled(archive, m2cc);
+    RGS_TRY(transfer_labelled(archive, m2cc));
+    return rgs_transfer_inputs(archive, &m2cc->inputs, m2cc->views, features_of, m2cc);
 }
 
 /* rogsure_m2cc_save, _load, _save_memory and _load_memory */

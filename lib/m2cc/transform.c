@@ -86,17 +86,12 @@ static rogsure_status transform_block(void *job, int64_t start, int64_t end, int
 
 static rogsure_status run(rgs_context *context, transforming t)
 {
-    const int64_t views = t.count * rgs_m2cc_span(t.model);
-    if (t.data->views != views)
-        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
-                        "the data has %" PRId64 " views, but the model takes %" PRId64,
-                        t.data->views, views);
-    for (int64_t v = 0; v < views; v++)
-        if (t.data->view[v].features != t.model->view[t.first + v].features)
-            return RGS_FAIL(
-                ROGSURE_ERROR_ARGUMENT,
-                "view %" PRId64 " has %" PRId64 " features, but the model takes %" PRId64,
-                t.first + v, t.data->view[v].features, t.model->view[t.first + v].features);
+    const rogsure_inputs read = {.views = t.count * rgs_m2cc_span(t.model),
+                                 .view = t.model->inputs.view + t.first};
+    RGS_SCRATCH(scratch);
+    rogsure_data matched;
+    RGS_TRY(rgs_inputs_match(&read, t.data, "the model", &scratch, &matched));
+    t.data = &matched;
     return rgs_parallel(context, "features", t.data->samples, BLOCK, transform_block, &t);
 }
 

@@ -17,10 +17,17 @@ static rogsure_status solve(rgs_context *context, const rogsure_data *data,
     rgs_preparation preparation;
     rgs_samples samples, atoms;
     rgs_products products;
+    rogsure_inputs inputs;
+    rogsure_data matched;
+    if (dictionary) {
+        RGS_TRY(rgs_inputs_record(dictionary, &scratch, &inputs));
+        RGS_TRY(rgs_inputs_match(&inputs, data, "the dictionary", &scratch, &matched));
+        RGS_TRY(rgs_check_length("coefficients", data->views, matched.views));
+        data = &matched;
+    }
     RGS_TRY(
         rgs_survey_take(context, dictionary ? dictionary : data, true, false, &scratch, &survey));
     RGS_TRY(rgs_preparation_fit(context, &survey, recipe->scaling, &scratch, &preparation));
-    RGS_TRY(rgs_preparation_check(&preparation, data, "the dictionary"));
     RGS_TRY(rgs_prepare_all(context, &preparation, data, &scratch, &samples));
     if (dictionary)
         RGS_TRY(rgs_prepare_all(context, &preparation, dictionary, &scratch, &atoms));
@@ -96,9 +103,10 @@ static rogsure_status solve_part(rgs_context *context, const rogsure_dictionary 
 {
     const rgs_penalty penalty = rgs_recipes[dictionary->geometry].penalty;
     RGS_SCRATCH(scratch);
-    rgs_view *views = RGS_ALLOC(&scratch, rgs_view, part->views);
-    RGS_TRY(scratch.status);
-    const rogsure_data folded = rgs_preparation_fold(&dictionary->preparation, part, views);
+    rogsure_data folded;
+    RGS_TRY(rgs_inputs_match(&dictionary->inputs, part, "the dictionary", &scratch, &folded));
+    RGS_TRY(rgs_check_length("coefficients", part->views, folded.views));
+    folded = rgs_preparation_fold(&dictionary->preparation, &folded, folded.view);
     rgs_samples samples;
     rgs_products products;
     RGS_TRY(rgs_prepare_all(context, &dictionary->preparation, &folded, &scratch, &samples));
@@ -126,7 +134,6 @@ rogsure_status rogsure_dictionary_coefficients(const rogsure_dictionary *diction
     RGS_REQUIRE(part);
     RGS_REQUIRE(coefficients);
     RGS_TRY(check_views(part, views));
-    RGS_TRY(rgs_preparation_check(&dictionary->preparation, part, "the dictionary"));
     RGS_TRY(rgs_dictionary_check_options(config));
 
     RGS_CONTEXT(context, config);

@@ -95,6 +95,7 @@ static rogsure_status prepare_atoms(const rogsure_data *data, const int32_t *lab
     rogsure_data folded;
     rgs_order order;
     rgs_products products;
+    RGS_TRY(rgs_inputs_record(data, &d->memory, &d->inputs));
     RGS_TRY(rgs_data_fold(data, &scratch, &folded));
     RGS_TRY(rgs_order_samples(&context, &folded, false, &scratch, &order));
     if (order.count < 2 || order.count < d->clusters)
@@ -157,7 +158,7 @@ rogsure_status rogsure_dictionary_shape(const rogsure_dictionary *dictionary, in
 
 static rogsure_status transfer_labels(rgs_archive *archive, rogsure_dictionary *d)
 {
-    if (!rgs_archive_has_format(archive, 2, d->labels != NULL))
+    if (!d->inputs.recorded)
         return ROGSURE_OK;
     RGS_TRY(rgs_transfer_flag(archive, &d->by_centres));
     RGS_TRY(rgs_make_room(archive, (void **)&d->labels, d->atoms.count, sizeof *d->labels));
@@ -174,6 +175,7 @@ static rogsure_status transfer(rgs_archive *archive, void *object)
 {
     rogsure_dictionary *d = object;
     rgs_samples *atoms = &d->atoms;
+    RGS_TRY(rgs_transfer_classes(archive, &d->inputs));
     RGS_TRY(rgs_transfer_integer(archive, &d->geometry, 0, RGS_GEOMETRY_COUNT - 1));
     RGS_TRY(rgs_transfer_integer(archive, &atoms->count, 2, ROGSURE_MAX_SAMPLES));
     RGS_TRY(rgs_transfer_integer(archive, &d->clusters, 1, atoms->count));
@@ -191,6 +193,7 @@ static rogsure_status transfer(rgs_archive *archive, void *object)
     RGS_TRY(rgs_archive_expect(archive, atoms->width, sizeof *atoms->values));
     RGS_TRY(rgs_transfer_floats(archive, &atoms->values, atoms->count * atoms->width));
     RGS_TRY(transfer_labels(archive, d));
+    RGS_TRY(rgs_transfer_prepared_inputs(archive, &d->preparation, &d->inputs));
     return archive->arena ? rgs_dictionary_check_rows(atoms) : ROGSURE_OK;
 }
 

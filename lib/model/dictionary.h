@@ -4,11 +4,13 @@
 
 #include <rogsure/dictionary.h>
 
+#include "core/inputs.h"
 #include "selection/geometry.h"
 
 struct rogsure_dictionary {
     rgs_arena memory;
     int64_t geometry, clusters;
+    rogsure_inputs inputs;
     rgs_preparation preparation;
     rgs_samples atoms;    /* in random order */
     int64_t *fingerprint; /* per atom, of its values as given */

@@ -1,6 +1,6 @@
 /* The fit: order and survey the samples, cluster them, and describe the clusters. */
 #include "baselines/baselines.h"
-#include "classify/uos.h"
+#include "classify/layout.h"
 #include "core/report.h"
 #include "model/outliers.h"
 #include "model/restore.h"
@@ -188,6 +188,7 @@ static rogsure_status run_fit(const rogsure_data *data, const rogsure_config *co
         model->labels[i] = f.order.place[i] < 0 ? -1 : f.labels[f.order.place[i]];
     RGS_TRY(rgs_uos_build(&context, &f.preparation, &f.samples, f.labels, model->clusters,
                           f.description, &f.mixture, &model->uos));
+    RGS_TRY(rgs_inputs_record(data, &model->uos->memory, &model->uos->inputs));
     RGS_TRY(report_samples(&f));
     rgs_report_take(&context, &model->report);
     return ROGSURE_OK;
