@@ -54,7 +54,7 @@ typedef struct format {
     annotation (*read_classes)(file source, int64_t samples);
 } format;
 
-extern const format npy_format, mat_format, table_format;
+extern const format npy_format, npz_format, mat_format, table_format;
 
 /* Tells the user, on standard error, of a decision about a file. */
 void note(const char *path, const char *message, ...) __attribute__((format(printf, 2, 3)));

@@ -11,7 +11,7 @@
 #include "input_align.h"
 
 /* Contents decide, not the name; the first match wins. */
-static const format *const formats[] = {&npy_format, &mat_format, &table_format};
+static const format *const formats[] = {&npy_format, &npz_format, &mat_format, &table_format};
 
 /* Loads PATH or PATH:SUFFIX, and adds the path to the input's list. */
 static file open_argument(const char *argument, input *in)
@@ -30,8 +30,8 @@ static const format *format_of(const file *source)
     for (size_t i = 0; i < sizeof formats / sizeof(const format *); i++) {
         if (!formats[i]->recognises(source))
             continue;
-        if (source->variables && formats[i] != &mat_format)
-            fail("%s is not a .mat file, so it has no variable '%s'", source->path,
+        if (source->variables && formats[i] != &mat_format && formats[i] != &npz_format)
+            fail("%s is not a .mat or .npz file, so it has no variable '%s'", source->path,
                  source->variables);
         return formats[i];
     }

@@ -5,12 +5,19 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
+#ifdef CLI_HAS_HDF5
+#include <hdf5.h>
+#endif
 
 #include "fail.h"
 #include "mat.h"
+#include "recode.h"
 
-enum { HEADER_SIZE = 128, TAG_SIZE = 8, ORDER_OFFSET = 126 };
+enum { HEADER_SIZE = 128 };
+
+#define OBJECT_FAULT                                                                              \
+    "it is a MATLAB object, such as a string, a categorical or a table, which is not read; save " \
+    "it as numbers, or by cellstr"
 
 /* For matio's log and the signal handler, neither of which is passed a context. */
 static char *damage_message;
@@ -20,9 +27,11 @@ static _Noreturn void refuse_damage(const char *detail)
     fail("%s (%.*s)", damage_message, (int)strcspn(detail, "\n"), detail);
 }
 
+/* matio passes over a variable whose class it does not support, and the rest is sound. */
 static void on_log(int level, char *message)
 {
-    if (level & (MATIO_LOG_LEVEL_ERROR | MATIO_LOG_LEVEL_CRITICAL | MATIO_LOG_LEVEL_WARNING))
+    if (level & (MATIO_LOG_LEVEL_ERROR | MATIO_LOG_LEVEL_CRITICAL | MATIO_LOG_LEVEL_WARNING) &&
+        !strstr(message, "is not a supported class"))
         refuse_damage(message);
 }
 
@@ -40,50 +49,6 @@ static void handle_crashes(void (*handler)(int))
     static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
         (void)signal(signals[i], handler);
-}
-
-static uint32_t word_at(const file *source, size_t offset)
-{
-    const unsigned char *bytes = (const unsigned char *)source->bytes + offset;
-    const bool is_little_endian = source->bytes[ORDER_OFFSET] == 'I';
-    uint32_t word = 0;
-    for (int i = 0; i < 4; i++)
-        word = word << 8 | bytes[is_little_endian ? 3 - i : i];
-    return word;
-}
-
-static size_t inflated_size(char *bytes, uint32_t size)
-{
-    unsigned char discarded[1 << 15];
-    z_stream stream = {.next_in = (unsigned char *)bytes, .avail_in = size};
-    int status = inflateInit(&stream);
-    while (status == Z_OK) {
-        stream.next_out = discarded;
-        stream.avail_out = sizeof discarded;
-        status = inflate(&stream, Z_NO_FLUSH);
-    }
-    inflateEnd(&stream);
-    if (status != Z_STREAM_END)
-        refuse_damage("a compressed variable fails its checksum");
-    return stream.total_out;
-}
-
-/* matio neither checks a version 5 file's checksums nor always notices that it is cut short.
- * Returns the size of the contents once inflated. */
-static size_t verify_elements(const file *source)
-{
-    size_t contents = 0;
-    for (size_t offset = HEADER_SIZE; offset < source->size;) {
-        const size_t left = source->size - offset;
-        if (left < TAG_SIZE || word_at(source, offset + 4) > left - TAG_SIZE)
-            refuse_damage("it is cut short");
-        const uint32_t size = word_at(source, offset + 4);
-        const bool is_compressed = word_at(source, offset) == MAT_T_COMPRESSED;
-        contents += is_compressed ? inflated_size(source->bytes + offset + TAG_SIZE, size) : size;
-        require_room(source->path, (double)contents);
-        offset += TAG_SIZE + (size_t)size;
-    }
-    return contents;
 }
 
 static double *to_doubles(const void *data, enum matio_types type, size_t count)
@@ -112,8 +77,9 @@ static double *to_doubles(const void *data, enum matio_types type, size_t count)
 }
 
 /* MATLAB's compressed columns are the compressed rows of the transpose. */
-static void read_sparse(const matvar_t *variable, matrix *m)
+static void read_sparse(const matvar_t *variable, array *a)
 {
+    const matrix *m = &a->numbers;
     const mat_sparse_t *stored = variable->data;
     if (stored->njc != m->columns + 1 || stored->jc[m->columns] > stored->nir ||
         stored->jc[m->columns] > stored->ndata)
@@ -122,8 +88,7 @@ static void read_sparse(const matvar_t *variable, matrix *m)
     for (size_t j = 0; j < stored->njc; j++)
         offsets[j] = stored->jc[j];
     double *values = to_doubles(stored->data, variable->data_type, stored->jc[m->columns]);
-    check_file(m->name, rogsure_sparse_create(m->columns, m->rows, offsets,
-                                              (const int32_t *)stored->ir, values, &m->sparse));
+    array_set_sparse(a, offsets, (const int32_t *)stored->ir, values);
     free(values);
     free(offsets);
 }
@@ -140,8 +105,12 @@ static size_t count_elements(const matvar_t *variable)
 static void read_numbers(const matvar_t *variable, array *a)
 {
     const size_t count = count_elements(variable);
-    if (variable->isComplex || variable->rank < 2 || variable->rank > 3 || !count ||
-        !variable->data)
+    if (variable->isComplex)
+        a->fault = format_text("the array holds complex numbers");
+    else if (variable->rank > 3)
+        a->fault = format_text("the array has %d dimensions; reshape it to samples x features",
+                               variable->rank);
+    if (a->fault || variable->rank < 2 || !count || !variable->data)
         return;
     matrix *m = &a->numbers;
     m->is_double = m->by_columns = true;
@@ -151,29 +120,47 @@ static void read_numbers(const matvar_t *variable, array *a)
     a->breadth = (int64_t)variable->dims[1];
     a->depth = variable->rank == 3 ? m->columns : 0;
     if (variable->class_type == MAT_C_SPARSE)
-        read_sparse(variable, m);
+        read_sparse(variable, a);
     else if (variable->data_size <= 0 || variable->nbytes / (size_t)variable->data_size < count)
         refuse_damage("an array is shorter than its size");
     else
         m->values = m->storage = to_doubles(variable->data, variable->data_type, count);
 }
 
-/* Code units above ASCII are shown by their numbers, which keeps different names apart. */
-static char *read_word(const matvar_t *variable)
+/* The characters lie column by column, and blanks fill up the rows of a matrix. */
+static void read_words(const matvar_t *variable, size_t rows, array *a)
 {
-    char *word = format_text("%s", "");
-    if (!variable->data)
-        return word;
-    const bool is_wide = variable->data_type == MAT_T_UINT16 || variable->data_type == MAT_T_UTF16;
-    for (size_t i = 0; i < variable->nbytes / (is_wide ? 2 : 1); i++) {
-        const unsigned unit =
-            is_wide ? ((const uint16_t *)variable->data)[i] : ((const uint8_t *)variable->data)[i];
-        char *longer = is_wide && unit > 127 ? format_text("%s\\u%04x", word, unit)
-                                             : format_text("%s%c", word, (int)unit);
-        free(word);
-        word = longer;
+    const char *units = variable->data ? variable->data : "", *encoding = NULL;
+    size_t size = variable->data ? variable->nbytes : 0, unit = 1;
+    char *widened = NULL;
+    if (variable->data_type == MAT_T_UINT16 || variable->data_type == MAT_T_UTF16) {
+        encoding = NATIVE_UTF(16);
+        unit = 2;
+    } else if (variable->data_type == MAT_T_UINT32 || variable->data_type == MAT_T_UTF32) {
+        encoding = NATIVE_UTF(32);
+        unit = 4;
+    } else if (size > count_elements(variable)) { /* some characters take several bytes */
+        encoding = NATIVE_UTF(32);
+        unit = 4;
+        units = widened = recode("UTF-8", encoding, units, &size);
     }
-    return word;
+    if (!units) {
+        a->fault = a->fault ? a->fault : format_text("it is not valid text");
+        texts_free(&a->words);
+        return;
+    }
+    const size_t width = size / unit / rows;
+    char *row = resize(NULL, width + 1, unit);
+    for (size_t i = 0; i < rows; i++) {
+        for (size_t j = 0; j < width; j++)
+            memcpy(row + j * unit, units + (j * rows + i) * unit, unit);
+        array_add_word(a, encoding, row, width * unit);
+    }
+    for (int64_t i = 0; rows > 1 && i < a->words.count; i++)
+        for (char *word = a->words.item[i], *end = strchr(word, '\0'); end > word && *--end == ' ';)
+            *end = '\0';
+    free(row);
+    free(widened);
 }
 
 static bool holds_only_words(matvar_t *cell)
@@ -184,6 +171,23 @@ static bool holds_only_words(matvar_t *cell)
             return false;
     }
     return true;
+}
+
+/* Takes over `name`. */
+static array read_array(matvar_t *variable, char *name)
+{
+    array a = {.numbers.name = name};
+    const size_t count = count_elements(variable);
+    const enum matio_classes class = variable->class_type;
+    for (size_t i = 0; class == MAT_C_CELL && i < count; i++)
+        read_words(Mat_VarGetCell(variable, (int)i), 1, &a);
+    if (class == MAT_C_CHAR && count > 0 && count <= variable->nbytes)
+        read_words(variable, variable->dims[0], &a);
+    else if (class >= MAT_C_SPARSE && class <= MAT_C_UINT64)
+        read_numbers(variable, &a);
+    else if (class == MAT_C_OBJECT || class == MAT_C_OPAQUE || (class == MAT_C_EMPTY && count > 0))
+        a.fault = format_text(OBJECT_FAULT);
+    return a;
 }
 
 /* Takes over `name`. */
@@ -204,15 +208,32 @@ static void unpack(matvar_t *variable, char *name, workspace *all)
                    format_text("%s.%s", name, fields[i]), all);
         free(name);
     } else {
-        array a = {.numbers.name = name};
-        for (size_t i = 0; class == MAT_C_CELL && i < count; i++)
-            texts_add(&a.words, read_word(Mat_VarGetCell(variable, (int)i)));
-        if (class >= MAT_C_SPARSE && class <= MAT_C_UINT64)
-            read_numbers(variable, &a);
-        all->array = resize(all->array, (size_t)all->count + 1, sizeof a);
-        all->array[all->count++] = a;
+        workspace_add(all, read_array(variable, name));
     }
 }
+
+#ifdef CLI_HAS_HDF5
+static herr_t keep_bytes(hid_t from, hid_t to, H5T_cdata_t *state, size_t count, size_t stride,
+                         size_t other_stride, void *bytes, void *others, hid_t transfer)
+{
+    return 0;
+}
+
+/* Python's writers, such as hdf5storage, store the name of a class without a closing NUL. matio
+ * 1.5.23 lets HDF5 put one over the last letter, and then does not know "doubl". */
+static void keep_class_names(void)
+{
+    for (size_t size = strlen("cell"); size <= strlen("logical"); size++) {
+        const hid_t padded = H5Tcopy(H5T_C_S1), closed = H5Tcopy(H5T_C_S1);
+        H5Tset_size(padded, size);
+        H5Tset_size(closed, size);
+        H5Tset_strpad(padded, H5T_STR_NULLPAD);
+        H5Tregister(H5T_PERS_HARD, "keep", padded, closed, keep_bytes);
+        H5Tclose(padded);
+        H5Tclose(closed);
+    }
+}
+#endif
 
 /* A small file of version 7.3 can declare arrays of any size. */
 static void check_declared_size(mat_t *opened, const char *path)
@@ -228,6 +249,8 @@ workspace mat_unpack(file source)
     struct stat status;
     if (stat(source.path, &status) != 0 || !S_ISREG(status.st_mode))
         fail("%s: a .mat file cannot be read from a pipe", source.path);
+    if ((size_t)status.st_size != source.size)
+        fail("%s: a .mat file cannot be read from an archive; unpack it", source.path);
     damage_message =
         format_text("%s is damaged, or is a kind of .mat file that cannot be read", source.path);
     Mat_LogInitFunc("rogsure", on_log);
@@ -235,17 +258,30 @@ workspace mat_unpack(file source)
     mat_t *opened = Mat_Open(source.path, MAT_ACC_RDONLY);
     if (!opened || source.size < HEADER_SIZE)
         refuse_damage("it does not open");
-    const size_t contents =
-        Mat_GetVersion(opened) == MAT_FT_MAT5 ? verify_elements(&source) : SIZE_MAX;
-    if (Mat_GetVersion(opened) == MAT_FT_MAT73)
+    mat_outline outline = {.contents = SIZE_MAX, .variables = INT64_MAX};
+    if (Mat_GetVersion(opened) == MAT_FT_MAT5)
+        outline = mat_walk(&source);
+    if (outline.damage)
+        refuse_damage(outline.damage);
+    if (Mat_GetVersion(opened) == MAT_FT_MAT73) {
+#ifdef CLI_HAS_HDF5
+        keep_class_names();
+#endif
         check_declared_size(opened, source.path);
+    }
     free(source.bytes);
-    workspace all = {0};
-    for (matvar_t *variable; (variable = Mat_VarReadNext(opened)); Mat_VarFree(variable))
-        if (variable->name && *variable->name) /* MATLAB keeps its objects in a nameless one */
+    workspace all = {.path = source.path, .variables = source.variables};
+    for (matvar_t *variable; outline.variables-- > 0 && (variable = Mat_VarReadNext(opened));
+         Mat_VarFree(variable))
+        if (variable->name && *variable->name && variable->class_type != MAT_C_OPAQUE)
             unpack(variable, format_text("%s", variable->name), &all);
+    for (int64_t i = 0; i < outline.objects.count; i++)
+        workspace_add(&all, (array){.numbers.name = format_text("%s", outline.objects.item[i]),
+                                    .fault = format_text(OBJECT_FAULT)});
+    texts_free(&outline.objects);
     for (const array *a = all.array; a && a < all.array + all.count; a++)
-        if (a->numbers.values && (size_t)length_of(a) > contents) /* matio pads it with zeros */
+        if (a->numbers.values &&
+            (size_t)length_of(a) > outline.contents) /* matio pads it with zeros */
             refuse_damage("an array is larger than the file");
     Mat_Close(opened);
     handle_crashes(SIG_DFL);

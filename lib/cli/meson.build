@@ -19,11 +19,15 @@ subdir('page')
 matio = dependency('matio', required: false)
 zlib = dependency('zlib', required: false)
 reads_mat = matio.found() and zlib.found()
+if reads_mat and cc.has_function('H5Tregister', prefix: '#include <hdf5.h>', dependencies: matio)
+  matio = declare_dependency(dependencies: matio, compile_args: '-DCLI_HAS_HDF5')
+endif
 
 # Linked statically, so that it runs from any prefix. It sees only the public headers.
 rogsure_command = executable(
   'rogsure',
   'arguments.c',
+  'array.c',
   'classes.c',
   'events/columns.c',
   'events/commands.c',
@@ -41,14 +45,15 @@ rogsure_command = executable(
   'm2cc.c',
   'main.c',
   'mat.c',
-  'mat_array.c',
-  reads_mat ? 'mat_file.c' : 'mat_absent.c',
+  reads_mat ? ['mat_file.c', 'mat_walk.c'] : 'mat_absent.c',
   'npy.c',
+  'npz.c',
   'options.c',
   'output.c',
   'pairing.c',
   'predict.c',
   'progress.c',
+  'recode.c',
   'result.c',
   'saved.c',
   'table.c',
@@ -60,6 +65,7 @@ rogsure_command = executable(
   'table_split.c',
   'texts.c',
   'wavelets.c',
+  'workspace.c',
   page_sources,
   include_directories: public_includes,
   link_with: librogsure.get_static_lib(),

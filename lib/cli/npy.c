@@ -1,4 +1,6 @@
 /* NumPy's .npy: a magic string, a version, a Python dictionary literal, then the raw array. */
+#include "npy.h"
+
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -6,8 +8,8 @@
 #include <string.h>
 
 #include "fail.h"
-#include "formats.h"
 #include "output.h"
+#include "recode.h"
 
 #define MAGIC "\x93NUMPY"
 enum { MAGIC_SIZE = sizeof MAGIC - 1, LENGTH_OFFSET = MAGIC_SIZE + 2, WRITTEN_HEADER_SIZE = 128 };
@@ -91,38 +93,75 @@ static const char *value_of(const char *path, const char *header, const char *ke
     return value + strspn(value, ": ");
 }
 
-/* `text` is such as '<f8'. */
-static const element_type *parse_type(const char *path, const char *text, bool *swapped)
+/* What a header says. */
+typedef struct layout {
+    const char *type;            /* such as '<f8', and the rest of the header */
+    const element_type *numbers; /* NULL unless they are real */
+    size_t unit, size;           /* the bytes of a number or a character, and of an element */
+    bool is_text, is_swapped, by_columns;
+    int dimensions;
+    int64_t rows, columns; /* a vector is one column */
+} layout;
+
+static void parse_type(layout *stored)
 {
-    if (strlen(text) > 3 && strchr("<>|=", text[1])) {
-        *swapped = strchr("<>", text[1]) && text[1] != native_order;
-        const size_t size = strtoul(text + 3, NULL, 10);
-        for (size_t i = 0; i < sizeof element_types / sizeof *element_types; i++)
-            if (element_types[i].kind == text[2] && element_types[i].size == size)
-                return &element_types[i];
-    }
-    fail("%s: the type %.*s does not hold real numbers", path, (int)strcspn(text, ","), text);
+    const char *text = stored->type;
+    if (strlen(text) <= 3 || !strchr("<>|=", text[1]))
+        return;
+    stored->is_swapped = strchr("<>", text[1]) && text[1] != native_order;
+    const size_t count = strtoul(text + 3, NULL, 10);
+    for (size_t i = 0; i < sizeof element_types / sizeof *element_types; i++)
+        if (element_types[i].kind == text[2] && element_types[i].size == count)
+            stored->numbers = &element_types[i];
+    stored->is_text = strchr("SU", text[2]) && count > 0 && count <= INT_MAX / 4;
+    stored->unit = text[2] == 'S' ? 1 : text[2] == 'U' ? 4 : count;
+    stored->size = stored->is_text ? count * stored->unit : count;
 }
 
-/* `text` is such as (3, 4). A vector becomes one column. */
-static void parse_shape(const char *text, matrix *result)
+/* `text` is such as (3, 4). */
+static void parse_shape(const char *path, const char *text, layout *stored)
 {
-    int64_t sizes[] = {1, 1};
-    int dimensions = 0;
-    for (char *end; *(text += strspn(text, "(, L")) != ')'; text = end, dimensions++) {
+    for (char *end; *(text += strspn(text, "(, L")) != ')'; text = end, stored->dimensions++) {
         const int64_t size = strtoll(text, &end, 10);
         if (end == text || size < 0)
-            fail("%s: the .npy header has a damaged shape", result->name);
-        if (size == 0)
-            fail("%s: the array is empty", result->name);
-        if (dimensions < 2)
-            sizes[dimensions] = size;
+            fail("%s: the .npy header has a damaged shape", path);
+        if (stored->dimensions < 2)
+            *(stored->dimensions == 0 ? &stored->rows : &stored->columns) = size;
     }
-    if (dimensions < 1 || dimensions > 2)
-        fail("%s: the array has %d dimensions; reshape it to samples x features", result->name,
-             dimensions);
-    result->rows = sizes[0];
-    result->columns = sizes[1];
+}
+
+static void skip(file *rest, size_t size)
+{
+    rest->bytes += size;
+    rest->size -= size;
+}
+
+static layout take_header(file *rest)
+{
+    size_t offset;
+    const char *header = split_header(rest, &offset);
+    layout stored = {.type = value_of(rest->path, header, "descr"), .rows = 1, .columns = 1};
+    stored.by_columns = *value_of(rest->path, header, "fortran_order") == 'T';
+    parse_type(&stored);
+    parse_shape(rest->path, value_of(rest->path, header, "shape"), &stored);
+    skip(rest, offset);
+    return stored;
+}
+
+/* Why the elements cannot be used, or NULL. */
+static char *find_fault(const layout *stored)
+{
+    const bool is_table = stored->dimensions > 2 || (stored->rows > 1 && stored->columns > 1);
+    if (strncmp(stored->type + (*stored->type != '\0'), "|O", 2) == 0)
+        return format_text("the array holds pickled Python objects, which are not read; save "
+                           "array.astype(float), or array.astype(str) for names");
+    if (!stored->numbers && (!stored->is_text || is_table))
+        return format_text("the type %.*s does not hold real numbers",
+                           (int)strcspn(stored->type, ","), stored->type);
+    if (stored->dimensions > 2 || (stored->dimensions == 0 && !stored->is_text))
+        return format_text("the array has %d dimensions; reshape it to samples x features",
+                           stored->dimensions);
+    return stored->rows == 0 || stored->columns == 0 ? format_text("the array is empty") : NULL;
 }
 
 static void swap_bytes(char *elements, size_t count, size_t size)
@@ -135,56 +174,92 @@ static void swap_bytes(char *elements, size_t count, size_t size)
         }
 }
 
-/* A second array, with one byte string a row. */
-static texts read_names(file rest, int64_t rows)
+/* Returns them in this machine's byte order. Only another array may follow. */
+static char *take_elements(file *rest, const layout *stored)
 {
-    size_t offset;
-    const char *header = split_header(&rest, &offset), *type = value_of(rest.path, header, "descr");
-    const size_t width = strncmp(type, "'|S", 3) == 0 ? strtoul(type + 3, NULL, 10) : 0;
-    if (width == 0 || width > PATH_MAX || width * (size_t)rows != rest.size - offset)
-        fail("%s: a second array follows the first, and is not one name for each row", rest.path);
-    texts names = {0};
-    for (const char *name = rest.bytes + offset; names.count < rows; name += width)
-        texts_add(&names, format_text("%.*s", (int)width, name));
-    return names;
+    const file all = *rest;
+    size_t count, size;
+    const bool is_whole = !__builtin_mul_overflow(stored->rows, stored->columns, &count) &&
+                          !__builtin_mul_overflow(count, stored->size, &size) && size <= all.size;
+    if (is_whole)
+        skip(rest, size);
+    if (!is_whole || (rest->size > 0 && !recognises(rest)))
+        fail("%s: the header promises %" PRId64 " x %" PRId64 " values of %zu bytes, but %zu bytes "
+             "follow",
+             all.path, stored->rows, stored->columns, stored->size, all.size);
+    if (stored->is_swapped)
+        swap_bytes(all.bytes, size / stored->unit, stored->unit);
+    return all.bytes;
+}
+
+static void take_words(file *rest, const layout *stored, array *a)
+{
+    const char *word = take_elements(rest, stored);
+    for (int64_t i = 0; i < stored->rows * stored->columns; i++, word += stored->size)
+        array_add_word(a, stored->unit == 4 ? NATIVE_UTF(32) : NULL, word, stored->size);
+}
+
+/* The arrays that follow a view: a name for each row, and one text with its settings. */
+static void take_appendix(file *rest, matrix *view)
+{
+    const layout stored = take_header(rest);
+    array text = {.fault = find_fault(&stored)};
+    if (stored.is_text && !text.fault)
+        take_words(rest, &stored, &text);
+    if (stored.dimensions == 0 && text.words.count == 1 && !view->settings)
+        view->settings = format_text("%s", text.words.item[0]);
+    else if (text.words.count == view->rows && view->known.ids.count == 0)
+        view->known.ids = texts_copy(&text.words);
+    else
+        fail("%s: a second array follows the first, and is not one name for each row", rest->path);
+    array_free(&text);
+}
+
+/* Takes over `storage`, in which `rest` lies. */
+static void take_numbers(file *rest, const layout *stored, char *storage, matrix *m)
+{
+    const element_type *type = stored->numbers;
+    char *elements = take_elements(rest, stored);
+    m->rows = stored->rows;
+    m->columns = stored->columns;
+    m->by_columns = stored->by_columns;
+    m->is_double = type->as_double;
+    while (rest->size > 0)
+        take_appendix(rest, m);
+    const size_t count = (size_t)(m->rows * m->columns);
+    if ((size_t)(elements - storage) % type->size != 0) /* NumPy aligns them; others may not */
+        elements = memmove(storage, elements, count * type->size);
+    m->storage = storage;
+    m->values = elements;
+    if (type->convert) {
+        m->values = m->storage =
+            resize(NULL, count, type->as_double ? sizeof(double) : sizeof(float));
+        type->convert(elements, m->storage, count);
+        free(storage);
+    }
+}
+
+array npy_unpack(file source)
+{
+    file rest = source;
+    const layout stored = take_header(&rest);
+    array a = {.numbers.name = format_text("%s", source.path), .fault = find_fault(&stored)};
+    if (!a.fault && stored.numbers) {
+        take_numbers(&rest, &stored, source.bytes, &a.numbers);
+        return a;
+    }
+    if (!a.fault)
+        take_words(&rest, &stored, &a);
+    free(source.bytes);
+    return a;
 }
 
 matrix npy_read(file source)
 {
-    const char *path = source.path;
-    size_t offset, count, size;
-    bool swapped;
-    const char *header = split_header(&source, &offset);
-    const element_type *type = parse_type(path, value_of(path, header, "descr"), &swapped);
-    matrix result = {
-        .name = format_text("%s", path), .storage = source.bytes, .is_double = type->as_double};
-    result.by_columns = *value_of(path, header, "fortran_order") == 'T';
-    parse_shape(value_of(path, header, "shape"), &result);
-    const bool is_whole = !__builtin_mul_overflow(result.rows, result.columns, &count) &&
-                          !__builtin_mul_overflow(count, type->size, &size) &&
-                          size <= source.size - offset;
-    const size_t end = is_whole ? offset + size : source.size;
-    const file rest = {.path = path, .bytes = source.bytes + end, .size = source.size - end};
-    if (recognises(&rest))
-        result.known.ids = read_names(rest, result.rows);
-    else if (!is_whole || rest.size > 0)
-        fail("%s: the header promises %" PRId64 " x %" PRId64 " values of %zu bytes, but %zu bytes "
-             "follow",
-             path, result.rows, result.columns, type->size, source.size - offset);
-
-    char *elements = source.bytes + offset;
-    if (offset % type->size != 0) /* NumPy aligns the array, but other writers may not */
-        elements = memmove(source.bytes, elements, size);
-    if (swapped)
-        swap_bytes(elements, count, type->size);
-    result.values = elements;
-    if (type->convert) {
-        result.values = result.storage =
-            resize(NULL, count, type->as_double ? sizeof(double) : sizeof(float));
-        type->convert(elements, result.storage, count);
-        free(source.bytes);
-    }
-    return result;
+    const array a = npy_unpack(source);
+    if (a.numbers.rows == 0)
+        fail("%s: %s", source.path, a.fault ? a.fault : "the array holds text, not real numbers");
+    return a.numbers;
 }
 
 static void read_views(file source, const reading *how, harvest *found)
@@ -199,9 +274,9 @@ static void read_views(file source, const reading *how, harvest *found)
 
 static annotation read_classes(file source, int64_t samples)
 {
-    matrix vector = npy_read(source);
-    const annotation known = {.classes = classes_of_vector(&vector)};
-    matrix_free(&vector);
+    array vector = npy_unpack(source);
+    const annotation known = {.classes = classes_of(&vector)};
+    array_free(&vector);
     return known;
 }
 
@@ -231,6 +306,12 @@ static void write_names(FILE *stream, const texts *names)
 void npy_write(const char *path, const double *values, int64_t rows, int64_t columns,
                const texts *names)
 {
+    npy_write_features(path, values, rows, columns, names, NULL);
+}
+
+void npy_write_features(const char *path, const double *values, int64_t rows, int64_t columns,
+                        const texts *names, const char *settings)
+{
     FILE *stream = output_open(path);
     write_header(stream, format_text("{'descr': '%cf8', 'fortran_order': False, 'shape': (%" PRId64
                                      ", %" PRId64 ")}",
@@ -238,5 +319,10 @@ void npy_write(const char *path, const double *values, int64_t rows, int64_t col
     (void)fwrite(values, sizeof *values, (size_t)(rows * columns), stream);
     if (names->count > 0)
         write_names(stream, names);
+    if (settings) {
+        write_header(stream, format_text("{'descr': '|S%zu', 'fortran_order': False, 'shape': ()}",
+                                         strlen(settings)));
+        (void)fputs(settings, stream);
+    }
     output_close(stream, path);
 }

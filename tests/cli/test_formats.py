@@ -1,4 +1,4 @@
-"""Reading .npy files."""
+"""Reading .npy and .npz files."""
 
 from pathlib import Path
 
@@ -52,7 +52,8 @@ def test_an_unaligned_array_from_another_writer_is_read(rogsure):
     ("array", "words"),
     [
         (COUNTS.astype(complex), "x.npy: the type '<c16' does not hold real numbers"),
-        (COUNTS.astype(object), "does not hold real numbers"),
+        (COUNTS.astype(object), "pickled Python objects"),
+        (np.array(["a", "b"]), "holds text"),
         (COUNTS.astype(str), "does not hold real numbers"),
         (np.zeros(3, dtype=[("a", "f8")]), "does not hold real numbers"),
         (np.zeros((2, 3, 4)), "3 dimensions"),
@@ -101,3 +102,91 @@ def test_named_rows_are_reordered_in_any_storage(rogsure, dtype, order):
     for name in ("same", "rolled"):
         rogsure(f"m2cc fit a.npy {name}.npy -d 2 -o {name}_features.npy")
     assert np.load("rolled_features.npy") == pytest.approx(np.load("same_features.npy"), abs=1e-4)
+
+
+NAMES = np.array(["car", "café", "汽车"] * 4)
+NAMED = "3 known classes: café (4), car (4), 汽车 (4)"
+
+
+@pytest.mark.parametrize(
+    "names", [NAMES, NAMES.astype(">U9"), NAMES[:, None], np.char.encode(NAMES, "utf-8")]
+)
+def test_classes_may_be_names(rogsure, names):
+    np.save("x", COUNTS + 1000 * (np.arange(12) % 3)[:, None])
+    np.save("y", names)
+    said = rogsure("fit x.npy -k 3 --method kmeans --truth y.npy").stderr
+    assert NAMED in said
+    assert "accuracy: 1.0" in said
+
+
+def test_names_that_cannot_be_read_are_explained(rogsure):
+    np.save("x", COUNTS)
+    np.save("y", NAMES.astype(object))
+    assert "astype(str)" in rogsure("fit x.npy --truth y.npy", 1).stderr
+    np.save("y", np.full(12, 0xD800, "u4").view("U1"))
+    assert "y.npy: entry 1 is not valid text" in rogsure("fit x.npy --truth y.npy", 1).stderr
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+def test_an_archive_holds_views_and_classes(rogsure, save):
+    other = np.asfortranarray(COUNTS[:, :3] ** 2, "f4")
+    unused = {"k": 3, "note": "text", "extra": {}, "cube": np.ones((2, 2, 2)), "top": [np.inf] * 2}
+    save("x", X=COUNTS, **unused, Z=other, y=NAMES, centres=COUNTS[:3])
+    said = assert_reads_as(rogsure, "x.npz", COUNTS, other).stderr
+    assert NAMED in said
+    assert "left out k, note, extra, cube, top (2 x 1), centres (3 x 5)" in said
+    assert_reads_as(rogsure, "x.npz:Z,X", other, COUNTS)
+    np.save("x", COUNTS)
+    for truth in "x.npz", "x.npz:y":
+        assert NAMED in rogsure(f"fit x.npy -k 2 --truth {truth}").stderr
+    assert "choose with x.npz:NAME from: X (12 x 5)" in rogsure("fit x.npz:W", 1).stderr
+    assert "x.npz:cube: the array has 3 dimensions" in rogsure("fit x.npz:cube", 1).stderr
+
+
+def test_an_archive_has_samples_in_rows_unless_told_otherwise(rogsure):
+    np.savez("x", COUNTS, ["m", "m", "s", "s", "s"])
+    assert_reads_as(rogsure, "x.npz", COUNTS)
+    np.savez("x", COUNTS.T)
+    assert_reads_as(rogsure, "x.npz --transpose", COUNTS)
+    np.savez("x", X=COUNTS.T, labels=NAMES)
+    assert NAMED in assert_reads_as(rogsure, "x.npz", COUNTS).stderr
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+def test_a_damaged_archive_is_refused(rogsure, save):
+    save("x", a=COUNTS, b=COUNTS)
+    whole = Path("x.npz").read_bytes()
+    second = whole.index(b"PK\3\4", 1)
+    changed = whole[: second - 9] + bytes([whole[second - 9] ^ 1]) + whole[second - 8 :]
+    for content in changed, whole[:100], whole[:second], whole[: second + 100]:
+        Path("x.npz").write_bytes(content)
+        assert "x.npz" in rogsure("fit x.npz -k 2", 1).stderr
+
+
+def save_sparse(dense, layout, **changes):
+    """As scipy.sparse.save_npz does."""
+    lines = dense.T if layout == "csc" else dense
+    line, place = np.nonzero(lines)
+    parts = {
+        "indices": place.astype("i4"),
+        "indptr": np.searchsorted(line, range(len(lines) + 1)),
+        "format": layout.encode(),
+        "shape": dense.shape,
+        "data": lines[line, place],
+    }
+    np.savez_compressed("x", **parts | changes)
+
+
+@pytest.mark.parametrize("layout", ["csr", "csc"])
+def test_a_sparse_matrix_of_scipy_is_read(rogsure, layout):
+    dense = np.where(COUNTS > 20, COUNTS, 0)
+    save_sparse(dense, layout)
+    assert "5 features, sparse" in assert_reads_as(rogsure, "x.npz", dense).stderr
+
+
+def test_other_sparse_matrices_are_refused(rogsure):
+    save_sparse(COUNTS, "coo")
+    assert "SciPy sparse matrix in the format coo" in rogsure("fit x.npz", 1).stderr
+    for change in {"shape": (99, 5)}, {"indices": [1]}, {"data": [1.0]}, {"indptr": [-1] * 13}:
+        save_sparse(COUNTS, "csr", **change)
+        assert "x.npz is damaged" in rogsure("fit x.npz", 1).stderr

@@ -3,6 +3,9 @@
 import ctypes
 import ctypes.util
 import os
+import re
+import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -87,6 +90,103 @@ def test_sparse_views_lie_either_way(rogsure, version):
     a = np.where(A > -0.8, A, 0)
     save(version, X=[Sparse(a), Sparse(SQUARE[:, :9].T)])
     assert "6 features, sparse" in assert_reads_as(rogsure, "x.mat", a, SQUARE[:, :9]).stderr
+
+
+def element(kind, data):
+    """A part of a version 5 file, for what matio does not write."""
+    return struct.pack("<II", kind, len(data)) + data + bytes(-len(data) % 8)
+
+
+def variable(kind, name, shape, *parts):
+    sizes = element(5, struct.pack("<2i", *shape)) if shape else b""
+    flags = element(6, struct.pack("<II", kind, 0))
+    return element(14, flags + sizes + element(1, name) + b"".join(parts))
+
+
+def string_object(name):
+    handle = variable(13, b"", (6, 1), element(6, struct.pack("<6I", 0xDD000000, 2, 1, 1, 1, 1)))
+    return variable(17, name, None, element(1, b"MCOS"), element(1, b"string"), handle)
+
+
+def append(*variables, compressed=True):
+    with open("x.mat", "ab") as file:
+        for data in variables:
+            packed = zlib.compress(data)
+            file.write(struct.pack("<II", 15, len(packed)) + packed if compressed else data)
+
+
+@pytest.mark.parametrize("version", [V5, V73])
+@pytest.mark.parametrize(
+    "bystander",
+    [
+        np.array([[0, np.inf]]),
+        np.full((20, 1), -np.inf),
+        np.full((20, 1), np.nan),
+        np.zeros((2, 2, 2, 2)),
+        np.ones((1, 3)),
+        Sparse(np.diag([1, np.inf])),
+        ["text", np.array([[np.inf, np.inf]])],
+    ],
+)
+def test_an_unused_variable_does_no_harm(rogsure, version, bystander):
+    save(version, class_weights=bystander, X=A, y=Y)
+    for line in "x.mat", "x.mat:X --truth x.mat":
+        assert "1 (10), 2 (10)" in assert_reads_as(rogsure, line, A).stderr
+
+
+def test_a_variable_that_cannot_be_used_is_explained_when_needed(rogsure):
+    save(deep=np.zeros((2, 2, 2, 2)), holed=Sparse(np.where(A > 1, np.inf, A)), y=Y)
+    assert "x.mat:deep: the array has 4 dimensions" in rogsure("fit x.mat:deep", 1).stderr
+    assert "x.mat:holed: a sparse matrix cannot hold" in rogsure("fit x.mat", 1).stderr
+
+
+@pytest.mark.parametrize("compressed", [True, False])
+def test_objects_are_left_out_and_named(rogsure, compressed):
+    save(X=A)
+    fields = struct.pack("<HHi", 5, 4, 8) + element(1, b"text\0\0\0\0")
+    append(
+        string_object(b"description"),
+        variable(3, b"old", (1, 1), element(1, b"inline"), fields, variable(6, b"", (0, 0))),
+        variable(2, b"notes", (1, 1), fields, string_object(b"")),
+        variable(6, b"y", Y.shape, element(9, Y.tobytes())),
+        compressed=compressed,
+    )
+    content = bytearray(Path("x.mat").read_bytes())
+    content[116:124] = struct.pack("<Q", len(content))  # where the objects' insides are
+    Path("x.mat").write_bytes(content)
+    append(variable(9, b"", (1, 64), element(2, bytes(64))), compressed=compressed)
+    said = assert_reads_as(rogsure, "x.mat", A).stderr
+    assert "left out old, notes.text, description\n" in said
+    assert "1 (10), 2 (10)" in said
+    for line in "x.mat:description", "x.mat:X --truth x.mat:description":
+        assert "x.mat:description: it is a MATLAB object" in rogsure(f"fit {line}", 1).stderr
+
+
+@pytest.mark.parametrize(
+    ("names", "kind", "encoding"),
+    [
+        (["car ", "tram"], 16, "utf-8"),
+        (["café", "汽车  "], 16, "utf-8"),
+        (["café", "汽车  "], 4, "utf-16-le"),
+        (["F", "M"], 17, "utf-16-le"),
+    ],
+)
+def test_a_matrix_of_characters_names_the_classes(rogsure, names, kind, encoding):
+    save(X=A.T)
+    by_columns = "".join(map("".join, zip(*names * 10, strict=True)))
+    append(variable(4, b"y", (20, len(names[0])), element(kind, by_columns.encode(encoding))))
+    for line in "x.mat", "x.mat:X --truth x.mat:y":
+        said = assert_reads_as(rogsure, line, A).stderr
+        assert f"classes: {names[0].strip()} (10), {names[1].strip()} (10)" in said
+
+
+def test_class_names_as_hdf5storage_pads_them(rogsure):
+    save(V73, X=[A, B], y=Y)
+    attribute = rb"(MATLAB_class\0{4}\x13)\0"  # a string's type, then the kind of its padding
+    content, count = re.subn(attribute, b"\\1\1", Path("x.mat").read_bytes())
+    assert count >= 4
+    Path("x.mat").write_bytes(content)
+    assert "1 (10), 2 (10)" in assert_reads_as(rogsure, "x.mat", A, B).stderr
 
 
 def test_variables_are_picked_by_name(rogsure):

@@ -3,7 +3,7 @@ if not (is_variable('rogsure_command') and has_features)
 endif
 
 readers = []
-foreach name : ['arguments', 'flags', 'formats', 'load', 'npy', 'output', 'texts',
+foreach name : ['arguments', 'array', 'flags', 'formats', 'load', 'npy', 'output', 'recode', 'texts',
                 'features/timeline',
                 'table', 'table_cell', 'table_columns', 'table_kind',
                 'table_rows', 'table_shape', 'table_split']

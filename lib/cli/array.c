@@ -1,10 +1,46 @@
-/* What one array of a .mat file looks like. */
+#include "array.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "fail.h"
-#include "mat.h"
+#include "recode.h"
+
+void array_free(array *a)
+{
+    matrix_free(&a->numbers);
+    texts_free(&a->words);
+    free(a->fault);
+}
+
+void array_add_word(array *a, const char *encoding, const char *bytes, size_t size)
+{
+    if (a->fault)
+        return;
+    char *word =
+        encoding ? recode(encoding, "UTF-8", bytes, &size) : format_text("%.*s", (int)size, bytes);
+    if (word) {
+        texts_add(&a->words, word);
+    } else {
+        a->fault = format_text("entry %" PRId64 " is not valid text", a->words.count + 1);
+        texts_free(&a->words);
+    }
+}
+
+void array_set_sparse(array *a, const int64_t *offsets, const int32_t *indices, double *values)
+{
+    matrix *m = &a->numbers;
+    const int64_t lines = m->by_columns ? m->columns : m->rows;
+    for (int64_t e = 0; e < offsets[lines]; e++)
+        if (!isfinite(values[e])) {
+            a->fault =
+                a->fault ? a->fault : format_text("a sparse matrix cannot hold NaN or infinity");
+            values[e] = 0;
+        }
+    check_file(m->name, rogsure_sparse_create(lines, m->by_columns ? m->rows : m->columns, offsets,
+                                              indices, values, &m->sparse));
+}
 
 int64_t length_of(const array *a)
 {
@@ -18,9 +54,11 @@ bool is_matrix(const array *a)
 
 static bool is_whole(const array *a)
 {
-    for (int64_t i = 0; a->numbers.values && i < length_of(a); i++)
-        if (matrix_entry(&a->numbers, i) != floor(matrix_entry(&a->numbers, i)))
+    for (int64_t i = 0; a->numbers.values && i < length_of(a); i++) {
+        const double value = matrix_entry(&a->numbers, i);
+        if (!isfinite(value) || value != floor(value))
             return false;
+    }
     return !a->numbers.sparse;
 }
 
@@ -38,6 +76,10 @@ bool is_named_like_classes(const array *a)
 
 texts classes_of(const array *a)
 {
+    if (a->fault)
+        fail("%s: %s", a->numbers.name, a->fault);
+    if (length_of(a) == 0)
+        fail("%s: the array is empty", a->numbers.name);
     return a->words.count > 0 ? texts_copy(&a->words) : classes_of_vector(&a->numbers);
 }
 
