@@ -12,6 +12,7 @@ enum { HIGHEST_USUAL_RATE = 64000 };
 
 static const double BACKGROUND_SHARE = 0.1; /* of the frames, the quietest */
 static const double NOISE_MARGIN = 1.3;     /* over their amplitude */
+static const double FLAT_SHARE = 0.4;       /* of the rate: up to here resampling changes nothing */
 static const double STRETCH_LOBES = 3;      /* short, as MFCCs jump at an onset */
 
 static int64_t usual_rate(int64_t sample_rate)
@@ -22,11 +23,14 @@ static int64_t usual_rate(int64_t sample_rate)
 static rogsure_status check_rate(const rogsure_audio *audio, int64_t sample_rate)
 {
     RGS_TRY(rgs_check_count("samples per second", sample_rate, ROGSURE_SIGNAL_MAX_RATE));
+    const int64_t lower = RGS_MIN(sample_rate, audio->rate);
     if (sample_rate < audio->rate || (!audio->rate_is_set && usual_rate(sample_rate) > audio->rate))
         return RGS_FAIL(ROGSURE_ERROR_DATA,
                         "a recording at %" PRId64 " Hz is not comparable with those analysed at "
-                        "%" PRId64 " Hz: set the option rate to %" PRId64 " for all of them",
-                        sample_rate, audio->rate, RGS_MIN(sample_rate, audio->rate));
+                        "%" PRId64 " Hz: set the option rate to %" PRId64
+                        " for all of them; for a new model also set "
+                        "high_frequency to %.0f, above which resampling dulls a sound",
+                        sample_rate, audio->rate, lower, FLAT_SHARE * (double)lower);
     if (sample_rate > RGS_MAX_RATE_RATIO * audio->rate)
         return RGS_FAIL(ROGSURE_ERROR_TOO_LARGE,
                         "%" PRId64 " Hz is over %d times the analysis rate of %" PRId64 " Hz",

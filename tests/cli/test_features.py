@@ -1,5 +1,7 @@
 """From recordings to views."""
 
+import ctypes
+import ctypes.util
 import json
 import os
 import subprocess
@@ -134,10 +136,98 @@ def test_channels_and_rates_may_differ(view, refusal):
     for first, second in ("mono", "fast"), ("fast", "mono"):
         message = refusal(f"audio {first}.wav {second}.wav")
         assert f"{second}.wav: " in message
-        assert "8000" in message
+        assert "rate to 8000" in message
+        assert "high_frequency to 3200" in message
     write_sound("other.wav", sound(1, np.random.default_rng(1)))
     fast, same, other = view("audio fast.wav mono.wav other.wav --set rate=8000")
     assert np.linalg.norm(fast - same) < np.linalg.norm(other - same)
+
+
+def test_a_model_refuses_sounds_at_another_rate(rogsure):
+    write_study(12)
+    Path("fast").mkdir()
+    for i in range(12):
+        clip = np.fromfile(f"microphone/pass{i}.wav", "<i2", offset=44)
+        doubled = 2 * np.fft.irfft(np.fft.rfft(clip), 2 * len(clip))
+        write_sound(f"fast/pass{i}.wav", doubled.round().astype("<i2"), 16000)
+    rogsure("features audio microphone -o a.npy")
+    with open("a.npy", "rb") as file:
+        *_, settings = (np.load(file) for _ in range(3))
+    assert b"\nrate=8000\n" in settings.item()
+    labels = rogsure("fit -k 3 a.npy --model m.uos").stdout
+    for options, words in ("", "rate=8000"), ("--set rate=8000 --set taper=hann", "taper=hamming"):
+        rogsure(f"features audio fast -o new.npy {options}")
+        assert words in rogsure("predict m.uos new.npy", 1).stderr
+    rogsure("features audio fast -o new.npy --set rate=8000")
+    assert rogsure("predict m.uos new.npy").stdout == labels
+
+
+def test_a_model_refuses_logs_with_other_axes_or_options(rogsure):
+    write_study(12)
+    rogsure("features magnetic magnetometer -o m.npy")
+    rogsure("fit -k 3 m.npy --model m.uos")
+
+    def predict(header, options="", status=0):
+        write_log("log.csv", AXES, header=header)
+        rogsure(f"features magnetic log.csv -o new.npy {options}")
+        return rogsure("predict m.uos new.npy", status)
+
+    assert predict("x,y,z").stdout == predict("X,Y,Z").stdout == predict("").stdout
+    assert "axes=x,y,z" in predict("y,x,z", status=1).stderr
+    assert "scale=joint" in predict("x,y,z", "--set scale=axis", 1).stderr
+
+
+FLAC, MP3, OGG = 0x170002, 0x230082, 0x200060
+
+
+def encode(kind):
+    """Twelve seconds, of which the first are loud, as libsndfile writes them."""
+    sndfile = ctypes.CDLL(ctypes.util.find_library("sndfile"))
+    sndfile.sf_open.restype = ctypes.c_void_p
+    about = (ctypes.c_int32 * 8)(0, 0, 16000, 1, kind)
+    opened = ctypes.c_void_p(sndfile.sf_open(b"encoded", 0x20, about))
+    if not opened:
+        pytest.skip("libsndfile lacks this encoder")
+    samples = np.tile(SOUND, 48)
+    samples[:16000] = np.random.default_rng(0).normal(0, 5000, 16000)
+    sndfile.sf_writef_short(opened, samples.ctypes, ctypes.c_int64(len(samples)))
+    sndfile.sf_close(opened)
+    return Path("encoded").read_bytes()
+
+
+def without_length(content):
+    """As an encoder writes to a pipe."""
+    if content.startswith(b"fLaC"):
+        return content[:22] + bytes(4) + content[26:]
+    return content[content.index(content[:2], 4) :]  # an MP3's first frame holds only its length
+
+
+def length_of(rogsure, path, content):
+    Path(path).write_bytes(content)
+    return json.loads(rogsure(f"features audio {path} -o a.npy --json").stdout)["rows"][0]["length"]
+
+
+def test_a_flac_file_of_unknown_length_is_read_whole(rogsure, view):
+    content = encode(FLAC)
+    assert length_of(rogsure, "piped.flac", without_length(content)) == 192000
+    assert np.array_equal(*view("audio encoded piped.flac"))
+
+
+def test_an_mp3_file_is_read_whole(rogsure):
+    content = encode(MP3)
+    assert length_of(rogsure, "a.mp3", content) == 192000
+    piped = without_length(content)
+    cover = b"ID3\3\0\0\0\x08\0\0" + bytes(16) + content[:4] * (2**15 - 4)
+    for form in piped, cover + piped, bytes(99) + piped, piped + b"TAG" + bytes(125):
+        assert 0 <= length_of(rogsure, "a.mp3", form) - 192000 < 3 * 576  # the encoder pads
+
+
+@pytest.mark.parametrize("kind", [FLAC, MP3, OGG])
+def test_a_compressed_sound_that_is_cut_short_is_refused(refusal, kind):
+    content = encode(kind)
+    for form in content, content if kind == OGG else without_length(content):
+        Path("cut").write_bytes(form[: len(form) // 2 | 1])
+        assert "rogsure: cut is cut short" in refusal("audio cut")
 
 
 def test_the_first_bad_sound_is_named(view, refusal):

@@ -128,6 +128,24 @@ static void compare_axes(const table *t, const timeline *log)
     free(names);
 }
 
+static void describe(recording *item, const rogsure_signal_config *config, const table *t,
+                     const timeline *log)
+{
+    const char *names[ROGSURE_SIGNAL_MAX_CHANNELS];
+    size_t size = ROGSURE_SIGNAL_SETTINGS_SIZE;
+    bool are_named = true;
+    for (int64_t j = 0, axis = 0; j < t->width; j++) {
+        if (log->uses[j] != COLUMN_AXIS)
+            continue;
+        const char *name = names[axis++] = table_column_name(t, j);
+        are_named = are_named && *name;
+        size += strlen(name) + 1;
+    }
+    item->settings = resize(NULL, size, 1);
+    features_check(item, rogsure_series_settings(are_named ? names : NULL, log->axes, config,
+                                                 item->settings, (int64_t)size));
+}
+
 static void extract(recording *item, const rogsure_signal_config *config, const reading *how)
 {
     table t = read_table(item->path, how);
@@ -140,6 +158,8 @@ static void extract(recording *item, const rogsure_signal_config *config, const 
              t.margin + log.clock + 1);
     if (log.was_uneven)
         note(t.path, "the times are uneven, so the samples are interpolated to even ones");
+    if (!first.path)
+        describe(item, config, &t, &log);
     compare_axes(&t, &log);
     item->length = log.length;
     int64_t points;

@@ -23,5 +23,6 @@ bool truncation_is_logged(const char *log)
             promised > strtoll(end + strlen(correction), NULL, 10))
             return true;
     }
-    return false;
+    /* An Ogg file that ends within a page. */
+    return strstr(log, "lacks an end-of-stream bit") && strstr(log, "Junk after the last page");
 }

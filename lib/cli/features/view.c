@@ -6,6 +6,7 @@
 
 #include "../fail.h"
 #include "../flags.h"
+#include "../npy.h"
 #include "../options.h"
 #include "../output.h"
 #include "../result.h"
@@ -137,7 +138,8 @@ void features_run(const sensor *kind, const arguments *given)
         work.items[i] = (recording){.path = paths.item[i]};
     extract(&work, 0);
     batch_run(1, work.count, threads, extract, &work);
-    npy_write(output_path, work.view, work.count, work.items->feature_count, &names);
+    npy_write_features(output_path, work.view, work.count, work.items->feature_count, &names,
+                       work.items->settings);
 
     if (given->json)
         print_json(&work);
@@ -150,6 +152,7 @@ void features_run(const sensor *kind, const arguments *given)
          plural(work.count), work.items->feature_count);
     for (int64_t i = 0; i < work.count; i++)
         texts_free(&work.items[i].notes);
+    free(work.items->settings);
     free(work.items);
     free(work.view);
     texts_free(&names);

@@ -11,6 +11,7 @@
 typedef struct recording {
     const char *path;
     double *features; /* the sensor allocates them */
+    char *settings;   /* and, for the first file, these */
     int64_t feature_count, length;
     rogsure_signal_event event;
     texts notes;
