@@ -12,6 +12,7 @@
 #include <rogsure/inputs.h>
 #include <rogsure/join.h>
 #include <rogsure/m2cc.h>
+#include <rogsure/machine.h>
 #include <rogsure/metrics.h>
 #include <rogsure/model.h>
 #include <rogsure/pca.h>

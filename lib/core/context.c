@@ -1,27 +1,16 @@
 #include "core/context.h"
 
 #include <math.h>
-#include <sched.h>
-#include <unistd.h>
+
+#include <rogsure/machine.h>
 
 #include "core/numbers.h"
 #include "core/team.h"
 
-static int usable_cores(void)
-{
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return CPU_COUNT(&allowed);
-#endif
-    const long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return (int)RGS_MAX(online, 1);
-}
-
 rgs_context rgs_context_open(const rogsure_config *config)
 {
     const rgs_isa widest = (rgs_isa)rgs_option_or(config, RGS_OPT_INSTRUCTIONS, RGS_ISA_AVX512);
-    const double threads = rgs_option_or(config, RGS_OPT_THREADS, usable_cores());
+    const double threads = rgs_option_or(config, RGS_OPT_THREADS, (double)rogsure_usable_cores());
     return (rgs_context){
         .config = config,
         .threads = (int)fmin(threads, rgs_affordable_threads()),

@@ -7,7 +7,8 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <unistd.h>
+
+#include <rogsure/machine.h>
 
 enum { CACHE_LINE = 64, LARGE = 1 << 20 };
 
@@ -25,7 +26,7 @@ static _Atomic size_t held;
 
 double rgs_machine_memory(void)
 {
-    return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    return (double)rogsure_usable_memory();
 }
 
 static double address_cap(void)

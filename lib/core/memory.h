@@ -37,7 +37,7 @@ void *rgs_publish(const void *object, size_t size, rgs_arena *arena);
 /* Leaves the arena empty and usable. It may itself lie in one of its blocks. */
 void rgs_arena_free(rgs_arena *arena);
 
-/* In bytes. Allocation fails before all arenas together hold nine tenths of it. */
+/* rogsure_usable_memory(). Allocation fails before all arenas together hold nine tenths of it. */
 double rgs_machine_memory(void);
 
 /* The threads for which allocation leaves BLAS room under RLIMIT_AS; infinite without that cap. */

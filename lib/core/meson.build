@@ -9,6 +9,7 @@ sources += files(
   'heading.c',
   'inputs.c',
   'inputs_transfer.c',
+  'machine.c',
   'match.c',
   'memory.c',
   'names.c',

@@ -23,7 +23,7 @@ signal_script = meson.current_source_dir() / 'rogsure-signal.map'
 librogsure_signal = both_libraries(
   'rogsure-signal',
   files('audio.c', 'event.c', 'mel.c', 'mfcc.c', 'recording.c', 'resample.c', 'series.c', 'settings.c'),
-  files('../core/config.c', '../core/error.c', '../core/memory.c', '../core/numbers.c', '../core/options.c'),
+  files('../core/config.c', '../core/error.c', '../core/machine.c', '../core/memory.c', '../core/numbers.c', '../core/options.c'),
   objects: signal_kernels,
   c_args: signal_args,
   include_directories: signal_includes,

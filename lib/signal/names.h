@@ -19,6 +19,8 @@
 #define rogsure_config_on_progress rgs_signal_config_on_progress
 #define rogsure_config_set_list rgs_signal_config_set_list
 #define rogsure_status_text rgs_signal_status_text
+#define rogsure_usable_cores rgs_signal_usable_cores
+#define rogsure_usable_memory rgs_signal_usable_memory
 #define rgs_affordable_threads rgs_signal_affordable_threads
 #define rgs_alloc rgs_signal_alloc
 #define rgs_alloc_raw rgs_signal_alloc_raw

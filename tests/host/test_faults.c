@@ -106,6 +106,8 @@ static void each_required_pointer_may_be_null(void **state)
 static const char *const getters[] = {"abi_version",
                                       "version",
                                       "status_text",
+                                      "usable_cores",
+                                      "usable_memory",
                                       "last_error",
                                       "option_count",
                                       "option_describe",
