@@ -22,6 +22,9 @@ endif
 if not cc.has_function('LAPACKE_dsyevr_work', dependencies: blas)
   library_dependencies = [dependency('lapacke')] + library_dependencies
 endif
+if host_machine.system() == 'darwin' # the weak references of linalg/vendor.c may stay undefined
+  library_dependencies += declare_dependency(link_args: '-Wl,-undefined,dynamic_lookup')
+endif
 
 # Each module adds to these. A module uses only those before it.
 sources = []

@@ -4,6 +4,7 @@
 
 #include "core/numbers.h"
 #include "core/team.h"
+#include "linalg/gate.h"
 
 /* OpenBLAS threads a product, under a global lock, once m n k exceeds TILE_VOLUME. The other two
  * were the fastest shape measured within that. */
@@ -59,10 +60,8 @@ static void call_blas(const product *p)
                     p->b, ldb, p->beta, p->c, (int)p->ldc);
 }
 
-static void multiply(const product *p)
+static void multiply_in_tiles(const product *p)
 {
-    if (p->m == 0 || p->n == 0)
-        return;
     /* Volume that a thin side leaves unused goes to the depth first, then to the other sides. */
     int64_t rows = RGS_MIN(p->m, TILE_SIDE), columns = RGS_MIN(p->n, TILE_SIDE);
     const int64_t terms = RGS_MAX(p->k, 1);
@@ -76,6 +75,38 @@ static void multiply(const product *p)
                 const product tile = part(p, i, j, l, rows, columns, depth);
                 call_blas(&tile);
             }
+}
+
+/* Each row of C is op(B)' times a row of op(A). */
+static void multiply_by_rows(const product *p)
+{
+    const bool flipped = p->layout & RGS_NT;
+    const enum CBLAS_TRANSPOSE op = flipped ? CblasNoTrans : CblasTrans;
+    const int rows = (int)(flipped ? p->n : p->k), columns = (int)(flipped ? p->k : p->n);
+    const int step = p->layout & RGS_TN ? (int)p->lda : 1;
+    for (int64_t i = 0; i < p->m; i++) {
+        const product row = part(p, i, 0, 0, 1, p->n, p->k);
+        if (p->size == sizeof(float))
+            cblas_sgemv(CblasRowMajor, op, rows, columns, (float)p->alpha, p->b, (int)p->ldb, row.a,
+                        step, (float)p->beta, row.c, 1);
+        else
+            cblas_dgemv(CblasRowMajor, op, rows, columns, p->alpha, p->b, (int)p->ldb, row.a, step,
+                        p->beta, row.c, 1);
+    }
+}
+
+static void multiply(const product *p)
+{
+    if (p->m == 0 || p->n == 0)
+        return;
+    RGS_BLAS_TURN();
+    const rgs_unthreaded largest = rgs_blas_unthreaded();
+    if (largest == RGS_SMALL_TILES)
+        multiply_in_tiles(p);
+    else if (largest == RGS_VECTORS_ONLY && p->k > 0)
+        multiply_by_rows(p);
+    else
+        call_blas(p);
 }
 
 /* Copies a tile of C, with corner (i, j), to its place across the diagonal. */

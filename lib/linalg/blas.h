@@ -1,7 +1,7 @@
 /* Matrix products, row-major: C = alpha op(A) op(B) + beta C, with C m x n and inner size k.
  *
- * BLAS is only ever given tiles too small for it to thread. So workers can multiply at the same
- * time, no process-wide setting is touched, and results do not depend on any thread count. */
+ * Workers can multiply at the same time, and results do not depend on their number. A BLAS that
+ * cannot be told to stay on the calling thread gets pieces that it does not thread (vendor.h). */
 #ifndef RGS_LINALG_BLAS_H
 #define RGS_LINALG_BLAS_H
 

@@ -9,6 +9,7 @@
 #include "core/memory.h"
 #include "core/numbers.h"
 #include "linalg/centred.h"
+#include "linalg/gate.h"
 #include "linalg/tridiagonal.h"
 #include "linalg/vector.h"
 
@@ -26,6 +27,13 @@ enum { WORK_ROWS = 70 };
 static rogsure_status poll_cancel(const rgs_context *context)
 {
     return context ? rgs_progress(context, NULL, 0) : ROGSURE_OK;
+}
+
+/* LAPACK multiplies many small matrices. Where that would start threads each time,
+ * we work row by row instead. */
+static bool goes_by_rows(void)
+{
+    return rgs_blas_unthreaded() == RGS_VECTORS_ONLY;
 }
 
 /* A matrix on its way to tridiagonal form. Its rows become the reflections I - tau v v'. */
@@ -48,10 +56,12 @@ static rogsure_status reduce_in_panels(const rgs_context *context, const reducti
     lapack_int left = n;
     for (; left > panel; left -= panel) {
         RGS_TRY(poll_cancel(context));
+        RGS_BLAS_TURN();
         DLATRD_SYMBOL("U", &left, &panel, r->matrix, &n, r->beside, r->tau, r->work, &n, 1);
         cblas_dsyr2k(CblasColMajor, CblasUpper, CblasNoTrans, left - panel, panel, -1,
                      r->matrix + (int64_t)(left - panel) * n, n, r->work, n, 1, r->matrix, n);
     }
+    RGS_BLAS_TURN();
     LAPACKE_dsytrd_work(LAPACK_COL_MAJOR, 'U', left, r->matrix, n, r->diagonal, r->beside, r->tau,
                         r->work, WORK_ROWS * n);
     for (int64_t i = left; i < n; i++)
@@ -64,13 +74,15 @@ static rogsure_status reflect_back(const rgs_context *context, const reduction *
                                    double *vectors)
 {
     const int n = r->n;
+    const int room = goes_by_rows() ? ROWS_AT_ONCE : WORK_ROWS * n; /* too little for blocks */
     if (n < BLOCKED_FROM)
         RGS_DISPATCH(rgs_isa_supported(), rgs_reflect_back)(n, r->matrix, count, vectors, r->work);
     for (int64_t i = 0; i < count && n >= BLOCKED_FROM; i += ROWS_AT_ONCE) {
         RGS_TRY(poll_cancel(context));
+        RGS_BLAS_TURN();
         LAPACKE_dormtr_work(LAPACK_COL_MAJOR, 'L', 'U', 'N', n,
                             (lapack_int)RGS_MIN(ROWS_AT_ONCE, count - i), r->matrix, n, r->tau,
-                            vectors + i * n, n, r->work, WORK_ROWS * n);
+                            vectors + i * n, n, r->work, room);
     }
     return ROGSURE_OK;
 }
@@ -88,6 +100,7 @@ static rogsure_status solve_tridiagonal(const reduction *r, lapack_int wanted, i
     lapack_int *indices = RGS_ALLOC_RAW(&scratch, lapack_int, 10 * n), found = 0;
     lapack_int *support = RGS_ALLOC_RAW(&scratch, lapack_int, 2 * n);
     RGS_TRY(scratch.status);
+    RGS_BLAS_TURN();
     const lapack_int info =
         LAPACKE_dstevr_work(LAPACK_COL_MAJOR, vectors ? 'V' : 'N', 'I', r->n, diagonal, beside, 0,
                             0, r->n - wanted + 1, r->n, DBL_MIN, &found, ascending, basis, r->n,
@@ -133,17 +146,59 @@ rogsure_status rgs_top_eigenpairs(const rgs_context *context, int64_t n, double 
     return vectors ? reflect_back(context, &r, count, vectors) : ROGSURE_OK;
 }
 
+/* Replaces x with inverse(L) x, or with inverse(L') x. */
+static void substitute(enum CBLAS_TRANSPOSE op, int n, const double *factor, int stride, double *x)
+{
+    cblas_dtrsv(CblasRowMajor, CblasLower, op, CblasNonUnit, n, factor, stride, x, 1);
+}
+
 /* OpenBLAS does not notice a NaN, but any NaN spreads to the last pivot. */
+static bool factorise(int n, double *matrix, int stride)
+{
+    if (goes_by_rows())
+        for (int64_t i = 0; i < n; i++) {
+            double *row = matrix + i * stride;
+            substitute(CblasNoTrans, (int)i, matrix, stride, row);
+            row[i] = sqrt(row[i] - rgs_ddot(row, row, i));
+            if (row[i] == 0)
+                return false;
+        }
+    else if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', n, matrix, stride) != 0)
+        return false;
+    return n == 0 || isfinite(matrix[(int64_t)(n - 1) * (stride + 1)]);
+}
+
+static void invert_triangle(int n, double *factor, int stride)
+{
+    if (goes_by_rows())
+        for (int64_t i = 0; i < n; i++) {
+            double *row = factor + i * stride;
+            row[i] = 1 / row[i];
+            cblas_dtrmv(CblasRowMajor, CblasLower, CblasTrans, CblasNonUnit, (int)i, factor, stride,
+                        row, 1);
+            rgs_dscale(-row[i], row, i);
+        }
+    else
+        LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', n, factor, stride);
+}
+
 bool rgs_cholesky(int64_t n, double *matrix)
 {
-    return LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (lapack_int)n, matrix, (lapack_int)n) == 0 &&
-           (n == 0 || isfinite(matrix[n * n - 1]));
+    RGS_BLAS_TURN();
+    return factorise((int)n, matrix, (int)n);
 }
 
 void rgs_cholesky_solve(int64_t n, const double *factor, int64_t count, double *rows)
 {
-    LAPACKE_dpotrs_work(LAPACK_COL_MAJOR, 'U', (lapack_int)n, (lapack_int)count, factor,
-                        (lapack_int)n, rows, (lapack_int)n);
+    RGS_BLAS_TURN();
+    if (goes_by_rows())
+        for (int64_t i = 0; i < count; i++) {
+            substitute(CblasNoTrans, (int)n, factor, (int)n, rows + i * n);
+            substitute(CblasTrans, (int)n, factor, (int)n, rows + i * n);
+        }
+    else
+        LAPACKE_dpotrs_work(LAPACK_COL_MAJOR, 'U', (lapack_int)n, (lapack_int)count, factor,
+                            (lapack_int)n, rows, (lapack_int)n);
 }
 
 static void clear_upper_triangle(int64_t n, double *factor)
@@ -154,7 +209,8 @@ static void clear_upper_triangle(int64_t n, double *factor)
 
 void rgs_invert_factor(int64_t n, double *factor)
 {
-    LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', (lapack_int)n, factor, (lapack_int)n);
+    RGS_BLAS_TURN();
+    invert_triangle((int)n, factor, (int)n);
     clear_upper_triangle(n, factor);
 }
 
@@ -168,14 +224,14 @@ rogsure_status rgs_inverse_cholesky(const rgs_context *context, int64_t n, doubl
         RGS_TRY(poll_cancel(context));
         const int count = RGS_MIN(ROWS_AT_ONCE, order - done);
         double *b = matrix + done * n, *c = b + done;
+        RGS_BLAS_TURN();
         cblas_dtrmm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, count, done, 1,
                     matrix, order, b, order);
         cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, count, done, -1, b, order, 1, c,
                     order);
-        if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', count, c, order) != 0 ||
-            !isfinite(c[(count - 1) * (n + 1)]))
+        if (!factorise(count, c, order))
             return RGS_FAIL(ROGSURE_ERROR_NUMERICAL, "%s", if_indefinite);
-        LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', count, c, order);
+        invert_triangle(count, c, order);
         cblas_dtrmm(CblasRowMajor, CblasRight, CblasLower, CblasNoTrans, CblasNonUnit, count, done,
                     1, matrix, order, b, order);
         cblas_dtrmm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, count, done,

@@ -4,10 +4,12 @@ sources += files(
   'components.c',
   'edges.c',
   'eigen.c',
+  'gate.c',
   'kernel.c',
   'lapack.c',
   'ritz.c',
   'sparse.c',
+  'vendor.c',
 )
 sources += files('centred.c', 'pca.c')
 kernel_sources += files('block_product.c', 'orthonormal.c')
