@@ -27,7 +27,8 @@ typedef struct arguments {
     reading reading;
     const char *truth_path;
     bool json, shows_ids;
-    bool follows_model; /* the samples are new ones, which may lack classes */
+    bool follows_model;   /* the samples are new ones, which may lack classes */
+    bool needs_all_views; /* a sample that some view lacks is of no use */
 } arguments;
 
 /* A flag stores its value in `text`, sets `is_given`, or calls `take`. With none of these it sets

@@ -48,21 +48,23 @@ static void warn_of_strangers(const texts *classes, const input *in)
     const int64_t strangers =
         classes->count > 0 ? texts_count_absent(&in->classes, classes, &first) : 0;
     if (strangers > 0)
-        (void)fprintf(
-            stderr, "warning: the model lacks %" PRId64 " of the known classes, such as '%.40s'\n",
-            strangers, in->classes.item[first]);
+        give_warning("the model lacks %" PRId64 " of the known classes, such as '%.40s'", strangers,
+                     in->classes.item[first]);
 }
 
 void print_accuracy(const int32_t *labels, const texts *classes, const input *in, bool json)
 {
     if (!in->truth)
         return;
-    int64_t right = 0;
+    int64_t right = 0, classified = 0;
     for (int64_t i = 0; i < in->samples; i++) {
         char number[LABEL_SIZE];
+        if (in->truth[i] < 0)
+            continue;
+        classified++;
         right += strcmp(name_of(labels[i], classes, number), in->classes.item[in->truth[i]]) == 0;
     }
-    const double accuracy = (double)right / (double)in->samples;
+    const double accuracy = (double)right / (double)classified;
     if (json)
         printf(", \"accuracy\": %.17g", accuracy);
     (void)fflush(stdout);
@@ -79,14 +81,14 @@ void print_labels(const int32_t *labels, const texts *classes, const input *in, 
         const char *name = name_of(labels[i], classes, number);
         if (json)
             print_item(i, name, is_quoted);
-        else if (in->shown_ids)
-            printf("%s\t%s\n", in->shown_ids->item[i], name);
+        else if (in->shows_ids)
+            printf("%s\t%s\n", in->ids.item[i], name);
         else
             puts(name);
     }
     printf("%s", json ? "]" : "");
-    if (json && in->shown_ids)
-        print_names("ids", in->shown_ids, true);
+    if (json && in->shows_ids)
+        print_names("ids", &in->ids, true);
 }
 
 static void print_list(const char *key, const texts *names, bool json, bool is_quoted)

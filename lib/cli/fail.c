@@ -14,21 +14,32 @@ void before_failing(void (*step)(void))
     last_step = step;
 }
 
-__attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list arguments)
+__attribute__((format(printf, 2, 0))) static void complain(const char *prefix, const char *format,
+                                                           va_list arguments)
 {
-    (void)fputs("rogsure: ", stderr);
+    (void)fputs(prefix, stderr);
     (void)vfprintf(stderr, format, arguments);
     (void)fputc('\n', stderr);
+}
+
+void give_warning(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    complain("warning: ", format, arguments);
+    va_end(arguments);
 }
 
 /* Unlike exit, _Exit does not flush half a result to standard output. */
 void fail(const char *format, ...)
 {
-    if (last_step)
-        last_step();
+    void (*step)(void) = last_step;
+    last_step = NULL; /* the step may fail too */
+    if (step)
+        step();
     va_list arguments;
     va_start(arguments, format);
-    complain(format, arguments);
+    complain("rogsure: ", format, arguments);
     va_end(arguments);
     _Exit(EXIT_FAILURE);
 }
@@ -37,7 +48,7 @@ void fail_usage(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    complain(format, arguments);
+    complain("rogsure: ", format, arguments);
     va_end(arguments);
     (void)fputs("Try 'rogsure --help'.\n", stderr);
     _Exit(EXIT_USAGE);

@@ -15,7 +15,8 @@ static void save_model(const rogsure_model *model, const char *path)
 {
     rogsure_uos *uos;
     check(rogsure_model_uos(model, &uos));
-    check(rogsure_uos_save(uos, path));
+    output_begin();
+    output_end(rogsure_uos_save(uos, path));
     rogsure_uos_free(uos);
 }
 
@@ -28,7 +29,7 @@ static void save_clean_views(const rogsure_model *model, const input *in, const 
         double *clean = resize(NULL, (size_t)length, sizeof *clean);
         check(rogsure_recovery_clean(recovery, t, clean, length));
         char *path = output_view_path(clean_folder, t);
-        npy_write(path, clean, in->samples, in->view[t].columns, &(texts){0});
+        npy_write(path, clean, in->samples, in->view[t].columns, &in->ids);
         free(path);
         free(clean);
     }
@@ -49,25 +50,42 @@ static result read_result(const rogsure_model *model, const input *in)
     return result_make(labels, clusters, report, in);
 }
 
+/* What is printed at the end, even if a file could not be written. */
+static struct {
+    const result *found;
+    const input *in;
+    bool json;
+} outcome;
+
+static void print_outcome(void)
+{
+    result_print(outcome.found, outcome.in, outcome.json);
+}
+
 static void run(arguments *given)
 {
     input in = input_read(given);
+    output_check(model_path, OUTPUT_UOS, &in.paths);
+    output_check(report_path, OUTPUT_PAGE, &in.paths);
     if (clean_folder)
         output_check_views(clean_folder, in.views, &in.paths);
-    output_check(model_path, &in.paths);
-    output_check(report_path, &in.paths);
     rogsure_model *model;
     progress_attach(given->config);
     progress_check(rogsure_fit(in.data, given->config, &model));
+    result found = read_result(model, &in);
+
+    outcome.found = &found;
+    outcome.in = &in;
+    outcome.json = given->json;
+    before_failing(print_outcome);
     if (model_path)
         save_model(model, model_path);
     if (clean_folder)
         save_clean_views(model, &in, given);
-
-    result found = read_result(model, &in);
     if (report_path)
         page_write(report_path, &in, model, &found);
-    result_print(&found, &in, given->json);
+    before_failing(NULL);
+    print_outcome();
     result_free(&found);
     rogsure_model_free(model);
     input_free(&in);

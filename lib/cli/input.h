@@ -3,19 +3,23 @@
 #define CLI_INPUT_H
 
 #include <rogsure/data.h>
+#include <rogsure/join.h>
 
 #include "arguments.h"
 #include "formats.h"
 
 typedef struct input {
     int64_t samples, views;
-    matrix *view;           /* each has a `name` to show and `columns` features */
-    rogsure_data *data;     /* points into `view` */
-    int32_t *truth;         /* an index into `classes` per sample; NULL if no classes are known */
-    texts classes;          /* as the file spells them */
-    const texts *ids;       /* empty if no view has any */
-    const texts *shown_ids; /* to print beside the labels, or NULL */
-    texts paths;            /* of the files that were read */
+    matrix *view;       /* each has a `name` to show and `columns` features */
+    rogsure_data *data; /* points into `view` */
+    int32_t *truth;     /* per sample an index into `classes`, or -1; NULL if no class is known */
+    texts classes;      /* as the file spells them */
+    texts ids;          /* empty if no view has any */
+    bool shows_ids;     /* beside the labels */
+    texts paths;        /* of the files that were read */
+    rogsure_join *join;
+    int64_t lists; /* that the join has */
+    int64_t *kept; /* each sample's number in the join */
 } input;
 
 /* Says on standard error what it read. */
@@ -25,7 +29,10 @@ input input_of_view(matrix view, const arguments *given);
 void input_free(input *in);
 
 /* `data` will point into `m`. */
-void input_add_view(rogsure_data *data, matrix *m);
+void input_add_view(rogsure_data *data, const matrix *m);
+
+/* Gives a table of values a row for each sample, which is NaN where the table has none. */
+void input_join_values(input *in, matrix *values);
 
 /* Writes a new view of the same samples as .npy, with their IDs, and says so on standard error. */
 void input_write_view(const input *in, const char *path, const double *values, int64_t columns);

@@ -1,6 +1,5 @@
 /* m2cc fit, transform and predict. */
 #include <stdlib.h>
-#include <string.h>
 
 #include <rogsure/m2cc.h>
 
@@ -96,13 +95,12 @@ void describe_m2cc(const saved_model *saved, bool json)
 
 static void fit(arguments *given)
 {
+    given->needs_all_views = true;
     input in = input_read(given);
     if (given->reading.label_column && !in.truth)
         fail("--label-column: m2cc fit needs a class for every sample");
-    output_check(model_path, &in.paths);
-    output_check(features_path, &in.paths);
-    if (model_path && features_path && strcmp(model_path, features_path) == 0)
-        fail_usage("--model and --output name the same file");
+    output_check(model_path, OUTPUT_M2CC, &in.paths);
+    output_check(features_path, OUTPUT_ARRAY, &in.paths);
     rogsure_m2cc *m2cc;
     rogsure_report *report;
     progress_attach(given->config);
@@ -130,12 +128,12 @@ static void transform(arguments *given)
 {
     if (!features_path)
         fail_usage("m2cc transform needs --output FILE");
-    output_check(features_path, &(texts){given->paths, 1});
     saved_model saved = saved_read(arguments_take_model(given));
     rogsure_m2cc *m2cc = load(&saved);
     saved_free(&saved);
+    given->needs_all_views = true;
     input in = input_read(given);
-    output_check(features_path, &in.paths);
+    output_check(features_path, OUTPUT_ARRAY, &in.paths);
     progress_attach(given->config);
     const int64_t width = write_features(m2cc, &in, given->config);
     if (given->json)
@@ -153,6 +151,7 @@ static void predict(arguments *given)
     if (labelled == 0)
         fail("%s has no classes to predict: give 'rogsure m2cc fit' --labels or --label-column",
              saved.source.path);
+    given->needs_all_views = true;
     input in = input_read(given);
     int32_t *labels = resize(NULL, (size_t)in.samples, sizeof *labels);
     progress_attach(given->config);

@@ -1,5 +1,6 @@
 /* The rogsure command: a client of the public headers. See docs/command.md. */
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -57,6 +58,7 @@ static void dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    (void)signal(SIGXFSZ, SIG_IGN); /* so a write past `ulimit -f` fails like any other */
     if (argc < 2)
         fail_usage("name a command, such as fit or predict");
     if (asks_for_help(argv[1]))

@@ -1,74 +1,74 @@
 #include "output.h"
 
 #include <errno.h>
-#include <libgen.h>
-#include <stdbool.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "fail.h"
 
-#define TEMPORARY "%s.partial"
+static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+enum { ENDINGS = sizeof endings / sizeof *endings };
 
-static void refuse_to_overwrite(const char *output, const char *source)
+static struct sigaction usual[ENDINGS];
+static atomic_uint arrived; /* a bit for each signal's number */
+static char *temporary;     /* the name of the open stream */
+
+/* Blocking the signals would only send them to a thread of the BLAS. */
+static void postpone(int number)
 {
-    struct stat a, b;
-    if (stat(output, &a) == 0 && stat(source, &b) == 0 && a.st_dev == b.st_dev &&
-        a.st_ino == b.st_ino)
-        fail("writing %s would overwrite the input %s", output, source);
+    arrived |= 1U << number;
 }
 
-void output_check(const char *path, const texts *inputs)
+void output_begin(void)
 {
-    if (!path)
-        return;
-    char *copy = format_text("%s", path);
-    if (access(dirname(copy), W_OK) != 0)
-        fail("cannot write %s: %s", path, strerror(errno));
-    free(copy);
-    for (int64_t f = 0; f < inputs->count; f++)
-        refuse_to_overwrite(path, inputs->item[f]);
-    struct stat old; /* outputs are renamed into place, which would replace a device or a link */
-    if (lstat(path, &old) == 0 && !S_ISREG(old.st_mode))
-        fail("cannot write %s: it exists and is not a regular file", path);
+    const struct sigaction action = {.sa_handler = postpone, .sa_flags = SA_RESTART};
+    for (int i = 0; i < ENDINGS; i++)
+        (void)sigaction(endings[i], &action, &usual[i]);
 }
 
-char *output_view_path(const char *folder, int64_t view)
+/* A signal that was ignored, as under nohup, is ignored still. */
+void output_end(rogsure_status status)
 {
-    return format_text("%s/view%" PRId64 ".npy", folder, view);
-}
-
-void output_check_views(const char *folder, int64_t views, const texts *inputs)
-{
-    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
-        fail("cannot create %s: %s", folder, strerror(errno));
-    for (int64_t t = 0; t < views; t++) {
-        char *path = output_view_path(folder, t);
-        output_check(path, inputs);
-        free(path);
+    for (int i = 0; i < ENDINGS; i++) {
+        (void)sigaction(endings[i], &usual[i], NULL);
+        if (arrived & 1U << endings[i])
+            (void)raise(endings[i]);
     }
+    check(status);
+}
+
+static _Noreturn void give_up(const char *path, int cause)
+{
+    output_end(ROGSURE_OK);
+    fail("cannot write %s: %s", path, strerror(cause));
 }
 
 FILE *output_open(const char *path)
 {
-    char *temporary = format_text(TEMPORARY, path);
-    FILE *stream = fopen(temporary, "wb");
+    temporary = format_text("%s.%lx-%lx.tmp", path, (long)time(NULL), (long)getpid());
+    output_begin();
+    FILE *stream = fopen(temporary, "wbx");
     if (!stream)
-        fail("cannot write %s: %s", path, strerror(errno));
-    free(temporary);
+        give_up(path, errno);
+    struct stat old;
+    if (stat(path, &old) == 0) /* a private file stays private */
+        (void)fchmod(fileno(stream), old.st_mode & 0777);
     return stream;
 }
 
 void output_close(FILE *stream, const char *path)
 {
-    char *temporary = format_text(TEMPORARY, path);
     const bool damaged = ferror(stream);
     if (fclose(stream) != 0 || damaged || rename(temporary, path) != 0) {
         const int cause = errno;
         (void)remove(temporary);
-        fail("cannot write %s: %s", path, strerror(cause));
+        give_up(path, cause);
     }
     free(temporary);
+    output_end(ROGSURE_OK);
 }

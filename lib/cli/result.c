@@ -20,16 +20,30 @@ static const struct {
                           {"nmi", "NMI", rogsure_nmi},
                           {"ari", "ARI", rogsure_ari}};
 
+static void gather_scored(result *found, const input *in)
+{
+    found->scored.truth = resize(NULL, (size_t)in->samples, sizeof(int32_t));
+    found->scored.labels = resize(NULL, (size_t)in->samples, sizeof(int32_t));
+    for (int64_t i = 0; i < in->samples; i++)
+        if (in->truth[i] >= 0) {
+            found->scored.truth[found->scored.count] = in->truth[i];
+            found->scored.labels[found->scored.count++] = found->labels[i];
+        }
+}
+
 result result_make(int32_t *labels, int64_t clusters, const rogsure_report *report, const input *in)
 {
     result found = {.labels = labels, .clusters = clusters, .report = report};
     found.sizes = zeros((size_t)clusters + 1, sizeof *found.sizes);
     for (int64_t i = 0; i < in->samples; i++)
         found.sizes[labels[i] < 0 ? clusters : labels[i]]++;
+    if (in->truth)
+        gather_scored(&found, in);
     for (int m = 0; in->truth && m < SCORE_COUNT; m++) {
         found.scores[m].name = metrics[m].name;
         found.scores[m].title = metrics[m].title;
-        check(metrics[m].compute(in->truth, labels, in->samples, &found.scores[m].value));
+        check(metrics[m].compute(found.scored.truth, found.scored.labels, found.scored.count,
+                                 &found.scores[m].value));
     }
     return found;
 }
@@ -38,6 +52,8 @@ void result_free(result *found)
 {
     free(found->labels);
     free(found->sizes);
+    free(found->scored.truth);
+    free(found->scored.labels);
 }
 
 entry entry_named(const rogsure_report *report, const char *name)
@@ -60,7 +76,7 @@ void print_warnings(const rogsure_report *report)
 {
     const char *warning;
     for (int64_t i = 0; (warning = rogsure_report_warning(report, i)); i++)
-        (void)fprintf(stderr, "warning: %s\n", warning);
+        give_warning("%s", warning);
 }
 
 static void summarise_clusters(const result *found)

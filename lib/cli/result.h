@@ -14,6 +14,10 @@ typedef struct result {
     int64_t *sizes;               /* of the clusters, and last the number of unlabelled samples */
     const rogsure_report *report; /* may be NULL */
     struct {
+        int32_t *truth, *labels;
+        int64_t count;
+    } scored; /* the samples whose class is known */
+    struct {
         const char *name, *title;
         double value;
     } scores[SCORE_COUNT]; /* only if the input has classes */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "fail.h"
+#include "output.h"
 
 static const char *use_of(rogsure_saved_kind kind)
 {
@@ -64,6 +65,7 @@ void saved_write(const char *path, const void *bytes, int64_t size, const texts 
     char *names = resize(NULL, length + 1, 1), *end = names;
     for (int64_t c = 0; c < classes->count; c++)
         end = stpcpy(end, classes->item[c]) + 1;
-    check(rogsure_saved_write(bytes, size, names, (int64_t)length, path));
+    output_begin();
+    output_end(rogsure_saved_write(bytes, size, names, (int64_t)length, path));
     free(names);
 }

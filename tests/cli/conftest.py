@@ -9,10 +9,10 @@ import pytest
 
 @pytest.fixture
 def rogsure(tmp_path, monkeypatch):
-    """Runs a command line, and checks its exit status."""
+    """Runs a command line, and checks its exit status. One that fails rarely `prints`."""
     monkeypatch.chdir(tmp_path)
 
-    def run(line, status=0, **options):
+    def run(line, status=0, *, prints=False, **options):
         done = subprocess.run(
             [os.environ["ROGSURE_COMMAND"], *line.split()],
             **{"stdout": subprocess.PIPE, **options},
@@ -21,7 +21,7 @@ def rogsure(tmp_path, monkeypatch):
             check=False,
         )
         assert done.returncode == status, done.stderr
-        assert status == 0 or not done.stdout
+        assert status == 0 or prints or not done.stdout
         return done
 
     return run

@@ -6,8 +6,6 @@ import json
 import os
 import pty
 import re
-import resource
-import signal
 import struct
 import subprocess
 import termios
@@ -166,18 +164,6 @@ def test_clean_never_overwrites_a_view(rogsure):
 def test_a_full_standard_output_is_noticed(rogsure, line):
     with open("/dev/full", "w") as full:
         assert "cannot write to standard output" in rogsure(line, 1, stdout=full).stderr
-
-
-@pytest.mark.parametrize("output", ["--clean out", "--report out/view0.npy"])
-def test_a_failed_write_leaves_no_file(rogsure, output):
-    def limit_file_size():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
-
-    Path("out").mkdir()
-    done = rogsure(f"fit a.npy -k 3 {output}", 1, preexec_fn=limit_file_size)
-    assert "cannot write out/view0.npy: File too large" in done.stderr
-    assert list(Path("out").iterdir()) == []
 
 
 def test_a_locale_with_decimal_commas_changes_no_output(rogsure):

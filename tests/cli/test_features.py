@@ -99,10 +99,10 @@ def test_views_and_classes_are_paired_by_name(rogsure):
     assert np.array_equal(np.load("clean/view1.npy"), clean)
 
     rogsure(f"features magnetic {' '.join(logs[:5] + logs[6:])} -o m.npy")
-    assert "'pass5.wav' has no partner" in rogsure(fit, 1).stderr
-    rogsure(f"features magnetic {' '.join(logs[:5] + logs[6:])} new.csv -o m.npy")
-    assert "no order makes them agree" in rogsure(fit, 1).stderr
-    rogsure("fit -k 3 a.npy m.npy --id-column none")
+    done = rogsure(fit)
+    assert "m.npy lacks 1 of the 12 IDs, such as 'pass5.wav'" in done.stderr
+    assert json.loads(done.stdout)["accuracy"] == 1
+    assert "11 rows" in rogsure("fit -k 3 a.npy m.npy --id-column none", 1).stderr
 
 
 def test_options_and_events(rogsure, view):

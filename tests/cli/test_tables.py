@@ -161,15 +161,6 @@ def test_a_column_flag_that_finds_nothing_is_refused(rogsure, flag):
     assert "no text table among the views has a column" in rogsure(f"fit x.csv {flag}", 1).stderr
 
 
-def test_views_are_paired_by_their_ids(rogsure):
-    write(rows(left=IDS))
-    write(rows(COUNTS[SHUFFLED], left=np.array(IDS)[SHUFFLED]), "y.csv")
-    assert "put in the order" in assert_reads_as(rogsure, "x.csv y.csv", VALUES, COUNTS).stderr
-    write(rows(COUNTS, left=[*IDS[:-1], "other"]), "y.csv")
-    assert "sample 24 has the ID 'other'" in rogsure("fit x.csv y.csv", 1).stderr
-    assert_reads_as(rogsure, "x.csv y.csv --drop 1", VALUES, COUNTS)
-
-
 def test_empty_rows_are_samples_if_the_views_need_them(rogsure):
     a, b = VALUES.copy(), VALUES[:, ::-1].copy()
     a[3] = b[9] = np.nan

@@ -102,13 +102,14 @@ static bool holds_ids(const table *t, const reading *how, int64_t column)
            (column == 0 && (!*name || cell_kind_of(*t->row->cell, t->style) == CELL_TEXT));
 }
 
-/* Of the columns that may hold IDs, the last one that has no repeats. */
-static void consider_ids(const table *t, int64_t column, texts *ids)
+/* Of the columns that may hold IDs, the last one that has no repeats, or else the first. */
+static void consider_ids(const table *t, int64_t column, annotation *known)
 {
     texts cells = table_ids(t, column);
-    if (texts_count_distinct(&cells) == t->rows) {
-        texts_free(ids);
-        *ids = cells;
+    if (known->ids.count == 0 || texts_count_distinct(&cells) == t->rows) {
+        texts_free(&known->ids);
+        known->ids = cells;
+        known->ids_are_named = *table_column_name(t, column) != '\0';
     } else {
         texts_free(&cells);
     }
@@ -133,7 +134,7 @@ static matrix read_table(file source, const reading *how, const layout *kind)
         if (k != ABSENT)
             place[k] = j;
         else if (holds_ids(&t, how, j))
-            consider_ids(&t, j, &m.known.ids);
+            consider_ids(&t, j, &m.known);
         else
             note(t.path, "column '%.40s' is no %s, and is left out", name, kind->what);
     }

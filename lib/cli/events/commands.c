@@ -5,7 +5,6 @@
 
 #include "../fail.h"
 #include "../flags.h"
-#include "../input_align.h"
 #include "../output.h"
 #include "../progress.h"
 #include "../result.h"
@@ -18,10 +17,10 @@ static texts dead_sensors;
 static bool shows_pieces;
 static double given_rho = NAN;
 
-static matrix values_for(const input *in, const arguments *given, const fusion *model)
+static matrix values_for(input *in, const arguments *given, const fusion *model)
 {
     matrix values = read_values(values_path, &given->reading, model);
-    align_rows(&values, in->view, in->ids);
+    input_join_values(in, &values);
     return values;
 }
 
@@ -29,18 +28,18 @@ static void fit(arguments *given)
 {
     if (!values_path || !model_path)
         fail_usage("events fit needs --values FILE and --model FILE");
-    output_check(model_path, &(texts){(char *[]){*given->paths, (char *)values_path}, 2});
     const file source = file_load(arguments_take_model(given));
     fusion model = fusion_parse(&source);
     input in = input_read(given);
-    output_check(model_path, &in.paths);
+    output_check(model_path, OUTPUT_EVENTS, &in.paths);
     matrix values = values_for(&in, given, &model);
     rogsure_report *report;
     progress_attach(given->config);
     progress_check(rogsure_events_fit(model.scenario, in.data, values.values,
                                       values.rows * values.columns, given->config, &model.events,
                                       &report));
-    check(rogsure_events_save(model.events, model_path));
+    output_begin();
+    output_end(rogsure_events_save(model.events, model_path));
     check(rogsure_events_rho(model.events, &model.rho));
     if (given->json) {
         fusion_describe(&model, true);
@@ -68,10 +67,13 @@ static void derive_truth(input *in, const arguments *given, const fusion *model)
     in->truth = resize(in->truth, (size_t)in->samples, sizeof *in->truth);
     check(rogsure_scenario_truth(model->scenario, values.values, values.rows * values.columns,
                                  in->truth, in->samples));
+    int64_t unknown = 0;
     for (int64_t i = 0; i < in->samples; i++)
-        if (in->truth[i] < 0)
-            fail("%s: sample %" PRId64 " lacks a value, so it cannot be scored", values_path,
-                 i + 1);
+        unknown += in->truth[i] < 0;
+    if (unknown == in->samples)
+        fail("%s: every sample lacks a value, so none can be scored", values_path);
+    if (unknown > 0)
+        note(values_path, "%" PRId64 " sample(s) lack a value, and are not scored", unknown);
     texts_free(&in->classes);
     in->classes = texts_copy(&model->objects);
     matrix_free(&values);

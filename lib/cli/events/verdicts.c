@@ -79,14 +79,14 @@ static void print_headings(const texts *names)
 
 static void print_table(const verdicts *found, const fusion *model, const input *in)
 {
-    printf("%sdecision", in->shown_ids ? "id\t" : "");
+    printf("%sdecision", in->shows_ids ? "id\t" : "");
     print_headings(&model->objects);
     if (found->pieces)
         print_headings(&model->pieces);
     putchar('\n');
     for (int64_t i = 0; i < in->samples; i++) {
-        if (in->shown_ids) {
-            print_cell(in->shown_ids->item[i]);
+        if (in->shows_ids) {
+            print_cell(in->ids.item[i]);
             putchar('\t');
         }
         print_cell(found->decisions[i] < 0 ? "-1" : model->objects.item[found->decisions[i]]);
@@ -133,6 +133,6 @@ void verdicts_print(const verdicts *found, const fusion *model, const input *in,
     for (int64_t i = 0; i < in->samples; i++)
         undecided += found->decisions[i] < 0;
     if (undecided > 0)
-        (void)fprintf(stderr, "warning: no evidence for %" PRId64 " sample%s, decided as -1\n",
-                      undecided, plural(undecided));
+        give_warning("no evidence for %" PRId64 " sample%s, decided as -1", undecided,
+                     plural(undecided));
 }

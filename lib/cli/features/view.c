@@ -125,7 +125,7 @@ static texts list_recordings(const sensor *kind, const arguments *given)
         listing_add_lines(&paths, list_path, kind->extensions);
     if (paths.count == 0)
         fail_usage("features needs at least one file or folder");
-    output_check(output_path, &paths);
+    output_check(output_path, OUTPUT_FEATURES, &paths);
     return paths;
 }
 

@@ -90,8 +90,8 @@ static double name_width(const input *in)
 
 void draw_confusion(const page *p)
 {
-    const int32_t *truth = p->in->truth, *labels = p->found->labels;
-    const int64_t n = p->in->samples;
+    const int32_t *truth = p->found->scored.truth, *labels = p->found->scored.labels;
+    const int64_t n = p->found->scored.count;
     table t = {.rows = p->in->classes.count};
     check(rogsure_distinct_labels(labels, n, NULL, 0, &t.columns));
     open_card(p, "Classes and clusters");

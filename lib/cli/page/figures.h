@@ -31,6 +31,13 @@ void put(const page *p, const char *pattern, ...) __attribute__((format(printf, 
 void put_text(const page *p, const char *text, int limit);
 enum { WHOLE_TEXT = INT32_MAX };
 
+/* A page is passed on to others, who should not learn the user's folders. */
+static inline const char *without_folders(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 /* A titled card, and the sentences below its picture. */
 void open_card(const page *p, const char *title);
 void close_card(const page *p, const char *caption, ...) __attribute__((format(printf, 2, 3)));

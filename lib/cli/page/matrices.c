@@ -138,7 +138,7 @@ void draw_matrices(const page *p)
     for (int64_t t = 0; t < p->in->views; t++) {
         const rogsure_sparse *w;
         check(rogsure_model_coefficients(p->model, t, &w));
-        char *name = format_text("W of %s", p->in->view[t].name);
+        char *name = format_text("W of %s", without_folders(p->in->view[t].name));
         draw_matrix(p, &r, w, name);
         free(name);
     }

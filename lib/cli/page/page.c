@@ -56,9 +56,8 @@ static void put_header(const page *p)
 {
     const result *found = p->found;
     const int64_t k = found->clusters, n = p->in->samples;
-    put(p, "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'>"
-           "<meta name='viewport' content='width=device-width'><title>rogsure: ");
-    put_text(p, p->in->view[0].name, WHOLE_TEXT);
+    put(p, PAGE_OPENING);
+    put_text(p, without_folders(p->in->view[0].name), WHOLE_TEXT);
     put(p, "</title>\n<style>%s</style></head><body>\n<header><p>rogsure %s</p>", style,
         rogsure_version());
     put(p, "<h1>%" PRId64 " cluster%s in %" PRId64 " sample%s</h1></header>\n", k, plural(k), n,
@@ -103,7 +102,7 @@ static void put_views(const page *p)
            "<th></th></tr>\n");
     for (int64_t t = 0; t < p->in->views; t++) {
         put(p, "<tr><td>");
-        put_text(p, p->in->view[t].name, WHOLE_TEXT);
+        put_text(p, without_folders(p->in->view[t].name), WHOLE_TEXT);
         put(p,
             "</td><td>%" PRId64 "</td><td>%.1f%%</td><td>%.3g</td>"
             "<td class='bar'><div style='width:%.0f%%'></div></td></tr>\n",

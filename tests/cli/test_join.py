@@ -1,0 +1,136 @@
+"""Views, classes and values pair by their IDs."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from reading import assert_reads_as
+
+N = 60
+RANDOM = np.random.default_rng(0)
+KINDS = np.array(["car", "van", "bus"])[np.arange(N) % 3]
+A, B = (RANDOM.normal(size=(N, 4)) + 20 * np.eye(4)[np.arange(N) % 3] for _ in range(2))
+ALL, SHUFFLED = np.arange(N), RANDOM.permutation(N)
+
+
+def write(path, header, columns, rows, spell="s{}".format):
+    lines = [",".join([spell(i), *map(str, np.atleast_1d(columns[i]))]) for i in rows]
+    Path(path).write_text("\n".join([header, *lines, ""]))
+
+
+def write_views(a_rows, b_rows, heading="id", **spelling):
+    write("a.csv", f"{heading},p,q,r,s", A, a_rows, **spelling)
+    write("b.csv", f"{heading},t,u,v,w", B, b_rows, **spelling)
+
+
+def only(view, rows):
+    return np.where(np.isin(ALL, rows)[:, None], view, np.nan)
+
+
+def test_any_order_gives_the_same_views(rogsure):
+    write_views(ALL, SHUFFLED)
+    assert "put in the order of a.csv" in assert_reads_as(rogsure, "a.csv b.csv", A, B).stderr
+
+
+@pytest.mark.parametrize("spell", ["s{}".format, str, lambda i: str(i + 1)])
+def test_views_that_share_some_ids_are_joined(rogsure, spell):
+    write_views(ALL[:50], ALL[10:], spell=spell)
+    done = assert_reads_as(rogsure, "a.csv b.csv --ids", only(A, ALL[:50]), only(B, ALL[10:]))
+    assert f"a.csv lacks 10 of the 60 IDs, such as '{spell(50)}'" in done.stderr
+    assert "the views are joined" in done.stderr
+    assert [line.split()[0] for line in done.stdout.splitlines()] == [spell(i) for i in ALL]
+
+
+def test_predict_joins_too(rogsure):
+    write_views(ALL, ALL)
+    expected = rogsure("fit a.csv b.csv -k 3 --model m --ids").stdout.splitlines()
+    write_views(SHUFFLED[:40], SHUFFLED[:20:-1])
+    assert sorted(rogsure("predict m a.csv b.csv --ids").stdout.splitlines()) == sorted(expected)
+
+
+def test_empty_rows_do_not_undo_the_ids(rogsure):
+    write_views(ALL, SHUFFLED[1:])
+    lines = Path("b.csv").read_text().splitlines()
+    Path("b.csv").write_text("\n".join([*lines[:9], ",,,,", *lines[9:]]))
+    assert_reads_as(rogsure, "a.csv b.csv", A, only(B, SHUFFLED[1:]))
+
+
+@pytest.mark.skipif(not os.environ.get("ROGSURE_READS_MAT"), reason="no matio")
+def test_a_sparse_view_follows_its_table(rogsure):
+    io, sparse = pytest.importorskip("scipy.io"), pytest.importorskip("scipy.sparse")
+    counts = np.floor(B.clip(0))
+    rows = SHUFFLED[:50]
+    write_views(ALL, rows)
+    io.savemat("c.mat", {"C": sparse.csc_matrix(counts[rows])})
+    line = "a.csv b.csv c.mat:C --no-transpose"
+    assert_reads_as(rogsure, line, A, only(B, rows), only(counts, rows))
+
+
+@pytest.mark.parametrize(
+    ("a_rows", "b_rows", "words"),
+    [
+        (ALL[:30], ALL[30:], "a.csv and b.csv have no ID in common"),
+        (ALL, [*SHUFFLED[:-1], SHUFFLED[0]], f"'s{SHUFFLED[0]}'"),
+    ],
+)
+def test_ids_that_cannot_pair_are_refused(rogsure, a_rows, b_rows, words):
+    write_views(a_rows, b_rows)
+    error = rogsure("fit a.csv b.csv", 1).stderr.splitlines()[-1]
+    assert words in error
+    assert "--drop" not in error
+
+
+def test_row_numbers_say_nothing(rogsure):
+    write_views(ALL, ALL, heading="", spell=str)
+    write("b.csv", ",t,u,v,w", B, ALL, spell=lambda i: str(i + 1))
+    assert_reads_as(rogsure, "a.csv b.csv", A, B)
+    write_views(ALL[:50], SHUFFLED[:50], heading="", spell=str)
+    assert "mere row numbers" in rogsure("fit a.csv b.csv", 1).stderr
+
+
+@pytest.mark.parametrize("rows", [ALL, ALL[:45], ALL[20:]])
+def test_a_file_of_classes_may_have_other_rows(rogsure, rows):
+    write_views(ALL[:50], ALL[:50])
+    notes = np.column_stack([ALL % 2, KINDS])
+    write("kinds.csv", "id,site,label", notes, RANDOM.permutation(rows))
+    done = rogsure("fit a.csv b.csv -k 3 --truth kinds.csv --json --report r.html")
+    found = json.loads(done.stdout)
+    assert (len(found["labels"]), found["accuracy"], found["ari"]) == (50, 1, 1)
+    assert ("kinds.csv lacks" in done.stderr) == (len(rows) < N)
+    rogsure("m2cc fit a.csv b.csv --labels kinds.csv --model m -d 2")
+    done = rogsure("m2cc predict m a.csv b.csv --truth kinds.csv")
+    assert done.stdout.split() == list(KINDS[:50])
+    assert "accuracy: 1.0000" in done.stderr
+
+
+def test_the_classes_of_joined_views_add_up(rogsure):
+    write("a.csv", "id,p,q,r,s,label", np.column_stack([A, KINDS]), ALL[:40])
+    write("b.csv", "id,t,u,v,w,label", np.column_stack([B, KINDS]), SHUFFLED[SHUFFLED >= 10])
+    done = rogsure("fit a.csv b.csv -k 3")
+    assert "3 known classes: bus (20), car (20), van (20)" in done.stderr
+    assert "accuracy: 1.0000" in done.stderr
+
+
+def test_m2cc_learns_from_the_samples_that_all_views_have(rogsure):
+    write_views(ALL[10:50], ALL[10:50])
+    rogsure("m2cc fit a.csv b.csv -o shared.npy")
+    write_views(ALL[:50], SHUFFLED[SHUFFLED >= 10])
+    assert "from 40 of the 60" in rogsure("m2cc fit a.csv b.csv -o f.npy --model m").stderr
+    assert Path("f.npy").read_bytes() == Path("shared.npy").read_bytes()
+    assert "a.csv lacks the ID" in rogsure("m2cc transform m a.csv b.csv -o g.npy", 1).stderr
+
+
+def test_values_of_events_may_have_other_rows(rogsure):
+    write_views(ALL[:50], ALL[:50])
+    Path("s.txt").write_text("feature kind from radar: car, van, bus\nlarge = van or bus\n")
+    write("values.csv", "id,kind", KINDS, SHUFFLED[SHUFFLED >= 5])
+    rogsure("events fit s.txt a.csv --values values.csv --model m")
+    done = rogsure("events predict m a.csv --values values.csv --json")
+    found = json.loads(done.stdout)
+    assert found["labels"] == ["none" if kind == "car" else "large" for kind in KINDS[:50]]
+    assert found["accuracy"] == 1
+    assert "5 sample(s) lack a value" in done.stderr
+    write("values.csv", "id,kind", KINDS, [*SHUFFLED, 7])
+    assert "repeats the ID 's7'" in rogsure("events predict m a.csv --values values.csv", 1).stderr
