@@ -14,20 +14,11 @@ void before_failing(void (*step)(void))
     last_step = step;
 }
 
-__attribute__((format(printf, 2, 0))) static void complain(const char *prefix, const char *format,
-                                                           va_list arguments)
+__attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list arguments)
 {
-    (void)fputs(prefix, stderr);
+    (void)fputs("rogsure: ", stderr);
     (void)vfprintf(stderr, format, arguments);
     (void)fputc('\n', stderr);
-}
-
-void give_warning(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    complain("warning: ", format, arguments);
-    va_end(arguments);
 }
 
 /* Unlike exit, _Exit does not flush half a result to standard output. */
@@ -39,7 +30,7 @@ void fail(const char *format, ...)
         step();
     va_list arguments;
     va_start(arguments, format);
-    complain("rogsure: ", format, arguments);
+    complain(format, arguments);
     va_end(arguments);
     _Exit(EXIT_FAILURE);
 }
@@ -48,7 +39,7 @@ void fail_usage(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    complain("rogsure: ", format, arguments);
+    complain(format, arguments);
     va_end(arguments);
     (void)fputs("Try 'rogsure --help'.\n", stderr);
     _Exit(EXIT_USAGE);

@@ -14,9 +14,6 @@
 void fail(const char *format, ...) CLI_EXITS;
 void fail_usage(const char *format, ...) CLI_EXITS;
 
-/* A line on standard error that starts with "warning:". */
-void give_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
 /* Makes `fail`, on this thread, call `step` first. NULL ends that. */
 void before_failing(void (*step)(void));
 

@@ -71,6 +71,7 @@ STORE(json, json, true)
 STORE(ids, shows_ids, true)
 STORE(label_column, reading.label_column, value)
 STORE(id_column, reading.id_column, value)
+STORE(categories, reading.category_columns, value)
 STORE(transpose, reading.transpose, ANSWER_YES)
 STORE(no_transpose, reading.transpose, ANSWER_NO)
 STORE(header, reading.header, is_first_of(name, value, "yes", "no") ? ANSWER_YES : ANSWER_NO)
@@ -113,6 +114,8 @@ const flag_group reading_flags = {
     "a COLUMN is a name, a number from 1, or 'last'",
     {
         {"drop", "COLUMN,...", "leave these columns out; 3-7 is a range", .take = take_drop},
+        {"categories", "COLUMN,...", "read these as categories, though they hold numbers",
+         .take = take_categories},
         {"transpose", NULL, "the samples are in columns", .take = take_transpose},
         {"no-transpose", NULL, "the samples are in rows", .take = take_no_transpose},
         {"header", "yes|no", "whether a table's first row names its columns", .take = take_header},

@@ -1,6 +1,7 @@
 /* Describes a saved model: the views that predict needs, and each cluster's subspaces. */
 #include <stdio.h>
 
+#include "classes.h"
 #include "fail.h"
 #include "flags.h"
 #include "result.h"
@@ -15,7 +16,9 @@ static int64_t dimension_of(const rogsure_uos *uos, int64_t cluster, int64_t vie
 
 static void print_view(const rogsure_uos *uos, int64_t view, int64_t clusters, bool json)
 {
+    const rogsure_inputs *inputs;
     int64_t features, total = 0;
+    check(rogsure_uos_inputs(uos, &inputs));
     check(rogsure_uos_features(uos, view, &features));
     for (int64_t c = 0; c < clusters; c++)
         total += dimension_of(uos, c, view);
@@ -26,7 +29,8 @@ static void print_view(const rogsure_uos *uos, int64_t view, int64_t clusters, b
                total > 0 ? "subspaces of dimension " : "no subspaces");
     for (int64_t c = 0; c < clusters && (json || total > 0); c++)
         printf("%s%" PRId64, comma(c), dimension_of(uos, c, view));
-    printf("%s", json ? "]}" : "\n");
+    printf("%s", json ? "]" : "");
+    describe_inputs(inputs, view, json);
 }
 
 static void describe_uos(const saved_model *saved, bool json)
@@ -34,7 +38,9 @@ static void describe_uos(const saved_model *saved, bool json)
     rogsure_uos *uos = load_uos(saved);
     int64_t views, clusters;
     check(rogsure_uos_shape(uos, &views, &clusters));
-    printf(json ? "{\"clusters\": %" PRId64 ", \"views\": [" : "clusters: %" PRId64 "\n", clusters);
+    printf(json ? "{\"clusters\": %" PRId64 : "clusters: %" PRId64 "\n", clusters);
+    print_classes(&saved->classes, json);
+    printf("%s", json ? ", \"views\": [" : "");
     for (int64_t t = 0; t < views; t++)
         print_view(uos, t, clusters, json);
     printf("%s", json ? "]}\n" : "");

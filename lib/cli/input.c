@@ -25,18 +25,19 @@ static file open_argument(const char *argument, input *in)
     return source;
 }
 
-static const format *format_of(const file *source)
+static const format *format_of(const file *source, bool is_for_classes)
 {
     for (size_t i = 0; i < sizeof formats / sizeof(const format *); i++) {
         if (!formats[i]->recognises(source))
             continue;
-        if (source->variables && formats[i] != &mat_format && formats[i] != &npz_format)
+        const bool has_parts = formats[i] == &mat_format || formats[i] == &npz_format ||
+                               (is_for_classes && formats[i] == &table_format);
+        if (source->variables && !has_parts)
             fail("%s is not a .mat or .npz file, so it has no variable '%s'", source->path,
                  source->variables);
         return formats[i];
     }
-    fail("%s is neither a .npy file, a .mat file (version 5 to 7.3) nor a UTF-8 text table; save a "
-         "spreadsheet or UTF-16 text as CSV in UTF-8, and unpack an archive",
+    fail("%s is neither a .npy file, a .mat file (version 5 to 7.3) nor a text table",
          source->path);
 }
 
@@ -65,9 +66,10 @@ static void read_views(const arguments *given, input *in)
             how.transpose = ANSWER_YES;
             source.variables = NULL;
         }
-        format_of(&source)->read_views(source, &how, &found);
+        format_of(&source, false)->read_views(source, &how, &found);
     }
     require_columns("--drop", given->reading.dropped_columns, &found.found_columns, false);
+    require_columns("--categories", given->reading.category_columns, &found.found_columns, false);
     require_columns("--id-column", given->reading.id_column, &found.found_columns, false);
     require_columns("--label-column", given->reading.label_column, &found.found_columns,
                     given->follows_model);
@@ -88,20 +90,11 @@ static void describe_view(const matrix *m, int64_t view)
     (void)fputc('\n', stderr);
 }
 
-void input_add_view(rogsure_data *data, const matrix *m)
-{
-    const int64_t row_stride = m->by_columns ? 1 : m->columns;
-    const int64_t column_stride = m->by_columns ? m->rows : 1;
-    check(m->sparse ? rogsure_data_add_view_sparse(data, m->sparse)
-          : m->is_double
-              ? rogsure_data_add_view_f64(data, m->values, m->columns, row_stride, column_stride)
-              : rogsure_data_add_view_f32(data, m->values, m->columns, row_stride, column_stride));
-}
-
 static void read_truth(const char *argument, input *in)
 {
-    const file source = open_argument(argument, in);
-    classes_from_file(in, format_of(&source)->read_classes(source, in->samples), argument);
+    file source = open_argument(argument, in);
+    source.ids = in->ids.count > 0 ? &in->ids : NULL;
+    classes_from_file(in, format_of(&source, true)->read_classes(source, in->samples), argument);
 }
 
 /* `in` has its views, as they were read. */
@@ -109,11 +102,9 @@ static input complete(input in, const arguments *given)
 {
     align_views(in.view, in.views);
     join_views(&in, given);
-    check(rogsure_data_create(in.samples, &in.data));
-    for (int64_t t = 0; t < in.views; t++) {
+    for (int64_t t = 0; t < in.views; t++)
         describe_view(&in.view[t], t);
-        input_add_view(in.data, &in.view[t]);
-    }
+    make_data(&in, given->reading.model);
     if (given->shows_ids && in.ids.count == 0)
         fail("--ids: no view has IDs; see --id-column");
     in.shows_ids = given->shows_ids;
@@ -152,6 +143,7 @@ void input_free(input *in)
     free(in->view);
     free(in->truth);
     free(in->kept);
+    free(in->place);
     rogsure_join_free(in->join);
     texts_free(&in->ids);
     texts_free(&in->classes);

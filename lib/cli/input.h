@@ -2,7 +2,7 @@
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 
-#include <rogsure/data.h>
+#include <rogsure/inputs.h>
 #include <rogsure/join.h>
 
 #include "arguments.h"
@@ -17,6 +17,7 @@ typedef struct input {
     texts ids;          /* empty if no view has any */
     bool shows_ids;     /* beside the labels */
     texts paths;        /* of the files that were read */
+    int64_t *place;     /* per view: the model's view that it is named like, or -1; NULL in a fit */
     rogsure_join *join;
     int64_t lists; /* that the join has */
     int64_t *kept; /* each sample's number in the join */
@@ -28,8 +29,16 @@ input input_read(const arguments *given);
 input input_of_view(matrix view, const arguments *given);
 void input_free(input *in);
 
-/* `data` will point into `m`. */
-void input_add_view(rogsure_data *data, const matrix *m);
+/* Adds view number `t`. `data` will point into `m`. */
+void input_add_view(rogsure_data *data, int64_t t, const matrix *m);
+/* A name that is NULL or empty changes nothing. */
+void input_name_view(rogsure_data *data, int64_t t, const char *name);
+
+/* Gives each view the known name that its own is like, and sets its `place`. */
+void input_name_after(input *in, const texts *known);
+
+/* Fails if the data does not suit `given->reading.model`, and warns of what is odd about it. */
+void input_check_batch(const rogsure_data *data, const arguments *given);
 
 /* Gives a table of values a row for each sample, which is NaN where the table has none. */
 void input_join_values(input *in, matrix *values);

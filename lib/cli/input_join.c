@@ -128,8 +128,8 @@ void join_classes(input *in, annotation *known, const char *name)
     const int64_t count = known->classes.count;
     const rogsure_status status = add_list(in, ROGSURE_JOIN_LABELS, name, known, count);
     if (status == ROGSURE_ERROR_ARGUMENT)
-        fail("%s has %" PRId64 " values, but without IDs to pair them by, --%s needs one class for "
-             "each of the %" PRId64 " samples%s",
+        fail("%s has %" PRId64 " values, but --%s needs one class for each of the %" PRId64
+             " samples, or IDs as the views have%s",
              name, count, classes_flag, in->samples,
              count == in->view->columns ? "; if those are in columns, give --transpose" : "");
     check(status);

@@ -17,6 +17,9 @@ void join_classes(input *in, annotation *known, const char *name);
  * stored by rows. */
 void matrix_take_rows(matrix *m, const int64_t *source, int64_t rows);
 
+/* input_data.c. Sets the data. Its views get their own names, or those of a `model` to apply. */
+void make_data(input *in, const rogsure_inputs *model);
+
 /* input_classes.c. Both set the truth; the second takes over `known`. */
 void classes_from_views(input *in);
 void classes_from_file(input *in, annotation known, const char *name);

@@ -27,14 +27,15 @@ static rogsure_m2cc *load(const saved_model *saved)
     return m2cc;
 }
 
-static void save(const rogsure_m2cc *m2cc, const texts *classes)
+/* Reads the views that follow the model. */
+static input read_batch(const rogsure_m2cc *m2cc, arguments *given)
 {
-    int64_t size;
-    check(rogsure_m2cc_save_memory(m2cc, NULL, 0, &size));
-    void *bytes = resize(NULL, (size_t)size, 1);
-    check(rogsure_m2cc_save_memory(m2cc, bytes, size, &size));
-    saved_write(model_path, bytes, size, classes);
-    free(bytes);
+    check(rogsure_m2cc_inputs(m2cc, &given->reading.model));
+    given->needs_all_views = true;
+    const input in = input_read(given);
+    if (lone_view == ALL_VIEWS)
+        input_check_batch(in.data, given);
+    return in;
 }
 
 /* Returns their number per sample. */
@@ -75,7 +76,9 @@ static void print_spectrum(const rogsure_m2cc *m2cc, FILE *stream, bool json)
 void describe_m2cc(const saved_model *saved, bool json)
 {
     rogsure_m2cc *m2cc = load(saved);
+    const rogsure_inputs *inputs;
     int64_t views, labelled, features;
+    check(rogsure_m2cc_inputs(m2cc, &inputs));
     check(rogsure_m2cc_shape(m2cc, &views, NULL, NULL, &labelled));
     printf(json ? "{\"kind\": \"m2cc\", " : "kind: m2cc\n");
     print_spectrum(m2cc, stdout, json);
@@ -85,9 +88,10 @@ void describe_m2cc(const saved_model *saved, bool json)
     for (int64_t t = 0; t < views; t++) {
         check(rogsure_m2cc_features(m2cc, t, &features));
         if (json)
-            printf("%s{\"features\": %" PRId64 "}", comma(t), features);
+            printf("%s{\"features\": %" PRId64, comma(t), features);
         else
-            printf("view %" PRId64 ": %" PRId64 " feature%s\n", t, features, plural(features));
+            printf("view %" PRId64 ": %" PRId64 " feature%s", t, features, plural(features));
+        describe_inputs(inputs, t, json);
     }
     printf("%s", json ? "]}\n" : "");
     rogsure_m2cc_free(m2cc);
@@ -101,12 +105,17 @@ static void fit(arguments *given)
         fail("--label-column: m2cc fit needs a class for every sample");
     output_check(model_path, OUTPUT_M2CC, &in.paths);
     output_check(features_path, OUTPUT_ARRAY, &in.paths);
+    if (in.truth)
+        check(rogsure_data_name_classes(in.data, (const char *const *)in.classes.item,
+                                        in.classes.count));
     rogsure_m2cc *m2cc;
     rogsure_report *report;
     progress_attach(given->config);
     progress_check(rogsure_m2cc_fit(in.data, in.truth, in.samples, given->config, &m2cc, &report));
-    if (model_path)
-        save(m2cc, &in.classes);
+    if (model_path) {
+        output_begin();
+        output_end(rogsure_m2cc_save(m2cc, model_path));
+    }
     if (features_path)
         write_features(m2cc, &in, given->config);
     if (given->json) {
@@ -131,8 +140,7 @@ static void transform(arguments *given)
     saved_model saved = saved_read(arguments_take_model(given));
     rogsure_m2cc *m2cc = load(&saved);
     saved_free(&saved);
-    given->needs_all_views = true;
-    input in = input_read(given);
+    input in = read_batch(m2cc, given);
     output_check(features_path, OUTPUT_ARRAY, &in.paths);
     progress_attach(given->config);
     const int64_t width = write_features(m2cc, &in, given->config);
@@ -151,15 +159,17 @@ static void predict(arguments *given)
     if (labelled == 0)
         fail("%s has no classes to predict: give 'rogsure m2cc fit' --labels or --label-column",
              saved.source.path);
-    given->needs_all_views = true;
-    input in = input_read(given);
+    input in = read_batch(m2cc, given);
     int32_t *labels = resize(NULL, (size_t)in.samples, sizeof *labels);
     progress_attach(given->config);
     progress_check(
         rogsure_m2cc_classify(m2cc, in.data, given->config, fusion, distance, labels, in.samples));
     print_labels(labels, &saved.classes, &in, given->json);
     print_accuracy(labels, &saved.classes, &in, given->json);
-    printf("%s", given->json ? "}\n" : "");
+    if (given->json) {
+        print_json_warnings(NULL);
+        printf("}\n");
+    }
     free(labels);
     input_free(&in);
     rogsure_m2cc_free(m2cc);

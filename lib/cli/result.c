@@ -1,6 +1,7 @@
 #include "result.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,6 +12,7 @@
 
 /* The summary shortens a longer list of sizes. */
 enum { SHOWN_VALUES = 12 };
+enum { LONGEST_WARNING = 1024 };
 
 static const struct {
     const char *name, *title;
@@ -72,6 +74,19 @@ bool entry_at(const rogsure_report *report, int64_t index, entry *item)
     return name != NULL;
 }
 
+static texts given_warnings;
+
+void give_warning(const char *message, ...)
+{
+    char text[LONGEST_WARNING];
+    va_list values;
+    va_start(values, message);
+    (void)vsnprintf(text, sizeof text, message, values);
+    va_end(values);
+    (void)fprintf(stderr, "warning: %s\n", text);
+    texts_add_copy(&given_warnings, text);
+}
+
 void print_warnings(const rogsure_report *report)
 {
     const char *warning;
@@ -117,6 +132,16 @@ void print_json_text(const char *text)
     putchar('"');
 }
 
+void print_json_texts(const texts *list)
+{
+    putchar('[');
+    for (int64_t i = 0; i < list->count; i++) {
+        printf("%s", comma(i));
+        print_json_text(list->item[i]);
+    }
+    putchar(']');
+}
+
 /* A number, a list or a list of rows. JSON has no NaN or infinity, so those become null. */
 static void print_json_numbers(const entry *item)
 {
@@ -144,13 +169,18 @@ void print_json_report(const rogsure_report *report)
         else
             print_json_numbers(&item);
     }
-    printf("}, \"warnings\": [");
+    putchar('}');
+    print_json_warnings(report);
+}
+
+void print_json_warnings(const rogsure_report *report)
+{
+    texts all = texts_copy(&given_warnings);
     const char *warning;
-    for (int64_t i = 0; (warning = rogsure_report_warning(report, i)); i++) {
-        printf("%s", comma(i));
-        print_json_text(warning);
-    }
-    putchar(']');
+    for (int64_t i = 0; (warning = rogsure_report_warning(report, i)); i++)
+        texts_add_copy(&all, warning);
+    print_names("warnings", &all, true);
+    texts_free(&all);
 }
 
 /* Finishes the object that print_labels began. */
@@ -165,7 +195,7 @@ static void print_json(const result *found, const input *in)
 
 void result_print(const result *found, const input *in, bool json)
 {
-    print_labels(found->labels, &(texts){0}, in, json);
+    print_labels(found->labels, &found->names, in, json);
     if (json)
         print_json(found, in);
     (void)fflush(stdout); /* on a terminal the summary comes last, where it is seen */

@@ -10,6 +10,7 @@ enum { SCORE_COUNT = 3 };
 
 typedef struct result {
     int32_t *labels; /* one per sample of the input */
+    texts names;     /* of the clusters, if the model has any; borrowed */
     int64_t clusters;
     int64_t *sizes;               /* of the clusters, and last the number of unlabelled samples */
     const rogsure_report *report; /* may be NULL */
@@ -33,11 +34,14 @@ void result_print(const result *found, const input *in, bool json);
 
 /* Quoted and escaped, on standard output. */
 void print_json_text(const char *text);
+void print_json_texts(const texts *list);
 
 /* The members "report" and "warnings" of a JSON object, each with a comma before it. */
 void print_json_report(const rogsure_report *report);
+void print_json_warnings(const rogsure_report *report); /* only the second; `report` may be NULL */
 
-/* On standard error. */
+/* Both print on standard error. JSON that is printed later lists these warnings too. */
+void give_warning(const char *message, ...) __attribute__((format(printf, 1, 2)));
 void print_warnings(const rogsure_report *report);
 
 /* A report entry: a text, or else numbers. One that is absent has neither. */

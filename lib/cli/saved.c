@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "fail.h"
-#include "output.h"
 
 static const char *use_of(rogsure_saved_kind kind)
 {
@@ -55,17 +54,4 @@ rogsure_uos *load_uos(const saved_model *saved)
     check_file(saved->source.path,
                rogsure_uos_load_memory(saved->source.bytes, (int64_t)saved->source.size, &uos));
     return uos;
-}
-
-void saved_write(const char *path, const void *bytes, int64_t size, const texts *classes)
-{
-    size_t length = 0;
-    for (int64_t c = 0; c < classes->count; c++)
-        length += strlen(classes->item[c]) + 1;
-    char *names = resize(NULL, length + 1, 1), *end = names;
-    for (int64_t c = 0; c < classes->count; c++)
-        end = stpcpy(end, classes->item[c]) + 1;
-    output_begin();
-    output_end(rogsure_saved_write(bytes, size, names, (int64_t)length, path));
-    free(names);
 }

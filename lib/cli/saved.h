@@ -2,8 +2,8 @@
 #ifndef CLI_SAVED_H
 #define CLI_SAVED_H
 
+#include <rogsure/inputs.h>
 #include <rogsure/saved.h>
-#include <rogsure/uos.h>
 
 #include "formats.h"
 
@@ -23,8 +23,8 @@ void saved_require(const saved_model *saved, rogsure_saved_kind wanted);
 /* The caller frees it. */
 rogsure_uos *load_uos(const saved_model *saved);
 
-/* Writes a model that was saved to memory, with the names of its classes. */
-void saved_write(const char *path, const void *bytes, int64_t size, const texts *classes);
+/* Ends the line or the JSON object of a view with what the model knows of it. */
+void describe_inputs(const rogsure_inputs *inputs, int64_t view, bool json);
 
 /* For `rogsure info`, and defined by the command that makes each kind. */
 void describe_m2cc(const saved_model *saved, bool json);

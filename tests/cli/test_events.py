@@ -157,7 +157,7 @@ def test_info_repeats_the_fit(rogsure):
         ("events fuse m x", "fast,round,flat\n0.5,0.7,0.7\n", "shape"),
         ("events predict m radar.npy", "", "name the absent ones by --without"),
         ("events predict m radar.npy --without sonar", "", "no sensor 'sonar'"),
-        ("events predict m camera.npy radar.npy", "", "7 columns"),
+        ("events predict m camera.npy --without camera", "", "the sensor 'radar'"),
         ("events fit scenario.txt radar.npy --values values.csv --model n", "", "sensor"),
         (f"{FIT} values.csv --model values.csv", "", "will not replace"),
         (f"{FIT} values.csv --model scenario.txt", "", "will not replace"),
@@ -170,9 +170,9 @@ def test_mistakes_are_named(rogsure, line, text, words):
     assert words in rogsure(line, status=1).stderr.splitlines()[-1]
 
 
-def test_scoring_needs_every_value(rogsure):
+def test_scoring_needs_values(rogsure):
     Path("x").write_text("speed,shape,fast,round,flat\n20,,1,0,0\n")
-    assert "sample 1 lacks a value" in rogsure("events fuse m x --values x", status=1).stderr
+    assert "every sample lacks a value" in rogsure("events fuse m x --values x", status=1).stderr
 
 
 @pytest.mark.parametrize(

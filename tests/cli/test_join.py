@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from reading import assert_reads_as
+from test_mat import Sparse, save
 
 N = 60
 RANDOM = np.random.default_rng(0)
@@ -59,12 +60,11 @@ def test_empty_rows_do_not_undo_the_ids(rogsure):
 
 @pytest.mark.skipif(not os.environ.get("ROGSURE_READS_MAT"), reason="no matio")
 def test_a_sparse_view_follows_its_table(rogsure):
-    io, sparse = pytest.importorskip("scipy.io"), pytest.importorskip("scipy.sparse")
     counts = np.floor(B.clip(0))
     rows = SHUFFLED[:50]
     write_views(ALL, rows)
-    io.savemat("c.mat", {"C": sparse.csc_matrix(counts[rows])})
-    line = "a.csv b.csv c.mat:C --no-transpose"
+    save(C=Sparse(counts[rows]))
+    line = "a.csv b.csv x.mat:C --no-transpose"
     assert_reads_as(rogsure, line, A, only(B, rows), only(counts, rows))
 
 

@@ -31,6 +31,7 @@ static void fit(arguments *given)
     const file source = file_load(arguments_take_model(given));
     fusion model = fusion_parse(&source);
     input in = input_read(given);
+    input_name_after(&in, &model.sensors);
     output_check(model_path, OUTPUT_EVENTS, &in.paths);
     matrix values = values_for(&in, given, &model);
     rogsure_report *report;
@@ -79,8 +80,16 @@ static void derive_truth(input *in, const arguments *given, const fusion *model)
     matrix_free(&values);
 }
 
+/* The first view, from number `v` on, that has this place; the number of views if none has. */
+static int64_t view_placed_at(const input *in, int64_t place, int64_t v)
+{
+    while (v < in->views && in->place[v] != place)
+        v++;
+    return v;
+}
+
 /* A view for each sensor. The file of a dead one may have been given, or not. */
-static rogsure_data *sensor_data(const fusion *model, input *in)
+static rogsure_data *sensor_data(const fusion *model, const input *in)
 {
     static const double missing = NAN;
     const texts *sensors = &model->sensors;
@@ -95,14 +104,25 @@ static rogsure_data *sensor_data(const fusion *model, input *in)
              sensors->count, plural(sensors->count), in->views);
     rogsure_data *data;
     check(rogsure_data_create(in->samples, &data));
-    matrix *next = in->view;
+    int64_t next = 0; /* views whose names say nothing keep their order */
     for (int64_t t = 0; t < sensors->count; t++) {
         const bool is_dead = texts_contain(&dead_sensors, sensors->item[t]);
+        int64_t v = view_placed_at(in, t, 0);
+        const char *name = NULL;
+        if (is_dead || v < in->views)
+            check(rogsure_inputs_view(fusion_inputs(model), t, &name, NULL, NULL));
+        if (v == in->views && (!is_dead || in->views == sensors->count)) {
+            v = view_placed_at(in, -1, next);
+            next = v + 1;
+        }
         if (is_dead)
             check(rogsure_data_add_view_f64(data, &missing, fusion_columns(model, t), 0, 0));
+        else if (v < in->views)
+            input_add_view(data, t, &in->view[v]);
         else
-            input_add_view(data, next);
-        next += !is_dead || in->views == sensors->count;
+            fail("by their names, none of the files is that of the sensor '%s'; see --without",
+                 sensors->item[t]);
+        input_name_view(data, t, name);
     }
     return data;
 }
@@ -112,9 +132,11 @@ static void predict(arguments *given)
     saved_model saved = saved_read(arguments_take_model(given));
     fusion model = fusion_load(&saved);
     saved_free(&saved);
+    given->reading.model = fusion_inputs(&model);
     input in = input_read(given);
     derive_truth(&in, given, &model);
     rogsure_data *data = sensor_data(&model, &in);
+    input_check_batch(data, given);
     verdicts found = verdicts_make(&model, in.samples, shows_pieces);
     progress_attach(given->config);
     progress_check(rogsure_events_predict(model.events, data, given->config, found.pieces,

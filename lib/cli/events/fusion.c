@@ -71,6 +71,13 @@ const char *piece_name(const fusion *model, int64_t piece)
     return rogsure_scenario_name(model->scenario, ROGSURE_SCENARIO_PIECE, piece);
 }
 
+const rogsure_inputs *fusion_inputs(const fusion *model)
+{
+    const rogsure_inputs *inputs;
+    check(rogsure_events_inputs(model->events, &inputs));
+    return inputs;
+}
+
 int64_t fusion_columns(const fusion *model, int64_t sensor)
 {
     int64_t columns;
@@ -86,10 +93,11 @@ void fusion_describe(const fusion *model, bool json)
     for (int64_t t = 0; t < model->sensors.count; t++) {
         const int64_t columns = fusion_columns(model, t);
         if (json)
-            printf("%s{\"features\": %" PRId64 "}", comma(t), columns);
+            printf("%s{\"features\": %" PRId64, comma(t), columns);
         else
-            printf("view %" PRId64 ": %s, %" PRId64 " column%s\n", t, model->sensors.item[t],
-                   columns, plural(columns));
+            printf("view %" PRId64 ": %s, %" PRId64 " column%s", t, model->sensors.item[t], columns,
+                   plural(columns));
+        describe_inputs(fusion_inputs(model), t, json);
     }
     if (!json) {
         print_names("pieces", &model->pieces, false);

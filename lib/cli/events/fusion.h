@@ -31,6 +31,8 @@ feature feature_at(const fusion *model, int64_t index);
 /* Without its feature's. */
 const char *piece_name(const fusion *model, int64_t piece);
 
+const rogsure_inputs *fusion_inputs(const fusion *model);
+
 /* The width of a sensor's view. */
 int64_t fusion_columns(const fusion *model, int64_t sensor);
 
