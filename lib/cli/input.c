@@ -37,7 +37,8 @@ static const format *format_of(const file *source, bool is_for_classes)
                  source->variables);
         return formats[i];
     }
-    fail("%s is neither a .npy file, a .mat file (version 5 to 7.3) nor a text table",
+    fail("%s is neither a .npy, .npz or .mat file (version 5 to 7.3), nor a text table in UTF-8, "
+         "or in UTF-16 with a byte order mark",
          source->path);
 }
 

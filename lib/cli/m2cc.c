@@ -167,7 +167,7 @@ static void predict(arguments *given)
     print_labels(labels, &saved.classes, &in, given->json);
     print_accuracy(labels, &saved.classes, &in, given->json);
     if (given->json) {
-        print_json_warnings(NULL);
+        print_json_warnings();
         printf("}\n");
     }
     free(labels);

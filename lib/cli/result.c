@@ -170,17 +170,18 @@ void print_json_report(const rogsure_report *report)
             print_json_numbers(&item);
     }
     putchar('}');
-    print_json_warnings(report);
-}
-
-void print_json_warnings(const rogsure_report *report)
-{
     texts all = texts_copy(&given_warnings);
     const char *warning;
     for (int64_t i = 0; (warning = rogsure_report_warning(report, i)); i++)
         texts_add_copy(&all, warning);
     print_names("warnings", &all, true);
     texts_free(&all);
+}
+
+void print_json_warnings(void)
+{
+    if (given_warnings.count > 0)
+        print_names("warnings", &given_warnings, true);
 }
 
 /* Finishes the object that print_labels began. */

@@ -38,7 +38,8 @@ void print_json_texts(const texts *list);
 
 /* The members "report" and "warnings" of a JSON object, each with a comma before it. */
 void print_json_report(const rogsure_report *report);
-void print_json_warnings(const rogsure_report *report); /* only the second; `report` may be NULL */
+/* Only "warnings", and only if some were given. */
+void print_json_warnings(void);
 
 /* Both print on standard error. JSON that is printed later lists these warnings too. */
 void give_warning(const char *message, ...) __attribute__((format(printf, 1, 2)));

@@ -132,7 +132,7 @@ def test_info_repeats_the_fit(rogsure):
     assert info == {
         "kind": "events",
         "rho": 0.25,
-        "views": [{"features": 9}, {"features": 7}],
+        "views": [{"features": 9, "name": "radar"}, {"features": 7, "name": "camera"}],
         "sensors": ["radar", "camera"],
         "pieces": ["speed:fast", "speed:other", *(f"shape:{name}" for name in SHAPES)],
         "objects": ["dangerous", "safe", "none"],

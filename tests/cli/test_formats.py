@@ -59,7 +59,7 @@ def test_an_unaligned_array_from_another_writer_is_read(rogsure):
         (np.zeros((2, 3, 4)), "3 dimensions"),
         (np.float64(1), "0 dimensions"),
         (np.zeros((0, 3)), "is empty"),
-        (np.array([[1, 2], [np.inf, 4], [5, 7]]), "view 0, row 1, column 0"),
+        (np.array([[1, 2], [np.inf, 4], [5, 7]]), "view 'x', row 1, column 0"),
     ],
 )
 def test_an_unusable_array_is_refused(rogsure, array, words):

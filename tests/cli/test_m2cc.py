@@ -104,7 +104,7 @@ def test_info_repeats_the_fit(rogsure):
         "components": 7,
         "eigenvalues": fit["eigenvalues"],
         "labelled": 150,
-        "views": [{"features": 30}, {"features": 20}],
+        "views": [{"features": 30, "name": "a"}, {"features": 20, "name": "b"}],
     }
     assert "view 1: 20 features\n" in rogsure("info m").stdout
 
@@ -117,7 +117,7 @@ def test_info_repeats_the_fit(rogsure):
         ("m2cc transform uos a.npy -o f.npy", 1, "give it to 'rogsure predict'"),
         ("m2cc predict a.npy b.npy", 1, "a.npy: this is not a saved model"),
         ("m2cc predict m a.npy b.npy", 1, "no classes to predict"),
-        ("m2cc transform m b.npy a.npy -o f.npy", 1, "view 0"),
+        ("m2cc transform m a.npy truth.npy -o f.npy", 1, "has 1 features"),
         ("m2cc transform m a.npy b.npy -o m", 1, "will not replace m"),
         ("m2cc transform m a.npy b.npy -o b.npy", 1, "overwrite the input b.npy"),
         ("m2cc transform m a.npy b.npy", 2, "needs --output"),

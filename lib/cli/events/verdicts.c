@@ -118,7 +118,7 @@ static void print_json(const verdicts *found, const fusion *model, const input *
         print_names("pieces", &model->pieces, true);
         print_json_rows("piece_probabilities", found->pieces, in->samples, model->pieces.count);
     }
-    print_json_warnings(NULL);
+    print_json_warnings();
     printf("}\n");
 }
 
