@@ -19,6 +19,7 @@ provided() {
     libcsv-dev) has_header csv.h ;;
     libkissfft-dev) pkg-config --exists kissfft-float ;;
     libmatio-dev) pkg-config --exists matio ;;
+    libmpg123-dev) pkg-config --exists libmpg123 ;;
     libpng-dev) pkg-config --exists libpng ;;
     libsndfile1-dev) pkg-config --exists sndfile ;;
     libopenmpi-dev) pkg-config --exists ompi-c ;;
@@ -49,7 +50,8 @@ apt_get() {
 require() {
     missing=
     for package in gcc libc6-dev meson ninja-build pkg-config libopenblas-dev liblapacke-dev \
-        libkissfft-dev libarchive-dev libcsv-dev libmatio-dev libpng-dev libsndfile1-dev "$@"; do
+        libkissfft-dev libarchive-dev libcsv-dev libmatio-dev libmpg123-dev libpng-dev \
+        libsndfile1-dev "$@"; do
         provided "$package" || missing="$missing $package"
     done
     [ -n "$missing" ] || return 0

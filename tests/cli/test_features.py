@@ -220,6 +220,7 @@ def test_an_mp3_file_is_read_whole(rogsure):
     cover = b"ID3\3\0\0\0\x08\0\0" + bytes(16) + content[:4] * (2**15 - 4)
     for form in piped, cover + piped, bytes(99) + piped, piped + b"TAG" + bytes(125):
         assert 0 <= length_of(rogsure, "a.mp3", form) - 192000 < 3 * 576  # the encoder pads
+    assert length_of(rogsure, "joined.mp3", content + content) >= 2 * 192000
 
 
 @pytest.mark.parametrize("kind", [FLAC, MP3, OGG])

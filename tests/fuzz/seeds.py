@@ -25,6 +25,8 @@ def npy() -> Iterator[bytes]:
         values = np.arange(6).astype(order + kind)
         yield npy_bytes(values, 1 + i % 3)
         yield npy_bytes(values.reshape(3, 2, order="F" if i % 4 else "C")) + names
+    yield npy_bytes(np.ones((3, 2))) + names + npy_bytes(np.array(b"rate=8000\n"))
+    yield npy_bytes(np.array(["car", "café", "car"]))
 
 
 def table() -> Iterator[bytes]:

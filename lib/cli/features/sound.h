@@ -1,4 +1,4 @@
-/* Sound files, read by libsndfile. */
+/* Sound files, read by libsndfile and, if they are MP3, libmpg123. */
 #ifndef CLI_FEATURES_SOUND_H
 #define CLI_FEATURES_SOUND_H
 
