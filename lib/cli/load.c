@@ -2,7 +2,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
-#include <iconv.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +11,7 @@
 
 #include "fail.h"
 #include "formats.h"
+#include "recode.h"
 
 static file read_whole(const char *path)
 {
@@ -32,6 +33,11 @@ static file read_whole(const char *path)
     (void)fclose(stream);
     source.bytes[source.size] = '\0';
     return source;
+}
+
+static bool has_at(const file *source, size_t offset, const char *mark)
+{
+    return source->size >= offset && strncmp(source->bytes + offset, mark, strlen(mark)) == 0;
 }
 
 static void check_archive(struct archive *reader, const char *path, bool is_sound)
@@ -62,6 +68,9 @@ static file read_member(struct archive *reader, const char *path, size_t held)
 
 file_list archive_members(const file *source)
 {
+    /* libarchive gives a zip's names in the thread's locale, and the C locale has no accents. */
+    locale_t utf8 = has_at(source, 0, "PK") ? newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL) : NULL;
+    locale_t usual = uselocale(utf8);
     struct archive *reader = archive_read_new();
     if (!reader)
         fail("out of memory");
@@ -93,6 +102,9 @@ file_list archive_members(const file *source)
         texts_add_copy(&list.names, name ? name : "");
     }
     archive_read_free(reader);
+    uselocale(usual);
+    if (utf8)
+        freelocale(utf8);
     return list;
 }
 
@@ -102,11 +114,6 @@ void file_list_free(file_list *list)
         free(list->item[i].bytes);
     free(list->item);
     texts_free(&list->names);
-}
-
-static bool has_at(const file *source, size_t offset, const char *mark)
-{
-    return source->size >= offset && strncmp(source->bytes + offset, mark, strlen(mark)) == 0;
 }
 
 /* A zip archive starts with the name of its first file. */
@@ -145,18 +152,11 @@ static void unpack(file *source)
 
 static void decode_utf16(file *source)
 {
-    size_t left = source->size, room = left / 2 * 3;
-    char *text = resize(NULL, room + 1, 1), *from = source->bytes, *to = text;
-    iconv_t decoder = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)decoder == -1)
-        fail("%s is in UTF-16, which this system cannot convert; save it in UTF-8", source->path);
-    if (iconv(decoder, &from, &left, &to, &room) == (size_t)-1)
-        fail("%s: its UTF-16 text is damaged at byte %zu", source->path, source->size - left + 1);
-    iconv_close(decoder);
+    char *text = recode("UTF-16", "UTF-8", source->bytes, &source->size);
+    if (!text)
+        fail("%s: its UTF-16 text is damaged at byte %zu", source->path, source->size + 1);
     free(source->bytes);
-    *to = '\0';
     source->bytes = text;
-    source->size = (size_t)(to - text);
 }
 
 static void refuse_unread_formats(const file *source)

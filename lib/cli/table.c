@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "fail.h"
-#include "flags.h"
 
 static bool recognises(const file *source)
 {
@@ -81,6 +80,7 @@ static void read_views(file source, const reading *how, harvest *found)
     }
     if (settled.transpose == ANSWER_YES)
         table_transpose(&t);
+    table_meet_model(&t, &settled, found->views);
     table_find_samples(&t, &settled);
     matrix view = table_to_view(&t, &settled, &found->found_columns);
     view.gap = t.gap;
@@ -90,71 +90,13 @@ static void read_views(file source, const reading *how, harvest *found)
     table_free(&t);
 }
 
-/* Names of classes look like a header, so the count of samples decides. pandas calls a nameless
- * column 0. */
-static bool has_header(const table *t, int64_t samples)
-{
-    const char *first = t->row[0].cell[t->row[0].width - 1];
-    const row *last = &t->row[t->rows - 1];
-    if (names_classes(first))
-        return t->rows > 1;
-    if (cell_kind_of(first, t->style) == CELL_NUMBER)
-        return t->rows == samples + 1 && strcmp(first, "0") == 0;
-    return t->rows == samples + 1 ||
-           cell_kind_of(last->cell[last->width - 1], t->style) == CELL_NUMBER;
-}
-
-static int64_t class_column(const table *t)
-{
-    for (int64_t j = 0; j < t->header.width; j++)
-        if (names_classes(t->header.cell[j]) && t->header.width == t->width)
-            return j;
-    if (t->width > 2)
-        fail("%s has %" PRId64 " columns, but --%s needs the classes alone, after a column of "
-             "IDs, or under the name 'label'",
-             t->path, t->width, classes_flag);
-    return t->width - 1;
-}
-
-static void remove_titles(table *t, int64_t samples)
-{
-    const row *r = t->row, *last = t->row + t->rows - 1;
-    for (; last - r > samples && r->width + row_filled(r) < 2 * t->width; r++)
-        note(t->path, "left out line %" PRId64 ", a title", r->line);
-    table_remove_rows(t, 0, r - t->row);
-}
-
 static annotation read_classes(file source, int64_t samples)
 {
     table t = table_split(source, &(reading){0}, true);
     if (is_cls(&t))
         table_remove_rows(&t, 0, t.rows - 1);
     table_trim(&t);
-    while (t.rows > 1 && row_filled(&t.row[t.rows - 1]) == 0)
-        t.rows--;
-    remove_titles(&t, samples);
-    if (t.rows == 1 && samples > 1)
-        table_transpose(&t);
-    if (t.rows > 1 && has_header(&t, samples)) {
-        t.header = t.row[0];
-        note(t.path, "line %" PRId64 " is the header", t.header.line);
-        table_remove_rows(&t, 0, 1);
-    }
-    for (int64_t i = 0; i < t.rows; i++)
-        table_require_width(&t, &t.row[i]);
-    const int64_t column = class_column(&t);
-    annotation known = {.classes = table_classes(&t, column)};
-    if (t.width == 2) {
-        known.ids = table_ids(&t, 1 - column);
-        if (texts_count_distinct(&known.ids) < texts_count_distinct(&known.classes))
-            fail("%s: column %" PRId64
-                 " repeats too much to hold IDs; name the column of classes 'label'",
-                 t.path, 2 - column);
-    }
-    if (t.rows > 2 && texts_count_distinct(&known.classes) == t.rows)
-        note(t.path, "no two samples share a class; are these IDs?");
-    if (t.width > 1)
-        note(t.path, "column %" PRId64 " holds the classes", t.margin + column + 1);
+    const annotation known = table_to_classes(&t, &source, samples);
     table_free(&t);
     return known;
 }

@@ -6,10 +6,16 @@
 #include "table_cell.h"
 #include "table_kind.h"
 
+enum {
+    PROBED_ROWS = 64,
+    TELLING_ROWS = 5 /* with fewer, a pattern in a column may be chance */
+};
+
 typedef struct row {
     char **cell;
     int64_t width;
-    int64_t line; /* from 1; in a transposed table, the column of the file */
+    int64_t line;     /* from 1; in a transposed table, the column of the file */
+    bool quotes_hash; /* starts with "#, which is no comment */
 } row;
 
 typedef struct table {
@@ -25,7 +31,28 @@ typedef struct table {
     int64_t broken_line;  /* the first with a line break inside quotes, or 0 */
     int64_t margin;       /* empty columns taken off the left */
     int64_t *column_line; /* of a transposed table: the line that each column was */
+    matrix fitted;        /* the columns of the view that a model has for this one; or none */
+    int64_t known_header; /* the line with that view's names, or 0 */
+    int64_t *feature;     /* then, per column, its place in `fitted` or -1 */
 } table;
+
+/* The first three are features. */
+typedef enum role {
+    ROLE_FEATURE,
+    ROLE_CATEGORIES,
+    ROLE_YES_NO,
+    ROLE_DROPPED,
+    ROLE_ID,
+    ROLE_CLASS,
+    ROLE_DATE,
+    ROLE_TEXT,
+    ROLE_QUANTITY
+} role;
+
+static inline bool is_feature(role given)
+{
+    return given <= ROLE_YES_NO;
+}
 
 /* table_split.c. Lines without cells are left out. `is_names` says that a line may be one name
  * with spaces in it. Takes over the bytes. */
@@ -43,21 +70,56 @@ void table_transpose(table *t);
 void table_refuse_cell(const table *t, const row *r, int64_t column, const char *complaint)
     __attribute__((noreturn));
 void table_require_width(const table *t, const row *r);
+/* What a row was in the file: "line" or "column". */
+const char *table_place(const table *t);
+/* Whether a filled cell's text is also in a nearby row of its column. */
+bool table_recurs(const table *t, const row *r, int64_t column);
+
+/* table_model.c. Sets `fitted` and `known_header`. `place` counts the views before this one. */
+void table_meet_model(table *t, const reading *how, int64_t place);
+/* Once the known header is taken, sets `feature` and corrects `is_text`. */
+void table_match_columns(table *t);
+bool is_yes_no(const texts *categories);
+bool is_category_of(const texts *categories, const char *text);
+
+/* table_header.c. Fails if the row may be either a header or a sample. */
+bool table_is_numeric_header(const table *t, const row *r);
+/* How much a cell looks like a heading rather than like the cells below it: 0, 1 or 2. */
+int table_heading_signs(const table *t, const row *r, int64_t column);
 
 /* table_rows.c. Leaves only samples in `row`, and sets `header`, `is_text` and the gaps. */
 void table_find_samples(table *t, const reading *how);
 /* Two of its steps, for a reader that knows the header by its names. */
 void table_take_header_from_comment(table *t);
 void table_remove_gaps(table *t);
+/* Whether a row has the table's width, and no text where numbers belong. */
+bool table_fits(const table *t, const row *r);
 
-/* table_columns.c */
-/* The view takes over the table's memory for cells, so the table can only be freed afterwards. */
-matrix table_to_view(table *t, const reading *how, texts *found_columns);
-texts table_classes(const table *t, int64_t column);
-/* Empty if the column has none. */
+/* table_columns.c. The name is empty if the column has none. */
 const char *table_column_name(const table *t, int64_t column);
+/* Such as "column 2 'age'". The caller frees it. */
+char *table_describe_column(const table *t, int64_t column);
+/* Whether a column has a heading of its own, unlike a data frame's index. */
+bool table_names_its_ids(const table *t, int64_t column);
 /* Whether a flag's list of columns, which may be NULL, has this one. */
 bool table_selects(const table *t, const char *list, int64_t column);
+/* The texts are borrowed, so free only `item`. */
+texts table_cells(const table *t, int64_t column);
 texts table_ids(const table *t, int64_t column);
+texts table_classes(const table *t, int64_t column);
+int64_t table_count_distinct(const table *t, int64_t column);
+column_kind table_column_kind(const table *t, int64_t column);
+
+/* table_roles.c. The caller frees the roles, one per column. */
+role *table_find_roles(const table *t, const reading *how, texts *found_columns);
+
+/* table_long.c */
+void table_refuse_long(const table *t, const role *roles);
+
+/* table_view.c. The view takes over the memory for cells, so the table can only be freed then. */
+matrix table_to_view(table *t, const reading *how, texts *found_columns);
+
+/* table_labels.c. `source` gives the column chosen and the views' IDs, if any. */
+annotation table_to_classes(table *t, const file *source, int64_t samples);
 
 #endif

@@ -9,6 +9,7 @@
 #include "texts.h"
 
 enum {
+    PROBED_TEXTS = 1000,
     MOST_CATEGORIES = 100,
     MOST_LEVELS = 8 /* so few quantities are grades, such as 1st, 2nd and 3rd */
 };
@@ -87,8 +88,8 @@ column_kind column_kind_of(const char *name, const char *const *distinct, int64_
 {
     static const char *const remarks[] = {"remark", "remarks", "comment",     "comments", "note",
                                           "notes",  "memo",    "description", NULL};
-    int64_t truths = 0, dates = 0, quantities = 0, fractions = 0;
-    for (int64_t i = 0; i < count; i++) {
+    int64_t probed = 0, truths = 0, dates = 0, quantities = 0, fractions = 0;
+    for (int64_t i = 0; i < count; i += count / PROBED_TEXTS + 1, probed++) {
         double value;
         cell_parse(distinct[i], (notation){strchr(distinct[i], '.') ? '.' : ',', false}, &value);
         fractions += value > floor(value);
@@ -101,13 +102,13 @@ column_kind column_kind_of(const char *name, const char *const *distinct, int64_
         count <= MOST_CATEGORIES && 2 * count <= filled && count * count <= 4 * filled;
     if (count > 0 && truths == count)
         return KIND_YES_NO;
-    if (2 * dates > count || (names_dates(name) && !repeats))
+    if (2 * dates > probed || (names_dates(name) && !repeats))
         return KIND_DATES;
     if (names_ids(name))
         return KIND_IDS;
     if (has_word(name, remarks))
         return KIND_FREE_TEXT;
-    if (fractions > !repeats || (2 * quantities > count && !(repeats && count <= MOST_LEVELS)))
+    if (fractions > !repeats || (2 * quantities > probed && !(repeats && count <= MOST_LEVELS)))
         return KIND_QUANTITIES;
     if (count == filled)
         return KIND_IDS;

@@ -1,51 +1,81 @@
 /* Telling the samples from the titles, header and footer around them. */
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "fail.h"
 #include "table.h"
 
-enum {
-    PROBED_ROWS = 64,
-    SURE_COUNTING = 6, /* a row of data that counts 0, 1, 2, ... this far is not credible */
-    SURE_ORDER = 8     /* nor is it chance that so many numbers are in order */
-};
-
-static const char *place(const table *t)
-{
-    return t->column_line ? "column" : "line";
-}
-
 static void leave_out(const table *t, const row *r, const char *what)
 {
     int64_t j = 0;
     while (j < r->width - 1 && !*r->cell[j])
         j++;
-    note(t->path, "left out %s %" PRId64 ", %s: '%.40s'", place(t), r->line, what, r->cell[j]);
+    note(t->path, "left out %s %" PRId64 ", %s: '%.40s'", table_place(t), r->line, what,
+         r->cell[j]);
 }
 
-/* By majority among rows from all over the table that hold any number. */
-static void find_text_columns(table *t)
+/* By majority among rows from all over the table. If `needs_number`, other rows have no say.
+ * Returns whether any but the first row had one. */
+static bool vote_on_text(table *t, bool needs_number)
 {
-    int64_t *lead = zeros((size_t)t->width, sizeof *lead);
-    for (int64_t i = t->rows - 1; i >= 0; i -= t->rows / PROBED_ROWS + 1) {
+    int64_t *lead = zeros((size_t)t->width, 2 * sizeof *lead), *vote = lead + t->width;
+    bool has_voted = false;
+    for (int64_t i = t->rows - 1; i >= !needs_number; i -= t->rows / PROBED_ROWS + 1) {
         const row *r = &t->row[i];
-        if (r->width != t->width || table_count(t, r, CELL_NUMBER) == 0)
-            continue;
-        for (int64_t j = 0; j < t->width; j++) {
+        bool has_say = !needs_number && r->width == t->width;
+        for (int64_t j = 0; j < t->width && r->width == t->width; j++) {
             const cell_kind kind = cell_kind_of(r->cell[j], t->style);
-            lead[j] += (kind == CELL_TEXT) - (kind == CELL_NUMBER);
+            vote[j] = (kind == CELL_TEXT) - (kind == CELL_NUMBER);
+            has_say |= kind == CELL_NUMBER;
         }
+        for (int64_t j = 0; has_say && j < t->width; j++)
+            lead[j] += vote[j];
+        has_voted |= has_say && (i > 0 || t->rows <= 2);
     }
-    t->is_text = resize(NULL, (size_t)t->width, sizeof *t->is_text);
     for (int64_t j = 0; j < t->width; j++)
-        t->is_text[j] = lead[j] > 0;
+        t->is_text[j] = lead[j] > 0 || (!needs_number && t->rows == 1);
     free(lead);
+    return has_voted;
 }
 
-/* Whether a row has the table's width, and no text where numbers belong. */
-static bool fits(const table *t, const row *r)
+/* A column that is mostly empty may have had no vote. */
+static void find_sparse_text(table *t)
+{
+    for (int64_t j = 0; j < t->width; j++) {
+        cell_kind kind = CELL_MISSING;
+        bool has_text = false;
+        for (int64_t i = 0; !t->is_text[j] && i < t->rows && kind != CELL_NUMBER; i++)
+            has_text |= (kind = cell_kind_of(t->row[i].cell[j], t->style)) == CELL_TEXT;
+        t->is_text[j] |= has_text && kind != CELL_NUMBER;
+    }
+}
+
+/* Whether a cell has a text that other rows or the model have too. */
+static bool is_category(const table *t, const row *r, int64_t column)
+{
+    const char *text = r->cell[column];
+    if (r->width != t->width || !t->is_text[column] || cell_lacks_category(text))
+        return false;
+    for (int64_t k = 0; k < t->fitted.columns; k++)
+        if (is_category_of(&t->fitted.categories[k], text))
+            return true;
+    return table_recurs(t, r, column);
+}
+
+static int64_t count_categories(const table *t, const row *r)
+{
+    int64_t count = 0;
+    for (int64_t j = 0; j < r->width; j++)
+        count += is_category(t, r, j);
+    return count;
+}
+
+static bool is_all_text(const table *t)
+{
+    return !memchr(t->is_text, false, (size_t)t->width);
+}
+
+bool table_fits(const table *t, const row *r)
 {
     if (r->width != t->width)
         return false;
@@ -55,72 +85,11 @@ static bool fits(const table *t, const row *r)
     return true;
 }
 
-/* The numbers of a row, as names of columns would run. */
-typedef struct sequence {
-    int64_t length;
-    int64_t counted; /* the longest run 0, 1, 2, ... or 1, 2, 3, ...; 0 if anything else occurs */
-    bool starts_at_zero, is_ordered, has_fraction;
-} sequence;
-
-static sequence sequence_of(const table *t, const row *r)
-{
-    sequence s = {0};
-    int64_t rises = 0, falls = 0, run = 0;
-    bool counts = true;
-    double value, previous = NAN;
-    for (int64_t j = 0; j < r->width; j++) {
-        if (cell_parse(r->cell[j], t->style, &value) != CELL_NUMBER)
-            continue;
-        const bool starts = value == 0 || (value == 1 && s.length == 0);
-        counts = counts && (starts || value == previous + 1) && !strpbrk(r->cell[j], ".,eE");
-        run = starts ? 1 : run + 1;
-        s.counted = run > s.counted ? run : s.counted;
-        s.starts_at_zero |= s.length++ == 0 && value == 0;
-        s.has_fraction |= value != floor(value);
-        rises += value > previous;
-        falls += value < previous;
-        previous = value;
-    }
-    s.counted = counts ? s.counted : 0;
-    s.is_ordered = rises == s.length - 1 || falls == s.length - 1;
-    return s;
-}
-
-/* Whether a first row that holds numbers names the columns, as pandas' 0,1,2 does. */
-static bool is_numeric_header(const table *t, const row *r)
-{
-    const sequence s = sequence_of(t, r);
-    const row *end = t->row + t->rows;
-    int64_t below = 0, fractional = 0, ordered = 0;
-    for (const row *next = r + 1; next < end && below < PROBED_ROWS; next++, below++) {
-        const sequence other = sequence_of(t, next);
-        fractional += other.has_fraction;
-        ordered += other.is_ordered;
-    }
-    if (below == 0)
-        return false;
-    const bool counts = s.counted >= (s.starts_at_zero ? 2 : 3);
-    const bool has_corner = !*r->cell[0] && row_filled(r) == t->width - 1 &&
-                            (t->is_text[0] || (s.starts_at_zero && s.counted == s.length));
-    if (has_corner || s.counted >= SURE_COUNTING || (counts && fractional == below))
-        return true;
-    if (!fits(t, r) && (counts || table_count(t, r, CELL_TEXT) > s.length))
-        return true;
-    const bool may_count = s.counted == s.length &&
-                           (counts ? s.starts_at_zero || fractional > 0
-                                   : s.starts_at_zero && t->width == 1 && fractional == below);
-    if (may_count || (s.is_ordered && s.length >= SURE_ORDER && 2 * ordered < below))
-        fail("%s, %s %" PRId64 ": these numbers may name the columns; give "
-             "--header yes or --header no",
-             t->path, place(t), r->line);
-    return false;
-}
-
 /* R's write.table gives the column of row names no cell in the header. */
 static bool could_be_header(const table *t, const row *r)
 {
     const bool lacks_corner = r->width == t->width - 1 && row_filled(r) == r->width &&
-                              r + 1 < t->row + t->rows && fits(t, r + 1);
+                              r + 1 < t->row + t->rows && table_fits(t, r + 1);
     return lacks_corner || (r->width == t->width && row_filled(r) + !*r->cell[0] > t->width / 2);
 }
 
@@ -129,18 +98,23 @@ static bool is_prose(const table *t, const row *r)
 {
     const int64_t numbers = table_count(t, r, CELL_NUMBER);
     return numbers <= table_count(t, r, CELL_TEXT) &&
-           cell_kind_of(r->cell[0], t->style) != CELL_NUMBER && (numbers == 0 || !fits(t, r));
+           cell_kind_of(r->cell[0], t->style) != CELL_NUMBER &&
+           (!table_fits(t, r) || (numbers == 0 && count_categories(t, r) == 0));
 }
 
 static bool is_header(const table *t, const row *r, answer header)
 {
+    if (t->known_header)
+        return r->line == t->known_header;
     if (header == ANSWER_NO || !could_be_header(t, r))
         return false;
     if (header == ANSWER_YES)
         return true;
+    if (is_all_text(t))
+        return 2 * count_categories(t, r) < t->width;
     if (table_count(t, r, CELL_NUMBER) == 0)
-        return !fits(t, r);
-    return is_numeric_header(t, r);
+        return !table_fits(t, r);
+    return table_is_numeric_header(t, r);
 }
 
 void table_take_header_from_comment(table *t)
@@ -156,16 +130,49 @@ void table_take_header_from_comment(table *t)
     t->header = names;
 }
 
+/* Units that read as a sample: only dashes, as for ratios, or 1 beside words. Dashes that stand
+ * for missing entries in other rows do so here too. */
+static bool has_plain_units(const table *t, const row *r)
+{
+    static const char *const dashes[] = {"-", "--", "\u2013", "\u2014", NULL};
+    int64_t words = 0, ones = 0, lone_dashes = 0;
+    for (int64_t j = 0; j < t->width && r->width == t->width; j++) {
+        const char *text = r->cell[j];
+        const cell_kind kind = cell_kind_of(text, t->style);
+        if (t->is_text[j] ? kind == CELL_TEXT && !table_heading_signs(t, r, j) &&
+                                strncasecmp(text, "unit", 4) != 0
+                          : kind == CELL_NUMBER && strcmp(text, "1") != 0)
+            return false;
+        words += !t->is_text[j] && kind == CELL_TEXT;
+        ones += kind == CELL_NUMBER;
+        lone_dashes += is_one_of(text, dashes) && !table_recurs(t, r, j);
+    }
+    return r < t->row + t->rows - 1 && (ones > 0 ? words > 0 : lone_dashes > 0);
+}
+
 /* Titles, and units below the header. A sample may lack all its numbers, but not its ID too. */
 static bool is_title(const table *t, const row *r)
 {
-    if (!is_prose(t, r))
+    if (t->header.cell ? has_plain_units(t, r) : r->line < t->known_header)
+        return true;
+    if (!is_prose(t, r) ||
+        (is_all_text(t) && table_fits(t, r) && (t->header.cell || could_be_header(t, r))))
         return false;
-    if (!fits(t, r))
+    if (!table_fits(t, r))
         return r->width != t->width || !could_be_header(t, r) || !table_count(t, r, CELL_NUMBER);
     if (t->header.cell)
         return t->is_text[0] && !*r->cell[0] && row_filled(r) > 0;
     return table_count(t, r, CELL_TEXT) > 0;
+}
+
+/* The upper row of a header in two names groups of columns, so it repeats itself or has blanks. */
+static bool is_lower_header(const table *t, const row *r)
+{
+    const texts upper = {t->header.cell, t->header.width};
+    return !t->known_header && r->line == t->header.line + 1 && r->width == t->width &&
+           texts_count_distinct(&upper) < upper.count &&
+           table_count(t, &t->header, CELL_NUMBER) == 0 && table_count(t, r, CELL_NUMBER) > 1 &&
+           table_is_numeric_header(t, r);
 }
 
 static void remove_head(table *t, answer header)
@@ -173,11 +180,14 @@ static void remove_head(table *t, answer header)
     int64_t first = 0;
     for (; first < t->rows; first++) {
         const row *r = &t->row[first];
-        if (!t->header.cell && is_header(t, r, header)) {
+        if (t->header.cell ? header == ANSWER_AUTO && is_lower_header(t, r)
+                           : is_header(t, r, header)) {
             t->header = *r;
-            note(t->path, "%s %" PRId64 " is the header", place(t), r->line);
+            note(t->path, "%s %" PRId64 " is the header", table_place(t), r->line);
+            if (t->known_header)
+                table_match_columns(t);
         } else if (row_filled(r) == 0 && !t->header.cell && first + 1 < t->rows &&
-                   !fits(t, r + 1)) {
+                   !table_fits(t, r + 1)) {
             leave_out(t, r, "which is empty");
         } else if (is_title(t, r)) {
             leave_out(t, r, "text above the data");
@@ -190,12 +200,13 @@ static void remove_head(table *t, answer header)
         table_take_header_from_comment(t);
 }
 
-static bool is_total(const row *r)
+/* Such a word may also be a category, as in poor, average, good. */
+static bool is_total(const table *t, const row *r)
 {
-    static const char *const words[] = {"total", "totals",  "total:", "grand total", "sum",
-                                        "mean",  "average", "median", "std",         "sd",
-                                        "min",   "max",     "count",  NULL};
-    return is_one_of(r->cell[0], words);
+    static const char *const sums[] = {"total", "totals", "total:", "grand total", "sum", NULL};
+    static const char *const others[] = {"mean", "average", "median", "std", "sd",
+                                         "min",  "max",     "count",  NULL};
+    return is_one_of(r->cell[0], sums) || (is_one_of(r->cell[0], others) && !is_category(t, r, 0));
 }
 
 /* An ID with nothing beside it is a sample, but a sentence is not. */
@@ -211,7 +222,7 @@ static void remove_foot(table *t)
     int64_t end = t->rows;
     for (int64_t i = t->rows - 1; i > 0; i--) {
         const row *r = &t->row[i];
-        if (is_total(r) || is_footnote(t, r))
+        if (is_total(t, r) || is_footnote(t, r))
             end = i;
         else if (row_filled(r) > 0)
             break;
@@ -244,10 +255,13 @@ void table_remove_gaps(table *t)
 
 void table_find_samples(table *t, const reading *how)
 {
-    find_text_columns(t);
+    t->is_text = resize(NULL, (size_t)t->width, sizeof *t->is_text);
+    if (!vote_on_text(t, true))
+        vote_on_text(t, false);
     remove_head(t, how->header);
     remove_foot(t);
     table_remove_gaps(t);
     if (t->rows == 0)
         fail("%s has no rows of numbers; see --delimiter and --decimal", t->path);
+    find_sparse_text(t);
 }

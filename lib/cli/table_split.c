@@ -17,7 +17,7 @@ typedef struct splitter {
     char *end; /* of the cells so far, which overwrite the text that has been parsed */
     int64_t cells, line, width;
     int last_terminator;
-    bool merges_delimiters;
+    bool merges_delimiters, quotes_hash;
 } splitter;
 
 static void add_cell(void *text, size_t length, void *user)
@@ -43,12 +43,14 @@ static void end_line(int terminator, void *user)
     table *t = s->table;
     if (s->width > 0) {
         t->row = grow(t->row, t->rows, sizeof *t->row);
-        t->row[t->rows++] = (row){.width = s->width, .line = s->line};
+        t->row[t->rows++] =
+            (row){.width = s->width, .line = s->line, .quotes_hash = s->quotes_hash};
     }
     const bool completes_crlf = s->width == 0 && s->last_terminator == '\r' && terminator == '\n';
     s->line += !completes_crlf;
     s->last_terminator = terminator;
     s->width = 0;
+    s->quotes_hash = false;
 }
 
 /* Splits `text` in place. Returns the line on which a quote is left open, or 0. */
@@ -61,8 +63,15 @@ static int64_t split(table *t, char *text, size_t size, char delimiter, int64_t 
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL); /* not strict: titles have stray quotes */
     csv_set_delim(&parser, (unsigned char)delimiter);
-    if (csv_parse(&parser, text, size, add_cell, end_line, &s) != size)
-        fail("%s: out of memory", t->path);
+    /* libcsv does not tell which cells had quotes, so it is given the text up to each "#. */
+    for (const char *start = text, *end = text + size, *stop; start < end; start = stop) {
+        s.quotes_hash |= s.width == 0 && start[0] == '"' && start[1] == '#';
+        stop = strstr(start + 1, "\"#");
+        stop = stop ? stop : end;
+        const size_t length = (size_t)(stop - start);
+        if (csv_parse(&parser, start, length, add_cell, end_line, &s) != length)
+            fail("%s: out of memory", t->path);
+    }
     csv_set_opts(&parser, csv_get_opts(&parser) | CSV_STRICT | CSV_STRICT_FINI);
     const bool is_closed = csv_fini(&parser, add_cell, end_line, &s) == 0;
     csv_free(&parser);
@@ -81,8 +90,28 @@ static char *skip_lines(char *text, int64_t count)
     return text;
 }
 
-/* How many bytes the delimiter turns into numbers; -1 unless it splits most rows. */
-static int64_t try_delimiter(const char *path, const char *text, size_t size, char delimiter)
+static int64_t count_in_line(const char *line, char delimiter, bool before_words)
+{
+    int64_t count = 0;
+    for (; *line && !strchr("\r\n", *line); line++)
+        count += *line == delimiter &&
+                 (!before_words || isalpha((unsigned char)line[1 + (line[1] == '"')]));
+    return count;
+}
+
+/* Whether a delimiter parts words, in the last line or in a header as wide. It is then no decimal
+ * comma, and any spaces are inside the cells. */
+static bool parts_words(const char *first, const char *last, char delimiter)
+{
+    return count_in_line(last, delimiter, true) > 0 ||
+           (count_in_line(first, delimiter, true) > 0 &&
+            count_in_line(first, delimiter, false) == count_in_line(last, delimiter, false));
+}
+
+/* How many bytes the delimiter turns into numbers, if it has a rival; -1 unless it splits most
+ * rows. */
+static int64_t try_delimiter(const char *path, const char *text, size_t size, char delimiter,
+                             bool has_rival)
 {
     table t = {.path = path, .text = format_text("%.*s", (int)size, text)};
     split(&t, t.text, size, delimiter, 1);
@@ -90,7 +119,7 @@ static int64_t try_delimiter(const char *path, const char *text, size_t size, ch
     for (int64_t i = 0; i < t.rows; i++) {
         const row *r = &t.row[i];
         split_rows += r->width > 1;
-        for (int64_t j = 0; j < r->width; j++) {
+        for (int64_t j = 0; has_rival && j < r->width; j++) {
             if (cell_kind_of(r->cell[j], (notation){'.', true}) == CELL_NUMBER ||
                 cell_kind_of(r->cell[j], (notation){',', true}) == CELL_NUMBER)
                 numeric_bytes += (int64_t)strlen(r->cell[j]) + 1;
@@ -114,12 +143,17 @@ static char guess_delimiter(const char *path, char *text, char decimal_mark, boo
     const size_t size = (size_t)(end - text);
     char best = '\0';
     int64_t most = -1;
-    for (const char *c = "\t;,| "; *c; c++) {
-        if (*c == ' ' && (best == '\t' || spaces_are_in_names))
+    static const char candidates[] = "\t;,| ";
+    int present = 0;
+    for (const char *c = candidates; *c; c++)
+        present += memchr(text, *c, size) != NULL;
+    for (const char *c = candidates; *c; c++) {
+        if (*c == ' ' &&
+            (best == '\t' || spaces_are_in_names || parts_words(text, last_line, best)))
             break;
         if (!memchr(text, *c, size) || (*c == decimal_mark && !memchr(text, '"', size)))
             continue;
-        const int64_t score = try_delimiter(path, text, size, *c);
+        const int64_t score = try_delimiter(path, text, size, *c, present > 1);
         if (score > most) {
             best = *c;
             most = score;
@@ -146,14 +180,18 @@ static void refuse_split_decimals(const table *t)
             "may be the decimals of the cell before; give --decimal comma or --decimal point");
 }
 
-/* A number such as 1,234 or 1.234 fits both marks, so the others decide. */
+/* A number such as 1,234 or 1.234 fits both marks, so the others decide. A few dozen rows
+ * that agree are enough. */
 static notation guess_notation(const table *t, char delimiter)
 {
     if (delimiter == ',')
         refuse_split_decimals(t);
     int64_t points = 0, commas = 0, seen = 0, doubtful_column = 0;
     const row *doubtful = NULL;
-    for (const row *r = t->row; r < t->row + t->rows && seen < PROBED_CELLS; seen += r++->width)
+    for (const row *r = t->row; r < t->row + t->rows && seen < PROBED_CELLS; seen += r++->width) {
+        if (r - t->row >= PROBED_ROWS / 2 && (points > 0) != (commas > 0) &&
+            points + commas >= r - t->row)
+            break;
         for (int64_t j = 0; j < r->width; j++) {
             const char *text = r->cell[j];
             if (!strpbrk(text, ".,"))
@@ -167,6 +205,7 @@ static notation guess_notation(const table *t, char delimiter)
                 doubtful_column = j;
             }
         }
+    }
     if (doubtful && points + commas == 0)
         table_refuse_cell(
             t, doubtful, doubtful_column,
@@ -212,4 +251,6 @@ void table_free(table *t)
     free(t->is_text);
     free(t->gap);
     free(t->column_line);
+    free(t->feature);
+    matrix_free(&t->fitted);
 }

@@ -13,7 +13,8 @@ void texts_add(texts *list, char *text)
 
 void texts_add_copy(texts *list, const char *text)
 {
-    texts_add(list, format_text("%s", text));
+    const size_t size = strlen(text) + 1;
+    texts_add(list, memcpy(resize(NULL, size, 1), text, size));
 }
 
 void texts_free(texts *list)
@@ -37,26 +38,56 @@ static int compare(const void *a, const void *b)
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
+/* The slot of a hash table that holds the place of `text` in `list`, or the free one for it. */
+static int64_t *find_slot(int64_t *slots, uint64_t mask, const texts *list, const char *text)
+{
+    uint64_t hash = 0xCBF29CE484222325; /* FNV-1a */
+    for (const char *c = text; *c; c++)
+        hash = (hash ^ (unsigned char)*c) * 0x100000001B3;
+    for (hash ^= hash >> 32; slots[hash & mask] >= 0; hash++)
+        if (strcmp(list->item[slots[hash & mask]], text) == 0)
+            break;
+    return &slots[hash & mask];
+}
+
+int64_t *texts_places(const texts *list, const texts *others)
+{
+    size_t size = 2;
+    while (size < 2 * (size_t)others->count)
+        size *= 2;
+    int64_t *slots = memset(resize(NULL, size, sizeof *slots), -1, size * sizeof *slots);
+    int64_t *places = resize(NULL, (size_t)list->count + 1, sizeof *places);
+    for (int64_t i = 0; i < others->count; i++) {
+        int64_t *slot = find_slot(slots, size - 1, others, others->item[i]);
+        *slot = *slot < 0 ? i : *slot;
+        if (list == others)
+            places[i] = *slot;
+    }
+    for (int64_t i = 0; list != others && i < list->count; i++)
+        places[i] = *find_slot(slots, size - 1, others, list->item[i]);
+    free(slots);
+    return places;
+}
+
 texts texts_distinct(const texts *list)
 {
     texts distinct = {0};
-    if (list->count == 0)
-        return distinct;
-    char **sorted = resize(NULL, (size_t)list->count, sizeof *sorted);
-    memcpy(sorted, list->item, (size_t)list->count * sizeof *sorted);
-    qsort(sorted, (size_t)list->count, sizeof *sorted, compare);
+    int64_t *first = texts_places(list, list);
     for (int64_t i = 0; i < list->count; i++)
-        if (i == 0 || strcmp(sorted[i - 1], sorted[i]) != 0)
-            texts_add_copy(&distinct, sorted[i]);
-    free(sorted);
+        if (first[i] == i)
+            texts_add_copy(&distinct, list->item[i]);
+    free(first);
+    if (distinct.count > 0)
+        qsort(distinct.item, (size_t)distinct.count, sizeof *distinct.item, compare);
     return distinct;
 }
 
 int64_t texts_count_distinct(const texts *list)
 {
-    texts distinct = texts_distinct(list);
-    const int64_t count = distinct.count;
-    texts_free(&distinct);
+    int64_t *first = texts_places(list, list), count = 0;
+    for (int64_t i = 0; i < list->count; i++)
+        count += first[i] == i;
+    free(first);
     return count;
 }
 
@@ -78,11 +109,10 @@ bool texts_contain(const texts *list, const char *text)
 
 int64_t texts_count_absent(const texts *list, const texts *others, int64_t *first)
 {
-    texts sorted = texts_distinct(others);
-    int64_t absent = 0;
+    int64_t *place = texts_places(list, others), absent = 0;
     for (int64_t i = 0; i < list->count; i++)
-        if (texts_find(&sorted, list->item[i]) < 0 && absent++ == 0)
+        if (place[i] < 0 && absent++ == 0)
             *first = i;
-    texts_free(&sorted);
+    free(place);
     return absent;
 }

@@ -25,6 +25,9 @@ int64_t texts_count_distinct(const texts *list);
 /* The place of `text` in a result of texts_distinct, or -1. */
 int64_t texts_find(const texts *sorted, const char *text);
 
+/* For each item of `list`, its first place among `others`, or -1. The caller frees the array. */
+int64_t *texts_places(const texts *list, const texts *others);
+
 bool texts_contain(const texts *list, const char *text);
 
 /* How many items of `list` are not among `others`. `first` gets the place of the first, if any. */

@@ -5,8 +5,9 @@ endif
 readers = []
 foreach name : ['arguments', 'array', 'flags', 'formats', 'load', 'npy', 'output', 'recode', 'texts',
                 'features/timeline',
-                'table', 'table_cell', 'table_columns', 'table_kind',
-                'table_rows', 'table_shape', 'table_split']
+                'table', 'table_cell', 'table_columns', 'table_header',
+                'table_kind', 'table_labels', 'table_long', 'table_model', 'table_roles',
+                'table_rows', 'table_shape', 'table_split', 'table_view']
   readers += files('../../lib/cli' / name + '.c')
 endforeach
 
