@@ -3,7 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+#include <rogsure/machine.h>
 
 enum { EXIT_USAGE = 2 };
 
@@ -55,10 +56,11 @@ void require_room(const char *what, double bytes)
 {
     if (bytes < 1e6) /* not worth a system call */
         return;
-    const double limit = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / 2;
+    const double limit = (double)rogsure_usable_memory() / 2;
     if (bytes > limit)
-        fail("%s takes %.0f MB; the limit is half the machine's memory, %.0f MB", what, bytes / 1e6,
-             limit / 1e6);
+        fail(
+            "%s takes %.0f MB; the limit is half the machine's memory, or its container's: %.0f MB",
+            what, bytes / 1e6, limit / 1e6);
 }
 
 void *resize(void *array, size_t count, size_t size)

@@ -66,8 +66,12 @@ static void restore_gaps(matrix *m)
         passed += is_gap;
     }
     matrix_take_rows(m, source, rows);
-    texts_free(&m->known.classes); /* they no longer cover every sample */
-    texts_free(&m->known.ids);
+    texts *ids = &m->known.ids;
+    texts_take(ids, source, rows);
+    for (int64_t g = 0; ids->count > 0 && g < m->gaps; g++) {
+        free(ids->item[m->gap[g]]);
+        ids->item[m->gap[g]] = format_text("(empty row %" PRId64 ")", m->gap[g] + 1);
+    }
     free(source);
 }
 

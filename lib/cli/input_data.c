@@ -72,11 +72,11 @@ static texts names_in(const rogsure_inputs *model)
     texts names = {0};
     int64_t views;
     check(rogsure_inputs_shape(model, &views, NULL));
-    for (int64_t t = 0; t < views; t++) {
+    do {
         const char *name;
-        check(rogsure_inputs_view(model, t, &name, NULL, NULL));
+        check(rogsure_inputs_view(model, names.count, &name, NULL, NULL));
         texts_add_copy(&names, name ? name : "");
-    }
+    } while (names.count < views);
     return names;
 }
 

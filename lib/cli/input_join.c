@@ -52,22 +52,9 @@ static int64_t *kept_rows(const input *in, int64_t list, const char *name)
     return rows;
 }
 
-static void take_classes(texts *classes, const int64_t *source, int64_t count)
-{
-    texts taken = {0};
-    for (int64_t i = 0; i < count; i++)
-        texts_add_copy(&taken, source[i] < 0 ? "" : classes->item[source[i]]);
-    texts_free(classes);
-    *classes = taken;
-}
-
 static void arrange(const input *in, int64_t list, matrix *m)
 {
     int64_t *source = kept_rows(in, list, m->name);
-    if (m->known.classes.count == m->rows)
-        take_classes(&m->known.classes, source, in->samples);
-    else
-        texts_free(&m->known.classes);
     matrix_take_rows(m, source, in->samples);
     free(source);
 }
@@ -134,6 +121,6 @@ void join_classes(input *in, annotation *known, const char *name)
              count == in->view->columns ? "; if those are in columns, give --transpose" : "");
     check(status);
     int64_t *source = kept_rows(in, in->lists - 1, name);
-    take_classes(&known->classes, source, in->samples);
+    texts_take(&known->classes, source, in->samples);
     free(source);
 }

@@ -239,7 +239,7 @@ static rogsure_status tell_pairing(rgs_context *context, const rogsure_join *joi
 {
     bool orders_differ = false;
     for (int64_t t = 0; t < join->views; t++)
-        orders_differ |= !is_in_order(&join->list[t]);
+        orders_differ |= !join->list[t].twin && !is_in_order(&join->list[t]);
     char text[RGS_MESSAGE_SIZE];
     if (l->by_numbers)
         (void)snprintf(text, sizeof text, "its samples are paired by the numbers in their names");

@@ -97,11 +97,16 @@ def test_predict_classifies_new_samples(rogsure):
 
 def test_info_describes_a_model(rogsure):
     rogsure("fit a.npy b.npy -k 3 --model m.uos")
-    views = [{"features": n, "dimensions": [2, 2, 2], "name": name} for name, n in [("a", 30), ("b", 20)]]
+    views = [
+        {"features": n, "dimensions": [2, 2, 2], "name": name} for name, n in [("a", 30), ("b", 20)]
+    ]
     assert json.loads(rogsure("info m.uos --json").stdout) == {"clusters": 3, "views": views}
     assert "view 1: 20 features, subspaces of dimension 2, 2, 2\n" in rogsure("info m.uos").stdout
     rogsure("fit a.npy -k 2 --method gmm --model m.uos")
-    assert rogsure("info m.uos").stdout == "clusters: 2\nview 0: 30 features, no subspaces\n  name: a\n"
+    assert (
+        rogsure("info m.uos").stdout
+        == "clusters: 2\nview 0: 30 features, no subspaces\n  name: a\n"
+    )
 
 
 def test_a_terminal_gets_a_progress_bar_that_fits_and_is_wiped(rogsure):

@@ -58,6 +58,15 @@ def test_empty_rows_do_not_undo_the_ids(rogsure):
     assert_reads_as(rogsure, "a.csv b.csv", A, only(B, SHUFFLED[1:]))
 
 
+def test_classes_pair_by_id_around_an_empty_row(rogsure):
+    write_views(ALL, ALL)
+    lines = Path("a.csv").read_text().splitlines()
+    Path("a.csv").write_text("\n".join([*lines[:9], ",,,,", *lines[10:]]))
+    np.save("b.npy", B)
+    write("kinds.csv", "id,label", KINDS, SHUFFLED)
+    assert "accuracy: 1.0000" in rogsure("fit a.csv b.npy -k 3 --truth kinds.csv").stderr
+
+
 @pytest.mark.skipif(not os.environ.get("ROGSURE_READS_MAT"), reason="no matio")
 def test_a_sparse_view_follows_its_table(rogsure):
     counts = np.floor(B.clip(0))
