@@ -32,6 +32,7 @@ kernel_sources = [] # compiled once per instruction set: see core/isa.h
 subdir('core')
 subdir('join')
 subdir('linalg')
+subdir('inputs')
 subdir('metrics')
 subdir('baselines')
 subdir('prepare')

@@ -88,7 +88,8 @@ ROGSURE_API rogsure_status rogsure_scenario_joint(const rogsure_scenario *scenar
                                                   double rho, double *table, int64_t cells);
 
 /* Learns the features from `data`, which has a view for each sensor, and their true `values`
- * (samples x features, `length` in all). */
+ * (samples x features, `length` in all). Here and in predicting, a view that is named as a sensor
+ * is that sensor's; the others are in the order of the scenario. */
 ROGSURE_API rogsure_status rogsure_events_fit(const rogsure_scenario *scenario,
                                               const rogsure_data *data, const double *values,
                                               int64_t length, const rogsure_config *config,

@@ -45,7 +45,7 @@ ROGSURE_API rogsure_status rogsure_inputs_category(const rogsure_inputs *inputs,
 ROGSURE_API rogsure_status rogsure_inputs_class(const rogsure_inputs *inputs, int64_t label,
                                                 const char **name);
 
-/* Refuses `data` if predicting would. Otherwise gives a report, which the caller frees. It warns of
+/* Refuses data that does not match, or gives a report, which the caller frees. It warns of
  * views and features that are not used, of categories that the fit did not see, and of a view that
  * fits far worse than the training data did, as when unnamed features are in another order. */
 ROGSURE_API rogsure_status rogsure_inputs_check(const rogsure_inputs *inputs,

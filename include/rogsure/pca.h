@@ -27,7 +27,7 @@ ROGSURE_API rogsure_status rogsure_pca_arrays(const rogsure_pca *pca, const doub
                                               const double **axes, const double **variances);
 
 /* Fills `scores` (samples x components, `length` in all) with the coordinates of any samples that
- * have the fitted number of features. */
+ * have the fitted number of features. Named ones are matched as in inputs.h. */
 ROGSURE_API rogsure_status rogsure_pca_project(const rogsure_pca *pca, const rogsure_data *data,
                                                const rogsure_config *config, double *scores,
                                                int64_t length);

@@ -2,7 +2,8 @@
  * by side. The data must be complete. See docs/event-learning.md, and the options svm_*.
  *
  * The model is the caller's array `weights`: a row for each class, with a weight for each feature
- * and then a bias. The probabilities of a sample x are softmax(weights [x; 1]). */
+ * and then a bias. The probabilities of a sample x are softmax(weights [x; 1]). A column of
+ * categories has a weight for each. Weights hold no names: keep the order and codes of the fit. */
 #ifndef ROGSURE_SVM_H
 #define ROGSURE_SVM_H
 

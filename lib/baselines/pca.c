@@ -6,6 +6,7 @@
 
 #include "baselines/stream.h"
 #include "core/numbers.h"
+#include "inputs/inputs.h"
 #include "linalg/pca.h"
 
 struct rogsure_pca {
@@ -14,6 +15,7 @@ struct rogsure_pca {
     double *variances;
     rgs_matrix axes;
     bool single; /* whether single precision sufficed for the fit */
+    rogsure_inputs inputs;
 };
 
 enum { TALL_SAMPLES = 2048, TALL_RATIO = 8, TALL_FEATURES = 1024 };
@@ -104,7 +106,8 @@ rogsure_status rogsure_pca_fit(const rogsure_data *data, const rogsure_config *c
         variances[a] = pow(found.variances[a] / sqrt((double)(data->samples - 1)) * unit, 2);
     if (isinf(variances[0]))
         return RGS_FAIL(ROGSURE_ERROR_DATA, "the variance of the data overflows: rescale it");
-    const rogsure_pca fitted = {{0}, {.mean = mean, .unit = unit}, variances, axes, found.single};
+    rogsure_pca fitted = {{0}, {.mean = mean, .unit = unit}, variances, axes, found.single, {0}};
+    RGS_TRY(rgs_inputs_record(data, &memory, &fitted.inputs));
     return RGS_PUBLISH(&fitted, &memory, pca);
 }
 
@@ -135,6 +138,18 @@ rogsure_status rogsure_pca_arrays(const rogsure_pca *pca, const double **mean, c
     return ROGSURE_OK;
 }
 
+/* Otherwise new data may be cut into views in any way. */
+static bool is_described(const rogsure_inputs *inputs)
+{
+    bool described = false;
+    for (int64_t t = 0; t < inputs->views; t++) {
+        const rgs_heading *said = &inputs->view[t].heading;
+        described |= said->categories ||
+                     said->name.count + said->settings.count + said->column_names.count > 0;
+    }
+    return described;
+}
+
 rogsure_status rogsure_pca_project(const rogsure_pca *pca, const rogsure_data *data,
                                    const rogsure_config *config, double *scores, int64_t length)
 {
@@ -142,9 +157,15 @@ rogsure_status rogsure_pca_project(const rogsure_pca *pca, const rogsure_data *d
     RGS_REQUIRE(data);
     RGS_REQUIRE(scores);
     const int64_t count = pca->axes.rows, m = pca->axes.columns;
+    RGS_CONTEXT(context, config);
+    RGS_SCRATCH(scratch);
+    rogsure_data matched;
+    if (is_described(&pca->inputs)) {
+        RGS_TRY(rgs_inputs_match(&pca->inputs, data, "the PCA", &scratch, &matched));
+        data = &matched;
+    }
     RGS_TRY(rgs_check_length("a sample", data->features, m));
     RGS_TRY(rgs_check_length("scores", length, data->samples * count));
-    RGS_CONTEXT(context, config);
     return rgs_stream_scores(&context, data, pca->single && single_may_do(data, count), &pca->frame,
                              &pca->axes, &(rgs_matrix){data->samples, count, scores});
 }

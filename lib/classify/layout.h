@@ -6,7 +6,7 @@
 
 #include "baselines/gmm.h"
 #include "classify/uos.h"
-#include "core/inputs.h"
+#include "inputs/inputs.h"
 #include "prepare/prepare.h"
 
 /* A sample at this multiple of the typical distance has confidence 1/2. */

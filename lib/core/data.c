@@ -75,11 +75,6 @@ rogsure_status rgs_data_check(const rogsure_data *data)
     return rgs_check_count("views", data->views, ROGSURE_MAX_VIEWS);
 }
 
-static int64_t callers_row(const rogsure_data *data, int64_t sample)
-{
-    return data->selection ? data->selection[sample] : sample;
-}
-
 static rogsure_status refuse_entry(const rgs_view *view, int64_t index, int64_t column,
                                    const char *problem)
 {
@@ -141,7 +136,7 @@ static rogsure_status read_row(const rogsure_data *data, int64_t t, int64_t samp
                                double *row)
 {
     const rgs_view *view = &data->view[t];
-    const int64_t index = callers_row(data, sample);
+    const int64_t index = rgs_callers_row(data, sample);
     if (view->offsets || view->folded_from)
         return scatter_row(view, index, row);
     if (is_read_as_given(view) &&

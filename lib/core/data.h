@@ -85,6 +85,11 @@ static inline rogsure_data rgs_data_select(const rogsure_data *data, const int32
     return (rogsure_data){{0}, count, data->views, data->features, data->view, rows, data->classes};
 }
 
+static inline int64_t rgs_callers_row(const rogsure_data *data, int64_t sample)
+{
+    return data->selection ? data->selection[sample] : sample;
+}
+
 rogsure_status rgs_data_add(rogsure_data *data, rgs_view view);
 
 /* The same samples with every wide sparse view folded, so that its rows can be held densely. Inner

@@ -3,7 +3,7 @@
 #define RGS_CORE_STORAGE_H
 
 #include "core/archive.h"
-#include "core/inputs.h"
+#include "core/context.h"
 
 /* While loading, allocates `count` items, provided that the file has a word left for each. */
 static inline rogsure_status rgs_make_room(rgs_archive *archive, void **items, int64_t count,

@@ -8,13 +8,41 @@
 #include "core/report.h"
 #include "linalg/vector.h"
 
-static rogsure_status check_sensors(const rogsure_scenario *scenario, const rogsure_data *data)
+/* The place of the sensor that a view is named after, or -1. */
+static int64_t sensor_of(const rogsure_scenario *scenario, const rgs_view *view)
 {
-    if (data->views == scenario->sensors)
-        return ROGSURE_OK;
-    return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
-                    "the data have %" PRId64 " views, but the scenario has %" PRId64 " sensors",
-                    data->views, scenario->sensors);
+    const char *name = rgs_name(view->heading.name, 0);
+    for (int64_t r = 0; name && r < scenario->sensors; r++)
+        if (strcmp(name, rogsure_scenario_name(scenario, ROGSURE_SCENARIO_SENSOR, r)) == 0)
+            return r;
+    return -1;
+}
+
+/* Gives each sensor the view of its name, and the others those that are left, in order. */
+static rogsure_status arrange(const rogsure_scenario *scenario, const rogsure_data *data,
+                              rgs_arena *arena, rogsure_data *arranged)
+{
+    if (data->views != scenario->sensors)
+        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
+                        "the data have %" PRId64 " views, but the scenario has %" PRId64 " sensors",
+                        data->views, scenario->sensors);
+    *arranged = rgs_data_select(data, NULL, data->samples);
+    rgs_view *views = arranged->view = RGS_ALLOC(arena, rgs_view, data->views);
+    RGS_TRY(arena->status);
+    bool placed[ROGSURE_SCENARIO_MAX_SENSORS] = {false};
+    for (int64_t t = 0; t < data->views; t++) {
+        const int64_t r = sensor_of(scenario, &data->view[t]);
+        placed[t] = r >= 0 && views[r].features == 0;
+        if (placed[t])
+            views[r] = data->view[t];
+    }
+    for (int64_t t = 0, r = 0; t < data->views; t++) {
+        while (!placed[t] && views[r].features > 0)
+            r++;
+        if (!placed[t])
+            views[r] = data->view[t];
+    }
+    return ROGSURE_OK;
 }
 
 /* Finds the samples' pieces: their shares, and the `labels` of each feature that has a sensor. */
@@ -43,6 +71,15 @@ static rogsure_status read_values(const rogsure_scenario *scenario, const double
     return ROGSURE_OK;
 }
 
+rogsure_status rgs_events_name_places(rogsure_events *events, rgs_arena *arena)
+{
+    for (int64_t r = 0; r < events->inputs.views; r++) {
+        const char *name = rogsure_scenario_name(&events->scenario, ROGSURE_SCENARIO_SENSOR, r);
+        RGS_TRY(rgs_names_copy(&name, 1, arena, &events->inputs.view[r].place));
+    }
+    return ROGSURE_OK;
+}
+
 static rogsure_status learn(rgs_context *context, const rogsure_data *data, const double *values,
                             rgs_arena *memory, rogsure_events *events)
 {
@@ -58,7 +95,8 @@ static rogsure_status learn(rgs_context *context, const rogsure_data *data, cons
         RGS_TRY(rgs_mean_association(context, scenario, values, data->samples, &events->rho));
     RGS_TRY(rgs_report_number(context, "events_rho", events->rho));
     RGS_TRY(rgs_learner_fit(context, data, labels, memory, &events->learner));
-    return rgs_inputs_record(data, memory, &events->inputs);
+    RGS_TRY(rgs_inputs_learn(context, data, labels[0].of, memory, &events->inputs));
+    return rgs_events_name_places(events, memory);
 }
 
 rogsure_status rogsure_events_fit(const rogsure_scenario *scenario, const rogsure_data *data,
@@ -72,13 +110,15 @@ rogsure_status rogsure_events_fit(const rogsure_scenario *scenario, const rogsur
     RGS_REQUIRE(scenario);
     RGS_REQUIRE(data);
     RGS_REQUIRE(values);
-    RGS_TRY(check_sensors(scenario, data));
+    RGS_SCRATCH(scratch);
+    rogsure_data arranged;
+    RGS_TRY(arrange(scenario, data, &scratch, &arranged));
     RGS_TRY(rgs_check_length("values", length, data->samples * scenario->features));
     RGS_CONTEXT(context, config);
     RGS_SCRATCH(memory);
     rogsure_events fitted = {0};
     RGS_TRY(rgs_scenario_parse(scenario->text, scenario->size, &memory, &fitted.scenario));
-    RGS_TRY(learn(&context, data, values, &memory, &fitted));
+    RGS_TRY(learn(&context, &arranged, values, &memory, &fitted));
     RGS_TRY(RGS_PUBLISH(&fitted, &memory, events));
     rgs_report_take(&context, report);
     return ROGSURE_OK;

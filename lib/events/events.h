@@ -2,8 +2,8 @@
 #ifndef RGS_EVENTS_EVENTS_H
 #define RGS_EVENTS_EVENTS_H
 
-#include "core/inputs.h"
 #include "events/learner.h"
+#include "inputs/inputs.h"
 
 struct rogsure_events {
     rgs_arena memory;
@@ -13,5 +13,8 @@ struct rogsure_events {
     double *shares; /* of each piece among the training samples */
     double rho;
 };
+
+/* Lets a view match by the name of its sensor, too. */
+rogsure_status rgs_events_name_places(rogsure_events *events, rgs_arena *arena);
 
 #endif

@@ -46,7 +46,7 @@ static rogsure_status read_sensor(const rogsure_data *data, int64_t sensor, rgs_
     const rgs_matrix x = rgs_matrix_alloc(arena, data->samples, data->view[sensor].features);
     RGS_TRY(arena->status);
     RGS_TRY(rgs_data_read_rows(data, sensor, 0, false, &x));
-    RGS_TRY(rgs_readings_of(x, arena, readings));
+    RGS_TRY(rgs_readings_of(x, &data->view[sensor], arena, readings));
     if (!memchr(readings->present, true, (size_t)x.rows))
         return RGS_FAIL(ROGSURE_ERROR_DATA,
                         "sensor %" PRId64 " (counted from 0) is missing in every sample", sensor);

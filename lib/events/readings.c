@@ -1,5 +1,7 @@
 #include "events/readings.h"
 
+#include <string.h>
+
 #include "core/numbers.h"
 #include "events/svm.h"
 #include "linalg/vector.h"
@@ -52,10 +54,25 @@ static void find_deviations(const rgs_readings *readings, const double *counts)
         deviation[j] = largest[j] * sqrt(deviation[j] / RGS_MAX(counts[j], 1));
 }
 
-rogsure_status rgs_readings_of(rgs_matrix x, rgs_arena *arena, rgs_readings *readings)
+/* Returns the number of other columns. */
+static int64_t mark_indicators(const rgs_view *view, int64_t columns, bool *indicator)
+{
+    int64_t numbers = 0;
+    for (int64_t j = 0; j < columns; view++)
+        for (int64_t c = 0; c < view->heading.columns; j += rgs_column_width(&view->heading, c++)) {
+            const int64_t categories = rgs_categories(&view->heading, c).count;
+            memset(indicator + j, true, (size_t)categories);
+            numbers += categories == 0;
+        }
+    return numbers;
+}
+
+rogsure_status rgs_readings_of(rgs_matrix x, const rgs_view *views, rgs_arena *arena,
+                               rgs_readings *readings)
 {
     *readings = (rgs_readings){.x = x,
                                .present = RGS_ALLOC(arena, bool, x.rows),
+                               .indicator = RGS_ALLOC(arena, bool, x.columns),
                                .mean = RGS_ALLOC(arena, double, x.columns),
                                .deviation = RGS_ALLOC(arena, double, x.columns),
                                .largest = RGS_ALLOC(arena, double, x.columns)};
@@ -65,9 +82,10 @@ rogsure_status rgs_readings_of(rgs_matrix x, rgs_arena *arena, rgs_readings *rea
     for (int64_t i = 0; i < x.rows; i++)
         readings->present[i] = rgs_centre_row(rgs_row(&x, i), readings->mean, x.columns);
     find_deviations(readings, counts);
+    const double numbers = (double)mark_indicators(views, x.columns, readings->indicator);
     for (int64_t j = 0; j < x.columns; j++)
-        readings->overall =
-            hypot(readings->overall, readings->deviation[j] / sqrt((double)x.columns));
+        if (!readings->indicator[j])
+            readings->overall = hypot(readings->overall, readings->deviation[j] / sqrt(numbers));
     if (!isfinite(readings->overall))
         return RGS_FAIL(ROGSURE_ERROR_DATA, "differences between samples overflow: rescale them");
     return ROGSURE_OK;
@@ -79,6 +97,8 @@ static double factor_of(const rgs_readings *readings, rgs_svm_scaling scaling, i
         return 1;
     if (readings->deviation[column] < LEAST_DEVIATION)
         return 0;
+    if (readings->indicator[column]) /* together they vary about as much as a scaled number */
+        return 1;
     if (scaling == RGS_SVM_SCALING_OVERALL)
         return 1 / readings->overall;
     return RGS_MIN(1 / readings->deviation[column], LARGEST_SCALED / readings->largest[column]);

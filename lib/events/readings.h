@@ -4,18 +4,19 @@
 
 #include <stdbool.h>
 
-#include "core/matrix.h"
-#include "core/options.h"
+#include "core/data.h"
 
 typedef struct rgs_readings {
     rgs_matrix x;                       /* centred; a missing entry is 0, the mean */
     bool *present;                      /* for each row, whether it has any entry */
+    bool *indicator;                    /* for each column, whether it marks a category */
     double *mean, *deviation, *largest; /* of each column; the last is its largest magnitude */
-    double overall;                     /* the root mean square of the deviations */
+    double overall;                     /* the root mean square of the numbers' deviations */
 } rgs_readings;
 
-/* Takes over `x`, in which NaN marks a missing entry. */
-rogsure_status rgs_readings_of(rgs_matrix x, rgs_arena *arena, rgs_readings *readings);
+/* Takes over `x`, which has the views from `views` on side by side. NaN marks a missing entry. */
+rogsure_status rgs_readings_of(rgs_matrix x, const rgs_view *views, rgs_arena *arena,
+                               rgs_readings *readings);
 
 /* Subtracts the mean, and puts zeros for NaN. Returns whether the row had any entry. */
 bool rgs_centre_row(double *row, const double *mean, int64_t columns);

@@ -49,7 +49,7 @@ static rgs_svm_scaling choose_scaling(const rgs_context *context, const rgs_read
     bool by_column = rgs_option_is(context->config, RGS_OPT_SVM_SCALING, RGS_SVM_SCALING_COLUMNS);
     if (rgs_option_is(context->config, RGS_OPT_SVM_SCALING, RGS_AUTO))
         for (int64_t j = 0; j < readings->x.columns; j++)
-            by_column |= readings->deviation[j] > 0 &&
+            by_column |= !readings->indicator[j] && readings->deviation[j] > 0 &&
                          readings->deviation[j] < SMALL_COLUMN * readings->overall;
     return by_column ? RGS_SVM_SCALING_COLUMNS : RGS_SVM_SCALING_OVERALL;
 }

@@ -83,7 +83,8 @@ static rogsure_status transfer_events(rgs_archive *archive, void *object)
         return rgs_archive_damaged(archive, "a feature's shares do not sum to 1");
     rgs_learner *learner = &events->learner;
     RGS_TRY(transfer_learner(archive, learner));
-    return rgs_transfer_inputs(archive, &events->inputs, learner->sensors, features_of, learner);
+    RGS_TRY(rgs_transfer_inputs(archive, &events->inputs, learner->sensors, features_of, learner));
+    return archive->arena ? rgs_events_name_places(events, archive->arena) : ROGSURE_OK;
 }
 
 /* rogsure_events_save, _load, _save_memory and _load_memory */

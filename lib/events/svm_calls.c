@@ -49,7 +49,7 @@ rogsure_status rogsure_svm_fit(const rogsure_data *data, const int32_t *labels, 
     rgs_readings readings;
     RGS_TRY(read_samples(&context, data, classes, length, &scratch, &x));
     RGS_TRY(check_labels(known));
-    RGS_TRY(rgs_readings_of(x, &scratch, &readings));
+    RGS_TRY(rgs_readings_of(x, data->view, &scratch, &readings));
     rgs_classifier classifier = {.weights = {classes, x.columns + 1, weights},
                                  .log_prior = RGS_ALLOC(&scratch, double, classes)};
     RGS_TRY(scratch.status);

@@ -148,7 +148,7 @@ static rogsure_status fit(rgs_context *context, const rogsure_data *data, const 
     RGS_SCRATCH(scratch);
     fitting f = {.context = context, .data = data, .model = model, .scratch = &scratch};
     RGS_TRY(rgs_plan_m2cc(context, data, &scratch, &f.plan));
-    RGS_TRY(rgs_inputs_record(data, &model->memory, &model->inputs));
+    RGS_TRY(rgs_inputs_learn(context, data, labels, &model->memory, &model->inputs));
     RGS_TRY(rgs_inputs_record_classes(data, labels, &model->memory, &model->inputs));
     model->views = data->views;
     model->projections = f.plan.projections;

@@ -5,13 +5,14 @@
 
 #include <rogsure/m2cc.h>
 
-#include "core/inputs.h"
+#include "inputs/inputs.h"
 #include "m2cc/kernels.h"
 #include "m2cc/plan.h"
 
 /* x becomes axes (x - origin) gain. */
 typedef struct rgs_m2cc_view {
     int64_t features;
+    double indicator; /* what a category's 1 in x becomes first, to match the view's numbers */
     double *origin;
     double gain;
     rgs_matrix axes; /* no rows without PCA */
@@ -58,6 +59,9 @@ int64_t rgs_m2cc_width(const rogsure_m2cc *m2cc, int64_t projection);
 /* The length of a row of fused features. Refuses a fusion that does not exist. */
 rogsure_status rgs_m2cc_fused_width(const rogsure_m2cc *m2cc, rogsure_m2cc_fusion fusion,
                                     int64_t *width);
+
+/* Multiplies the indicators in rows of `view`, as they were read. */
+void rgs_m2cc_scale_indicators(const rogsure_m2cc *m2cc, int64_t view, const rgs_matrix *rows);
 
 /* Fits the views that a projection reads. Gives the training points, from `scratch`, and the
  * anchor of its kernels, which like the views comes from the model's memory. */

@@ -22,11 +22,42 @@ static rogsure_status reduce(rgs_context *context, int64_t count, rgs_arena *mem
                               x->columns);
 }
 
+void rgs_m2cc_scale_indicators(const rogsure_m2cc *m2cc, int64_t view, const rgs_matrix *rows)
+{
+    const rgs_heading *heading = &m2cc->inputs.view[view].heading;
+    for (int64_t i = 0; heading->categories && i < rows->rows; i++)
+        for (int64_t c = 0, j = 0; c < heading->columns; j += rgs_column_width(heading, c++))
+            rgs_dscale(m2cc->view[view].indicator, rgs_row(rows, i) + j,
+                       heading->categories[c].count);
+}
+
+/* The root mean square of the deviations of a view's numbers, or 1 if none varies. */
+static double typical_deviation(const rgs_heading *heading, const rgs_matrix *x)
+{
+    const double n = (double)x->rows;
+    double length = 0, numbers = 0;
+    for (int64_t c = 0, j = 0; c < heading->columns; j += rgs_column_width(heading, c++)) {
+        if (heading->categories[c].count > 0)
+            continue;
+        double mean = 0;
+        for (int64_t i = 0; i < x->rows; i++)
+            mean += (rgs_row(x, i)[j] - mean) / (double)(i + 1);
+        for (int64_t i = 0; i < x->rows; i++)
+            length = hypot(length, (rgs_row(x, i)[j] - mean) / sqrt(n));
+        numbers++;
+    }
+    return length > 0 && isfinite(length) ? length / sqrt(numbers) : 1;
+}
+
 /* Fits one view to its samples `x`, and prepares them. */
 static rogsure_status fit_view(rgs_context *context, const rgs_m2cc_plan *plan, rogsure_m2cc *m2cc,
                                int64_t number, rgs_arena *scratch, rgs_matrix *x)
 {
     rgs_m2cc_view *view = &m2cc->view[number];
+    const rgs_heading *heading = &m2cc->inputs.view[number].heading;
+    if (heading->categories)
+        view->indicator = typical_deviation(heading, x);
+    rgs_m2cc_scale_indicators(m2cc, number, x);
     rgs_centred centred;
     RGS_TRY(rgs_centre(*x, &m2cc->memory, &centred));
     view->origin = centred.mean;
@@ -55,7 +86,7 @@ rogsure_status rgs_m2cc_prepare(rgs_context *context, const rogsure_data *data,
     RGS_TRY(parts.status);
     for (int64_t v = 0; v < span; v++) {
         const int64_t number = projection + v, features = data->view[number].features;
-        m2cc->view[number] = (rgs_m2cc_view){.features = features, .gain = 1};
+        m2cc->view[number] = (rgs_m2cc_view){.features = features, .indicator = 1, .gain = 1};
         part[v] = rgs_matrix_alloc(&parts, n, features);
         RGS_TRY(parts.status);
         RGS_TRY(rgs_data_read_rows(data, number, 0, true, &part[v]));

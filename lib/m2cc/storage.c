@@ -15,6 +15,8 @@ static rogsure_status transfer_matrix(rgs_archive *archive, rgs_matrix *matrix, 
 static rogsure_status transfer_view(rgs_archive *archive, rgs_m2cc_view *view)
 {
     RGS_TRY(rgs_transfer_integer(archive, &view->features, 1, ROGSURE_MAX_FEATURES));
+    if (archive->format >= 2)
+        RGS_TRY(rgs_transfer_double(archive, &view->indicator));
     RGS_TRY(rgs_transfer_doubles(archive, &view->origin, view->features));
     RGS_TRY(rgs_transfer_double(archive, &view->gain));
     RGS_TRY(rgs_transfer_integer(archive, &view->axes.rows, 0, view->features));

@@ -27,6 +27,7 @@ static rogsure_status read_points(const transforming *t, int64_t p, int64_t star
         const rgs_matrix raw = rgs_matrix_alloc(&scratch, points->rows, view->features);
         RGS_TRY(scratch.status);
         RGS_TRY(rgs_data_read_rows(t->data, v - t->first, start, true, &raw));
+        rgs_m2cc_scale_indicators(t->model, v, &raw);
         for (int64_t i = 0; i < raw.rows; i++) {
             double *row = rgs_row(&raw, i);
             rgs_daxpy(-1, view->origin, row, raw.columns);

@@ -4,7 +4,7 @@
 
 #include <rogsure/dictionary.h>
 
-#include "core/inputs.h"
+#include "inputs/inputs.h"
 #include "selection/geometry.h"
 
 struct rogsure_dictionary {

@@ -188,7 +188,9 @@ static rogsure_status run_fit(const rogsure_data *data, const rogsure_config *co
         model->labels[i] = f.order.place[i] < 0 ? -1 : f.labels[f.order.place[i]];
     RGS_TRY(rgs_uos_build(&context, &f.preparation, &f.samples, f.labels, model->clusters,
                           f.description, &f.mixture, &model->uos));
-    RGS_TRY(rgs_inputs_record(data, &model->uos->memory, &model->uos->inputs));
+    const rogsure_data ordered = rgs_data_select(data, f.order.row, f.input.data.samples);
+    RGS_TRY(
+        rgs_inputs_learn(&context, &ordered, f.labels, &model->uos->memory, &model->uos->inputs));
     RGS_TRY(report_samples(&f));
     rgs_report_take(&context, &model->report);
     return ROGSURE_OK;
@@ -202,13 +204,9 @@ rogsure_status rogsure_fit(const rogsure_data *data, const rogsure_config *confi
     RGS_TRY(rgs_data_check(data));
     RGS_SCRATCH(memory);
     rogsure_model *fresh = RGS_ALLOC(&memory, rogsure_model, 1);
-    int64_t *features = RGS_ALLOC(&memory, int64_t, data->views);
     int32_t *labels = RGS_ALLOC_RAW(&memory, int32_t, data->samples);
     RGS_TRY(memory.status);
-    *fresh = (rogsure_model){
-        .samples = data->samples, .views = data->views, .features = features, .labels = labels};
-    for (int64_t t = 0; t < data->views; t++)
-        features[t] = data->view[t].features;
+    *fresh = (rogsure_model){.samples = data->samples, .views = data->views, .labels = labels};
     rgs_arena_move(&fresh->memory, &memory);
 
     const rogsure_status status = run_fit(data, config, fresh);

@@ -12,7 +12,6 @@
 struct rogsure_model {
     rgs_arena memory;
     int64_t samples, views, clusters;
-    int64_t *features; /* per view */
     int32_t *labels;
     rgs_geometry geometry;
     bool by_centres; /* each label is that of the nearest centre, among clusters that overlap */

@@ -3,6 +3,7 @@
 
 #include <rogsure/recovery.h>
 
+#include "classify/layout.h"
 #include "core/report.h"
 #include "model/model.h"
 #include "recovery/splits.h"
@@ -14,6 +15,11 @@ struct rogsure_recovery {
     rogsure_report *report;
 };
 
+static bool contradict(rgs_names a, rgs_names b)
+{
+    return a.count > 0 && b.count > 0 && !rgs_names_equal(a, b);
+}
+
 static rogsure_status check_shape(const rogsure_model *model, const rogsure_data *data)
 {
     if (data->samples != model->samples || data->views != model->views)
@@ -21,12 +27,20 @@ static rogsure_status check_shape(const rogsure_model *model, const rogsure_data
                         "the data has %" PRId64 " samples in %" PRId64
                         " views, but the model was fitted on %" PRId64 " in %" PRId64,
                         data->samples, data->views, model->samples, model->views);
-    for (int64_t t = 0; t < model->views; t++)
-        if (data->view[t].features != model->features[t])
+    for (int64_t t = 0; t < model->views; t++) {
+        const rgs_known_view *known = &model->uos->inputs.view[t];
+        const rgs_heading *given = &data->view[t].heading;
+        if (data->view[t].features != known->features)
             return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
                             "view %" PRId64 " has %" PRId64
                             " features, but the model was fitted on %" PRId64,
-                            t, data->view[t].features, model->features[t]);
+                            t, data->view[t].features, known->features);
+        if (contradict(given->name, known->heading.name) ||
+            contradict(given->column_names, known->heading.column_names))
+            return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
+                            "view %s differs from that of the fit in its names or their order",
+                            rgs_view_title(given, t).text);
+    }
     return ROGSURE_OK;
 }
 
@@ -56,18 +70,49 @@ static rogsure_status split_all(rgs_context *context, rgs_splits *splits, const 
     return rgs_report_convergence(context, "robust PCA", converged);
 }
 
-/* Turns `errors` from X into X - L. A solver's own E, if given, overrides L where X is present.
- * Returns the share of the present entries that are gross. */
-static double subtract(const rgs_matrix *solved, const rgs_matrix *clean, const rgs_matrix *errors)
+/* The category whose indicator is the largest, or NaN if they all are. */
+static double likeliest(const double *indicators, int64_t count)
+{
+    int64_t best = 0;
+    for (int64_t j = 1; j < count; j++)
+        best = indicators[j] > indicators[best] ? j : best;
+    return isnan(indicators[best]) ? NAN : (double)best;
+}
+
+/* Gives X or L of a view the caller's columns, in place. A category that is given is never an
+ * error, so it stays in both X and L. */
+static void to_columns(const rgs_view *view, rgs_matrix *x)
+{
+    const rgs_heading *heading = &view->heading;
+    double *to = x->values;
+    for (int64_t i = 0; i < x->rows; i++)
+        for (int64_t c = 0, j = 0; c < heading->columns; j += rgs_column_width(heading, c++)) {
+            const double *features = rgs_row(x, i) + j, given = rgs_view_entry(view, i, c);
+            const int64_t count = heading->categories[c].count;
+            if (count == 0)
+                *to++ = *features;
+            else
+                *to++ = isnan(given) ? likeliest(features, count) : given;
+        }
+    x->columns = heading->columns;
+}
+
+/* A solver's own E overrides L where X is present. */
+static void adopt_errors(const rgs_matrix *solved, const rgs_matrix *x, const rgs_matrix *clean)
+{
+    for (int64_t i = 0; i < x->rows * x->columns; i++)
+        if (!isnan(x->values[i]))
+            clean->values[i] = x->values[i] - solved->values[i];
+}
+
+/* Turns `errors` from X into X - L. Returns the share of the present entries that are gross. */
+static double subtract(const rgs_matrix *clean, const rgs_matrix *errors)
 {
     double present = 0, gross = 0;
     for (int64_t i = 0; i < clean->rows * clean->columns; i++) {
-        const double x = errors->values[i];
-        if (isnan(x))
+        if (isnan(errors->values[i]))
             continue;
-        if (solved)
-            clean->values[i] = x - solved->values[i];
-        errors->values[i] = x - clean->values[i];
+        errors->values[i] -= clean->values[i];
         present++;
         gross += errors->values[i] != 0;
     }
@@ -97,8 +142,13 @@ rogsure_status rogsure_recover(const rogsure_model *model, const rogsure_data *d
         RGS_TRY(split_all(&context, &splits, model->labels));
     for (int64_t t = 0; t < views; t++) {
         RGS_TRY(rgs_read_samples(&context, data, t, NULL, data->samples, &keep, &errors[t]));
-        shares[t] =
-            subtract(model->errors ? &model->errors[t] : NULL, &splits.clean[t], &errors[t]);
+        if (model->errors)
+            adopt_errors(&model->errors[t], &errors[t], &splits.clean[t]);
+        if (data->view[t].heading.categories) {
+            to_columns(&data->view[t], &errors[t]);
+            to_columns(&data->view[t], &splits.clean[t]);
+        }
+        shares[t] = subtract(&splits.clean[t], &errors[t]);
     }
     RGS_TRY(rgs_report_text(&context, "errors_from", model->errors ? "admm" : "robust PCA"));
     RGS_TRY(rgs_report_matrix(&context, "error_shares", shares, 1, views));

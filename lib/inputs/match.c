@@ -1,7 +1,7 @@
 /* Matching new data to a model's inputs: first the views, then their columns and categories. */
 #include <string.h>
 
-#include "core/inputs.h"
+#include "inputs/inputs.h"
 #include "core/numbers.h"
 
 #define REFUSE(...) RGS_FAIL(ROGSURE_ERROR_ARGUMENT, __VA_ARGS__)
@@ -14,7 +14,7 @@ typedef struct matching {
 } matching;
 
 /* Reasons to pair two views, the best first. */
-typedef enum reason { SAME_NAME, SAME_COLUMNS, HAS_COLUMNS, LEFT_OVER } reason;
+typedef enum reason { SAME_PLACE, SAME_NAME, SAME_COLUMNS, HAS_COLUMNS, LEFT_OVER } reason;
 
 static bool both_have(rgs_names a, rgs_names b)
 {
@@ -32,9 +32,14 @@ static rogsure_status pair_columns(const rgs_heading *known, const rgs_heading *
     return ROGSURE_OK;
 }
 
-static rogsure_status may_pair(const rgs_heading *known, const rgs_heading *given, reason why,
+static rogsure_status may_pair(const rgs_known_view *view, const rgs_heading *given, reason why,
                                bool *may)
 {
+    const rgs_heading *known = &view->heading;
+    if (why == SAME_PLACE) {
+        *may = view->place.count > 0 && rgs_names_equal(view->place, given->name);
+        return ROGSURE_OK;
+    }
     *may = why == LEFT_OVER;
     if (both_have(known->name, given->name)) {
         *may = rgs_names_equal(known->name, given->name);
@@ -63,7 +68,7 @@ static rogsure_status pair_views(const matching *m, reason why, bool *taken, rgs
             for (int64_t v = anywhere ? 0 : t; views[t].features == 0 && v < end; v++) {
                 if (taken[v])
                     continue;
-                RGS_TRY(may_pair(&m->inputs->view[t].heading, &m->data->view[v].heading, why,
+                RGS_TRY(may_pair(&m->inputs->view[t], &m->data->view[v].heading, why,
                                  &taken[v]));
                 if (taken[v])
                     views[t] = m->data->view[v];
@@ -85,6 +90,7 @@ static int64_t first_unpaired(const matching *m, const rgs_view *views)
 static rogsure_status match_views(const matching *m, rgs_view *views)
 {
     bool taken[ROGSURE_MAX_VIEWS] = {false};
+    RGS_TRY(pair_views(m, SAME_PLACE, taken, views));
     RGS_TRY(pair_views(m, SAME_NAME, taken, views));
     if (first_unpaired(m, views) < 0)
         return ROGSURE_OK;
@@ -129,9 +135,9 @@ static rogsure_status compare_settings(const matching *m, const rgs_heading *kno
                 memcmp(given.text, fitted.text, (size_t)given.length) == 0)
                 break;
             return REFUSE("view %s was made with %.*s, but %s was fitted with %.*s: make its "
-                          "features as those of the fit were made",
+                          "features again with %.*s",
                           rgs_view_title(&view->heading, view->number).text, given.length,
-                          given.text, m->model, fitted.length, fitted.text);
+                          given.text, m->model, fitted.length, fitted.text, fitted.length, fitted.text);
         }
     return ROGSURE_OK;
 }

@@ -1,8 +1,19 @@
 /* The warnings about a batch of new data. */
 #include <string.h>
 
-#include "core/inputs.h"
+#include "inputs/inputs.h"
+#include "core/numbers.h"
 #include "core/report.h"
+#include "inputs/draw.h"
+
+/* Of the samples that are drawn, a verdict needs so many. Swaps are sought among so many views. */
+enum { DRAWN = 64, WITNESSES = 5, SWAPPED_WITHIN = 16 };
+
+/* A sample fits far worse at this multiple of a usual misfit. */
+static const double FAR = 2;
+
+/* It favours a swap if the product of its two distances falls by this factor. */
+static const double SWAP_GAIN = 1.2;
 
 /* Titles for a message: the first few, and the number of all. */
 typedef struct listing {
@@ -78,6 +89,76 @@ static rogsure_status warn_of_columns(rgs_context *context, const rgs_heading *k
                     unused.count, rgs_view_title(&view->heading, view->number).text, unused.text);
 }
 
+static bool most_fit_badly(const rgs_profile *profile, const rgs_matrix *misfits)
+{
+    int64_t measured = 0, far = 0;
+    for (int64_t i = 0; i < misfits->rows; i++) {
+        const double *misfit = rgs_row(misfits, i);
+        if (isnan(misfit[RGS_MISFIT_DISTANCE]))
+            continue;
+        bool is_far = false;
+        for (int kind = 0; kind < RGS_MISFITS; kind++)
+            is_far |= misfit[kind] > FAR * profile->usual[kind];
+        measured++;
+        far += is_far;
+    }
+    return far >= WITNESSES && 2 * far > measured;
+}
+
+/* Sensors of one kind can be too alike for either to fit badly in the other's place. */
+static rogsure_status warn_of_swap(rgs_context *context, const rogsure_inputs *inputs,
+                                   const rogsure_data *drawn, const rgs_matrix *own, int64_t t,
+                                   int64_t u)
+{
+    if (!own[t].values || !own[u].values || inputs->view[t].features != inputs->view[u].features)
+        return ROGSURE_OK;
+    RGS_SCRATCH(scratch);
+    rgs_matrix t_as_u, u_as_t;
+    RGS_TRY(rgs_profile_measure(&inputs->view[u].profile, drawn, t, &scratch, &t_as_u));
+    RGS_TRY(rgs_profile_measure(&inputs->view[t].profile, drawn, u, &scratch, &u_as_t));
+    int64_t measured = 0, in_favour = 0;
+    for (int64_t i = 0; i < drawn->samples; i++) {
+        const int64_t at = i * RGS_MISFITS + RGS_MISFIT_DISTANCE;
+        const double gain =
+            own[t].values[at] * own[u].values[at] / (t_as_u.values[at] * u_as_t.values[at]);
+        measured += !isnan(gain);
+        in_favour += gain > SWAP_GAIN;
+    }
+    if (in_favour < WITNESSES || 4 * in_favour <= 3 * measured)
+        return ROGSURE_OK;
+    return rgs_warn(context,
+                    "views %s and %s fit the model worse than they would in each other's place: "
+                    "check whether they are swapped",
+                    rgs_view_title(&drawn->view[t].heading, drawn->view[t].number).text,
+                    rgs_view_title(&drawn->view[u].heading, drawn->view[u].number).text);
+}
+
+static rogsure_status warn_of_misfits(rgs_context *context, const rogsure_inputs *inputs,
+                                      const rogsure_data *data)
+{
+    if (data->samples < WITNESSES)
+        return ROGSURE_OK;
+    RGS_SCRATCH(scratch);
+    rgs_matrix *misfits = RGS_ALLOC(&scratch, rgs_matrix, data->views);
+    rogsure_data drawn;
+    RGS_TRY(rgs_draw_samples(data, NULL, DRAWN, &scratch, &drawn));
+    for (int64_t t = 0; t < data->views; t++) {
+        const rgs_profile *profile = &inputs->view[t].profile;
+        if (profile->width == 0)
+            continue;
+        RGS_TRY(rgs_profile_measure(profile, &drawn, t, &scratch, &misfits[t]));
+        if (most_fit_badly(profile, &misfits[t]))
+            RGS_TRY(rgs_warn(context,
+                             "view %s fits the model far worse than the training data did, so the "
+                             "results may be wrong: check the order of the views and columns, "
+                             "and their units",
+                             rgs_view_title(&data->view[t].heading, data->view[t].number).text));
+        for (int64_t u = RGS_MAX(t - SWAPPED_WITHIN, 0); u < t; u++)
+            RGS_TRY(warn_of_swap(context, inputs, &drawn, misfits, u, t));
+    }
+    return ROGSURE_OK;
+}
+
 rogsure_status rogsure_inputs_check(const rogsure_inputs *inputs, const rogsure_data *data,
                                     const rogsure_config *config, rogsure_report **report)
 {
@@ -93,6 +174,7 @@ rogsure_status rogsure_inputs_check(const rogsure_inputs *inputs, const rogsure_
     for (int64_t t = 0; t < matched.views; t++)
         RGS_TRY(
             warn_of_columns(&context, &inputs->view[t].heading, &matched.view[t], data->samples));
+    RGS_TRY(warn_of_misfits(&context, inputs, &matched));
     rgs_report_take(&context, report);
     return ROGSURE_OK;
 }

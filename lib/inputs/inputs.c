@@ -1,12 +1,16 @@
 /* Recording a model's inputs, and showing them. */
-#include "core/inputs.h"
+#include "inputs/inputs.h"
+
+#include "inputs/draw.h"
+
+enum { PROFILED_SAMPLES = 256 };
 
 static rogsure_status copy_in_place(rgs_names *names, rgs_arena *arena)
 {
     return rgs_names_copy(names->at, names->count, arena, names);
 }
 
-static rogsure_status record_view(const rgs_view *view, int64_t samples, rgs_arena *arena,
+static rogsure_status record_view(const rogsure_data *data, const rgs_view *view, rgs_arena *arena,
                                   rgs_known_view *known)
 {
     *known = (rgs_known_view){.heading = view->heading, .features = view->features};
@@ -22,8 +26,8 @@ static rogsure_status record_view(const rgs_view *view, int64_t samples, rgs_are
     for (int64_t c = 0; c < heading->columns; seen += rgs_column_width(heading, c++)) {
         RGS_TRY(copy_in_place(&heading->categories[c], arena));
         const int64_t count = heading->categories[c].count;
-        for (int64_t i = 0; count > 0 && i < samples; i++) {
-            const double x = rgs_view_entry(view, i, c);
+        for (int64_t i = 0; count > 0 && i < data->samples; i++) {
+            const double x = rgs_view_entry(view, rgs_callers_row(data, i), c);
             if (rgs_is_code(x, count))
                 seen[(int64_t)x] = true;
         }
@@ -37,7 +41,19 @@ rogsure_status rgs_inputs_record(const rogsure_data *data, rgs_arena *arena, rog
                                .recorded = true};
     RGS_TRY(arena->status);
     for (int64_t t = 0; t < data->views; t++)
-        RGS_TRY(record_view(&data->view[t], data->samples, arena, &inputs->view[t]));
+        RGS_TRY(record_view(data, &data->view[t], arena, &inputs->view[t]));
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_inputs_learn(rgs_context *context, const rogsure_data *data,
+                                const int32_t *labels, rgs_arena *arena, rogsure_inputs *inputs)
+{
+    RGS_TRY(rgs_inputs_record(data, arena, inputs));
+    RGS_SCRATCH(scratch);
+    rogsure_data drawn;
+    RGS_TRY(rgs_draw_samples(data, labels, PROFILED_SAMPLES, &scratch, &drawn));
+    for (int64_t t = 0; t < data->views; t++)
+        RGS_TRY(rgs_profile_fit(context, &drawn, t, arena, &inputs->view[t].profile));
     return ROGSURE_OK;
 }
 

@@ -4,12 +4,14 @@
 
 #include <rogsure/inputs.h>
 
-#include "core/data.h"
+#include "inputs/profile.h"
 
 typedef struct rgs_known_view {
     rgs_heading heading;
+    rgs_names place; /* another name for it, or none: that of its sensor in a scenario */
     int64_t features;
     bool *seen; /* per feature, if there are categories: whether a sample had this one */
+    rgs_profile profile;
 } rgs_known_view;
 
 struct rogsure_inputs {
@@ -22,6 +24,11 @@ struct rogsure_inputs {
 /* Copies what the caller said of the views of `data`, which is not folded. */
 rogsure_status rgs_inputs_record(const rogsure_data *data, rgs_arena *arena,
                                  rogsure_inputs *inputs);
+
+/* The same, with a profile of each view for rogsure_inputs_check. `labels`, which may be NULL, give
+ * small classes their say in it. */
+rogsure_status rgs_inputs_learn(rgs_context *context, const rogsure_data *data,
+                                const int32_t *labels, rgs_arena *arena, rogsure_inputs *inputs);
 
 /* Copies the names of the classes, and refuses a label that has none. `labels` may be NULL. */
 rogsure_status rgs_inputs_record_classes(const rogsure_data *data, const int32_t *labels,

@@ -1,5 +1,7 @@
 /* Saving and loading a model's inputs: see docs/format.md. */
+#include "core/numbers.h"
 #include "core/storage.h"
+#include "inputs/inputs.h"
 
 rogsure_status rgs_transfer_classes(rgs_archive *archive, rogsure_inputs *inputs)
 {
@@ -34,6 +36,27 @@ static rogsure_status transfer_categories(rgs_archive *archive, rgs_known_view *
     return ROGSURE_OK;
 }
 
+static rogsure_status transfer_profile(rgs_archive *archive, rgs_known_view *view)
+{
+    rgs_profile *profile = &view->profile;
+    const int64_t width = RGS_MIN(view->features, RGS_PROFILE_WIDTH);
+    bool present = profile->width > 0;
+    RGS_TRY(rgs_transfer_flag(archive, &present));
+    if (!present)
+        return ROGSURE_OK;
+    if (archive->arena)
+        profile->width = width;
+    RGS_TRY(rgs_transfer_flag(archive, &profile->folded));
+    RGS_TRY(rgs_transfer_double(archive, &profile->unit));
+    RGS_TRY(rgs_transfer_doubles(archive, &profile->mean, width));
+    RGS_TRY(rgs_transfer_doubles(archive, &profile->deviation, width));
+    RGS_TRY(rgs_transfer_integer(archive, &profile->rank, 0, RGS_PROFILE_RANK));
+    RGS_TRY(rgs_transfer_floats(archive, &profile->axes, profile->rank * width));
+    for (int kind = 0; kind < RGS_MISFITS; kind++)
+        RGS_TRY(rgs_transfer_double(archive, &profile->usual[kind]));
+    return ROGSURE_OK;
+}
+
 static rogsure_status transfer_view(rgs_archive *archive, rgs_known_view *view)
 {
     rgs_heading *heading = &view->heading;
@@ -46,7 +69,7 @@ static rogsure_status transfer_view(rgs_archive *archive, rgs_known_view *view)
     const int64_t named = heading->column_names.count;
     if (features != view->features || (named != 0 && named != heading->columns))
         return rgs_archive_damaged(archive, "its names do not match its features");
-    return ROGSURE_OK;
+    return transfer_profile(archive, view);
 }
 
 rogsure_status rgs_transfer_inputs(rgs_archive *archive, rogsure_inputs *inputs, int64_t views,

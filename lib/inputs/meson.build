@@ -1,0 +1,1 @@
+sources += files('check.c', 'draw.c', 'inputs.c', 'match.c', 'profile.c', 'transfer.c')
