@@ -10,6 +10,7 @@ unit_tests = []
 subdir('core')
 subdir('join')
 subdir('linalg')
+subdir('inputs')
 subdir('metrics')
 subdir('baselines')
 subdir('prepare')

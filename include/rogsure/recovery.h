@@ -15,8 +15,8 @@ typedef struct rogsure_recovery rogsure_recovery;
  *
  * Entries that are not gross are left as they are: L = X and E = 0. So are samples labelled -1.
  * For a missing entry E is NaN, and L is completed from the cluster's subspace, or stays NaN if the
- * sample lacks the whole view. A category is never gross, and a missing one gets the likeliest
- * code. */
+ * sample lacks the whole view. A category is never gross, and a missing one gets the commonest
+ * of its cluster. */
 ROGSURE_API rogsure_status rogsure_recover(const rogsure_model *model, const rogsure_data *data,
                                            const rogsure_config *config,
                                            rogsure_recovery **recovery);

@@ -1,10 +1,9 @@
 /* The warnings about a batch of new data. */
 #include <string.h>
 
-#include "inputs/inputs.h"
 #include "core/numbers.h"
 #include "core/report.h"
-#include "inputs/draw.h"
+#include "inputs/inputs.h"
 
 /* Of the samples that are drawn, a verdict needs so many. Swaps are sought among so many views. */
 enum { DRAWN = 64, WITNESSES = 5, SWAPPED_WITHIN = 16 };
@@ -12,8 +11,9 @@ enum { DRAWN = 64, WITNESSES = 5, SWAPPED_WITHIN = 16 };
 /* A sample fits far worse at this multiple of a usual misfit. */
 static const double FAR = 2;
 
-/* It favours a swap if the product of its two distances falls by this factor. */
-static const double SWAP_GAIN = 1.2;
+/* It favours a swap if the product of its two distances falls by this share for each view: more
+ * views are more pairs that could do so by chance. */
+static const double SWAP_GAIN = 0.1;
 
 /* Titles for a message: the first few, and the number of all. */
 typedef struct listing {
@@ -122,7 +122,7 @@ static rogsure_status warn_of_swap(rgs_context *context, const rogsure_inputs *i
         const double gain =
             own[t].values[at] * own[u].values[at] / (t_as_u.values[at] * u_as_t.values[at]);
         measured += !isnan(gain);
-        in_favour += gain > SWAP_GAIN;
+        in_favour += gain > 1 + SWAP_GAIN * (double)inputs->views;
     }
     if (in_favour < WITNESSES || 4 * in_favour <= 3 * measured)
         return ROGSURE_OK;
@@ -140,13 +140,13 @@ static rogsure_status warn_of_misfits(rgs_context *context, const rogsure_inputs
         return ROGSURE_OK;
     RGS_SCRATCH(scratch);
     rgs_matrix *misfits = RGS_ALLOC(&scratch, rgs_matrix, data->views);
-    rogsure_data drawn;
+    rgs_drawn drawn;
     RGS_TRY(rgs_draw_samples(data, NULL, DRAWN, &scratch, &drawn));
     for (int64_t t = 0; t < data->views; t++) {
         const rgs_profile *profile = &inputs->view[t].profile;
         if (profile->width == 0)
             continue;
-        RGS_TRY(rgs_profile_measure(profile, &drawn, t, &scratch, &misfits[t]));
+        RGS_TRY(rgs_profile_measure(profile, &drawn.data, t, &scratch, &misfits[t]));
         if (most_fit_badly(profile, &misfits[t]))
             RGS_TRY(rgs_warn(context,
                              "view %s fits the model far worse than the training data did, so the "
@@ -154,7 +154,7 @@ static rogsure_status warn_of_misfits(rgs_context *context, const rogsure_inputs
                              "and their units",
                              rgs_view_title(&data->view[t].heading, data->view[t].number).text));
         for (int64_t u = RGS_MAX(t - SWAPPED_WITHIN, 0); u < t; u++)
-            RGS_TRY(warn_of_swap(context, inputs, &drawn, misfits, u, t));
+            RGS_TRY(warn_of_swap(context, inputs, &drawn.data, misfits, u, t));
     }
     return ROGSURE_OK;
 }

@@ -25,7 +25,7 @@ static int by_group(const void *left, const void *right)
 }
 
 rogsure_status rgs_draw_samples(const rogsure_data *data, const int32_t *labels, int64_t most,
-                                rgs_arena *arena, rogsure_data *drawn)
+                                rgs_arena *arena, rgs_drawn *drawn)
 {
     const int64_t n = data->samples, count = RGS_MIN(n, most);
     RGS_SCRATCH(scratch);
@@ -44,8 +44,10 @@ rogsure_status rgs_draw_samples(const rogsure_data *data, const int32_t *labels,
     }
     qsort(candidates, found, sizeof *candidates, by_turn);
     qsort(candidates, (size_t)count, sizeof *candidates, by_group);
-    for (int64_t i = 0; i < count; i++)
+    *drawn = (rgs_drawn){rgs_data_select(data, rows, count), 0};
+    for (int64_t i = 0; i < count; i++) {
         rows[i / 2 + (i % 2 ? 0 : count / 2)] = (int32_t)rgs_callers_row(data, candidates[i].row);
-    *drawn = rgs_data_select(data, rows, count);
+        drawn->labels += candidates[i].turn == 0;
+    }
     return ROGSURE_OK;
 }

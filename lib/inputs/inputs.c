@@ -1,8 +1,6 @@
 /* Recording a model's inputs, and showing them. */
 #include "inputs/inputs.h"
 
-#include "inputs/draw.h"
-
 enum { PROFILED_SAMPLES = 256 };
 
 static rogsure_status copy_in_place(rgs_names *names, rgs_arena *arena)
@@ -50,7 +48,7 @@ rogsure_status rgs_inputs_learn(rgs_context *context, const rogsure_data *data,
 {
     RGS_TRY(rgs_inputs_record(data, arena, inputs));
     RGS_SCRATCH(scratch);
-    rogsure_data drawn;
+    rgs_drawn drawn;
     RGS_TRY(rgs_draw_samples(data, labels, PROFILED_SAMPLES, &scratch, &drawn));
     for (int64_t t = 0; t < data->views; t++)
         RGS_TRY(rgs_profile_fit(context, &drawn, t, arena, &inputs->view[t].profile));

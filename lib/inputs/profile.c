@@ -18,7 +18,7 @@ static const double LARGEST = 1e12, TINY = 1e-9;
 /* So that a sample is never blamed unless it is nearer when reversed. */
 static const double LEAST_REVERSAL = 0.6;
 
-/* The share of the held-out samples that counts as usual. */
+/* The least share of the held-out samples that counts as usual. */
 static const double USUAL_SHARE[RGS_MISFITS] = {0.98, 0.95, 0.95, 0.98};
 
 /* Pools the features of every sample. A row of zeros is a silent sensor, and becomes NaN. */
@@ -229,7 +229,8 @@ static rogsure_status fit_axes(rgs_context *context, const rgs_matrix *x, rgs_ar
     return ROGSURE_OK;
 }
 
-static rogsure_status find_usual(const rgs_matrix *x, rgs_profile *profile)
+/* Most of every class must be usual, however many there are. */
+static rogsure_status find_usual(const rgs_matrix *x, int64_t classes, rgs_profile *profile)
 {
     RGS_SCRATCH(scratch);
     double *values = RGS_ALLOC_RAW(&scratch, double, x->rows);
@@ -238,7 +239,8 @@ static rogsure_status find_usual(const rgs_matrix *x, rgs_profile *profile)
     for (int kind = 0; kind < RGS_MISFITS; kind++) {
         for (int64_t i = 0; i < x->rows; i++)
             values[i] = rgs_row(&misfits, i)[kind];
-        const int64_t rank = (int64_t)(USUAL_SHARE[kind] * (double)x->rows);
+        const double share = fmax(USUAL_SHARE[kind], 1 - 0.5 / (double)classes);
+        const int64_t rank = (int64_t)(share * (double)x->rows);
         profile->usual[kind] = rgs_select(values, x->rows, rank);
     }
     return ROGSURE_OK;
@@ -255,16 +257,16 @@ static rgs_matrix present_rows(const rgs_matrix *x, int64_t first, int64_t end)
     return kept;
 }
 
-rogsure_status rgs_profile_fit(rgs_context *context, const rogsure_data *data, int64_t view,
+rogsure_status rgs_profile_fit(rgs_context *context, const rgs_drawn *drawn, int64_t view,
                                rgs_arena *arena, rgs_profile *profile)
 {
-    const rgs_view *given = &data->view[view];
+    const rgs_view *given = &drawn->data.view[view];
     rgs_profile fresh = {.width = RGS_MIN(given->features, RGS_PROFILE_WIDTH),
                          .folded = given->offsets && given->features > RGS_PROFILE_WIDTH};
     *profile = (rgs_profile){0};
     RGS_SCRATCH(scratch);
     rgs_matrix x;
-    RGS_TRY(read_pooled(&fresh, data, view, &scratch, &x));
+    RGS_TRY(read_pooled(&fresh, &drawn->data, view, &scratch, &x));
     const rgs_matrix taught = present_rows(&x, 0, x.rows / 2);
     const rgs_matrix held_out = present_rows(&x, x.rows / 2, x.rows);
     fresh.mean = RGS_ALLOC(arena, double, fresh.width);
@@ -273,7 +275,7 @@ rogsure_status rgs_profile_fit(rgs_context *context, const rogsure_data *data, i
     if (RGS_MIN(taught.rows, held_out.rows) < LEAST_HALF || !fit_moments(&taught, &fresh))
         return ROGSURE_OK;
     RGS_TRY(fit_axes(context, &taught, arena, &fresh));
-    RGS_TRY(find_usual(&held_out, &fresh));
+    RGS_TRY(find_usual(&held_out, drawn->labels, &fresh));
     *profile = fresh;
     return ROGSURE_OK;
 }

@@ -3,7 +3,7 @@
 #ifndef RGS_INPUTS_PROFILE_H
 #define RGS_INPUTS_PROFILE_H
 
-#include "core/data.h"
+#include "inputs/draw.h"
 
 enum { RGS_PROFILE_WIDTH = 512, RGS_PROFILE_RANK = 32 }; /* at most */
 
@@ -27,7 +27,7 @@ typedef struct rgs_profile {
 } rgs_profile;
 
 /* The first half of the samples shapes the profile, and the second shows what is usual. */
-rogsure_status rgs_profile_fit(rgs_context *context, const rogsure_data *data, int64_t view,
+rogsure_status rgs_profile_fit(rgs_context *context, const rgs_drawn *drawn, int64_t view,
                                rgs_arena *arena, rgs_profile *profile);
 
 /* Gives `misfits` a row for each sample. The distance is NaN if it lacks most of the view. */

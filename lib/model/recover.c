@@ -70,31 +70,43 @@ static rogsure_status split_all(rgs_context *context, rgs_splits *splits, const 
     return rgs_report_convergence(context, "robust PCA", converged);
 }
 
-/* The category whose indicator is the largest, or NaN if they all are. */
-static double likeliest(const double *indicators, int64_t count)
+/* Sums the rows of each cluster, which counts its categories. */
+static void sum_clusters(const rgs_matrix *x, const int32_t *labels, const rgs_matrix *sums)
 {
-    int64_t best = 0;
-    for (int64_t j = 1; j < count; j++)
-        best = indicators[j] > indicators[best] ? j : best;
-    return isnan(indicators[best]) ? NAN : (double)best;
+    for (int64_t i = 0; i < x->rows; i++)
+        for (int64_t j = 0; labels[i] >= 0 && j < x->columns; j++)
+            rgs_row(sums, labels[i])[j] += isnan(rgs_row(x, i)[j]) ? 0 : rgs_row(x, i)[j];
 }
 
-/* Gives X or L of a view the caller's columns, in place. A category that is given is never an
- * error, so it stays in both X and L. */
-static void to_columns(const rgs_view *view, rgs_matrix *x)
+/* The category with the highest count, or NaN if none occurs. */
+static double commonest(const double *counts, int64_t categories)
 {
+    int64_t best = 0;
+    for (int64_t j = 1; j < categories; j++)
+        best = counts[j] > counts[best] ? j : best;
+    return counts[best] > 0 ? (double)best : NAN;
+}
+
+/* Gives X and L of a view with categories the caller's columns, in place. */
+static rogsure_status to_columns(const rogsure_model *model, const rgs_view *view, rgs_matrix *x,
+                                 rgs_matrix *clean)
+{
+    RGS_SCRATCH(scratch);
+    const rgs_matrix counts = rgs_matrix_alloc(&scratch, model->clusters, x->columns);
+    RGS_TRY(scratch.status);
+    sum_clusters(x, model->labels, &counts);
     const rgs_heading *heading = &view->heading;
-    double *to = x->values;
-    for (int64_t i = 0; i < x->rows; i++)
-        for (int64_t c = 0, j = 0; c < heading->columns; j += rgs_column_width(heading, c++)) {
-            const double *features = rgs_row(x, i) + j, given = rgs_view_entry(view, i, c);
-            const int64_t count = heading->categories[c].count;
-            if (count == 0)
-                *to++ = *features;
-            else
-                *to++ = isnan(given) ? likeliest(features, count) : given;
+    for (int64_t i = 0, e = 0; i < x->rows; i++)
+        for (int64_t c = 0, j = 0; c < heading->columns; j += rgs_column_width(heading, c++), e++) {
+            const int64_t categories = heading->categories[c].count, label = model->labels[i];
+            const double fitted = rgs_row(clean, i)[j], given = rgs_view_entry(view, i, c);
+            x->values[e] = given;
+            clean->values[e] = categories > 0 ? given : fitted;
+            if (categories > 0 && isnan(given) && !isnan(fitted) && label >= 0)
+                clean->values[e] = commonest(rgs_row(&counts, label) + j, categories);
         }
-    x->columns = heading->columns;
+    x->columns = clean->columns = heading->columns;
+    return ROGSURE_OK;
 }
 
 /* A solver's own E overrides L where X is present. */
@@ -144,10 +156,8 @@ rogsure_status rogsure_recover(const rogsure_model *model, const rogsure_data *d
         RGS_TRY(rgs_read_samples(&context, data, t, NULL, data->samples, &keep, &errors[t]));
         if (model->errors)
             adopt_errors(&model->errors[t], &errors[t], &splits.clean[t]);
-        if (data->view[t].heading.categories) {
-            to_columns(&data->view[t], &errors[t]);
-            to_columns(&data->view[t], &splits.clean[t]);
-        }
+        if (data->view[t].heading.categories)
+            RGS_TRY(to_columns(model, &data->view[t], &errors[t], &splits.clean[t]));
         shares[t] = subtract(&splits.clean[t], &errors[t]);
     }
     RGS_TRY(rgs_report_text(&context, "errors_from", model->errors ? "admm" : "robust PCA"));

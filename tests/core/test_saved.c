@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "core/archive.h"
+#include "core/names.h"
 #include "support/check.h"
 
 enum { ROOM = 128, NAMES_AT = RGS_ARCHIVE_HEADER_SIZE + 8 };
@@ -16,6 +16,8 @@ typedef struct saved {
 
 static rogsure_status transfer(rgs_archive *archive, void *number)
 {
+    if (archive->named)
+        RGS_TRY(rgs_transfer_names(archive, &(rgs_names){0}));
     return rgs_transfer_integer(archive, number, 0, 99);
 }
 
@@ -45,7 +47,7 @@ static rogsure_status describe(const saved *model, const char **found, int64_t *
     return ROGSURE_OK;
 }
 
-static void names_come_back_and_loading_passes_over_them(void **state)
+static void names_come_back_and_leave_the_model_whole(void **state)
 {
     const saved bare = plain(), named = with_names(with_names(bare, "old", 4), names, sizeof names);
     const char *found = NULL;
@@ -105,7 +107,7 @@ static void damage_is_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(names_come_back_and_loading_passes_over_them),
+        cmocka_unit_test(names_come_back_and_leave_the_model_whole),
         cmocka_unit_test(a_newer_format_is_kept),
         cmocka_unit_test(damage_is_refused),
     };

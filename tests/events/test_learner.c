@@ -127,7 +127,7 @@ static void bad_input_is_refused(void **state)
     double p[30 * CLASSES];
     assert_ok(learn_class(set, 0, &model));
     assert_refused(predict_pieces(model, one, p, RGS_LENGTH(p)), ROGSURE_ERROR_ARGUMENT,
-                   "the scenario has 5");
+                   "the model has 5");
     assert_refused(learn_class(set, 5, &unused), ROGSURE_ERROR_DATA, "'s5' is not among");
     for (int64_t r = 0; r < set->views; r++)
         switch_off(set, r, 17, 30);

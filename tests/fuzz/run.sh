@@ -27,6 +27,7 @@ for target in ${2:-saved npy table options scenario}; do
     mkdir -p "$corpus"
     if [ "$target" = saved ]; then
         "$out/tests/fuzz/seed_models" "$corpus"
+        cp "$root"/tests/models/format1/*.model "$corpus"
     else
         $python "$here/seeds.py" "$target" "$corpus"
     fi

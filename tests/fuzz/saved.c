@@ -3,13 +3,14 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/archive.h"
+#include "classify/layout.h"
 #include "core/numbers.h"
+#include "m2cc/model.h"
 #include "model/dictionary.h"
 #include "probe.h"
 #include "targets.h"
 
-enum { KIND_AT = 12, CHECKSUM_SIZE = 4, N = PROBE_SAMPLES, MOST_FEATURES = 1 << 20 };
+enum { FORMAT_AT = 8, KIND_AT = 12, CHECKSUM_SIZE = 4, N = PROBE_SAMPLES, MOST_FEATURES = 1 << 20 };
 
 typedef struct trial {
     rgs_arena *arena;
@@ -37,6 +38,42 @@ static void read_bases(const rogsure_uos *uos, int64_t view, int64_t clusters)
     }
 }
 
+/* Gives a view of the probe the model's own names and categories. */
+static void copy_names(trial *t, const rogsure_inputs *inputs, int64_t view, rogsure_data *data)
+{
+    const char *name, *settings;
+    int64_t features, categories;
+    PROMISE(!rogsure_inputs_view(inputs, view, &name, &settings, &features));
+    PROMISE(!name || !rogsure_data_name_view(data, view, name));
+    if (settings)
+        succeeds(rogsure_data_describe_view(data, view, settings));
+    const char **names = RGS_ALLOC(t->arena, const char *, features);
+    for (int64_t j = 0; j < features; j++) {
+        PROMISE(!rogsure_inputs_feature(inputs, view, j, &names[j], &categories));
+        const char *const *codes = rgs_categories(&inputs->view[view].heading, j).at;
+        if (categories > 0)
+            succeeds(rogsure_data_name_categories(data, view, j, codes, categories));
+    }
+    PROMISE(!names[0] || !rogsure_data_name_features(data, view, names, features));
+}
+
+/* Also puts codes into the probe's columns of categories, so that predicting gets further. */
+static void use_inputs(trial *t, const rogsure_inputs *inputs, const probe *samples)
+{
+    for (int64_t v = 0; v < inputs->views; v++) {
+        copy_names(t, inputs, v, samples->data);
+        const rgs_view *view = &samples->data->view[v];
+        for (int64_t e = 0; view->heading.categories && e < N * view->heading.columns; e++) {
+            const int64_t count = view->heading.categories[e % view->heading.columns].count;
+            if (count > 0)
+                ((double *)view->values)[e] = (double)(e % count);
+        }
+    }
+    rogsure_report *report;
+    if (succeeds(rogsure_inputs_check(inputs, samples->data, t->config, &report)))
+        rogsure_report_free(report);
+}
+
 static void use_uos(trial *t)
 {
     rogsure_uos *uos;
@@ -53,6 +90,8 @@ static void use_uos(trial *t)
             probe_add_view(&samples, features, true);
         read_bases(uos, v, clusters);
     }
+    if (all_features <= MOST_FEATURES)
+        use_inputs(t, &uos->inputs, &samples);
     rogsure_predictor *predictor;
     if (succeeds(rogsure_predictor_create(uos, t->config, &predictor)) &&
         all_features <= MOST_FEATURES) {
@@ -76,9 +115,7 @@ static void use_dictionary(trial *t)
     const int64_t views = d->preparation.views;
     PROBE(samples);
     for (int64_t v = 0; v < views; v++)
-        probe_add_view(&samples,
-                       RGS_MIN(rgs_intake_given(&d->preparation.view[v].intake), MOST_FEATURES),
-                       true);
+        probe_add_view(&samples, RGS_MIN(d->inputs.view[v].heading.columns, MOST_FEATURES), true);
     rogsure_sparse **w = RGS_ALLOC(t->arena, rogsure_sparse *, views);
     int32_t labels[N];
     if (succeeds(rogsure_dictionary_coefficients(d, samples.data, t->config, w, views, NULL)) &&
@@ -103,6 +140,7 @@ static void use_m2cc(trial *t)
         PROMISE(!rogsure_m2cc_features(m2cc, v, &features));
         probe_add_view(&samples, features, false);
     }
+    use_inputs(t, &m2cc->inputs, &samples);
     for (rogsure_m2cc_fusion fusion = ROGSURE_M2CC_SUM; fusion <= ROGSURE_M2CC_STACK; fusion++) {
         const int64_t length = N * components * (fusion == ROGSURE_M2CC_SUM ? 1 : projections);
         double *rows = RGS_ALLOC(t->arena, double, length);
@@ -135,7 +173,9 @@ static void use_saved_events(trial *t)
 
 static rogsure_status keep_payload(rgs_archive *archive, void *object)
 {
-    archive->position = ((const trial *)object)->size - CHECKSUM_SIZE;
+    const trial *t = object;
+    archive->format = t->bytes[FORMAT_AT] == 1 ? 1 : 2;
+    archive->position = t->size - CHECKSUM_SIZE;
     return ROGSURE_OK;
 }
 
@@ -155,11 +195,7 @@ static void use(trial *t)
     }
     if (t->size_again == 0)
         return;
-    const int64_t skipped = names_size ? names_size + (int64_t)sizeof(int64_t) : 0;
-    PROMISE(t->size_again == t->size - skipped);
-    PROMISE(!memcmp(t->again + RGS_ARCHIVE_HEADER_SIZE,
-                    t->bytes + RGS_ARCHIVE_HEADER_SIZE + skipped,
-                    (size_t)(t->size_again - RGS_ARCHIVE_HEADER_SIZE - CHECKSUM_SIZE)));
+    PROMISE(t->size_again == t->size && !memcmp(t->again, t->bytes, (size_t)t->size));
 }
 
 const char *fuzz_saved(const uint8_t *bytes, size_t size)

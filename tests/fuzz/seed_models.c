@@ -1,6 +1,7 @@
 /* Usage: seed_models FOLDER. Saves tiny models of every kind, for the fuzzer to start from. */
 #include <math.h>
 
+#include "inputs/described.h"
 #include "probe.h"
 #include "support/check.h"
 #include "targets.h"
@@ -103,6 +104,13 @@ int main(int count, char **arguments)
         seed_m2cc(small, projections[i]);
     seed_m2cc(given, "m2cc_kernels=precomputed");
     seed_events(small);
+    dataset *named = dataset_union((union_shape){2, 2, 13, {3, 2}, .noise = 0.05});
+    paint(named);
+    describe(named);
+    seed_fit(named, "");
+    seed_m2cc(named, "m2cc_kernels=linear");
+    seed_events(named);
+    dataset_free(named);
     dataset_free(small);
     dataset_free(rough);
     dataset_free(given);

@@ -63,6 +63,8 @@ static attempt *own(attempt *a, call which)
 #define PARTS(function) (const rogsure_sparse *const *)MADE(function)->sparse
 #define MODEL NEED(MADE(fit)->model)
 #define UOS NEED(MADE(model_uos)->uos)
+#define INPUTS NEED(MADE(uos_inputs)->borrowed.inputs)
+#define VIEWED NEED(OWN(data_add_view_f64)->own[CALL_data_create]->data)
 #define PREDICTOR NEED(OWN(predictor_create)->predictor)
 #define DICTIONARY NEED(MADE(dictionary_create)->dictionary)
 #define M2CC NEED(MADE(m2cc_fit)->m2cc)
@@ -75,6 +77,7 @@ static attempt *own(attempt *a, call which)
 
 enum { WEIGHTS = CLASSES * (VIEWS * WIDTH + 1), MFCCS = 25 };
 static const int64_t OFFSETS[] = {0, 3, 4};
+static const char *const NAMES[] = {"x", "y", "z"};
 static const int32_t INDICES[] = {2, 0, 2, 1};
 
 static int64_t mfcc_length(attempt *a)

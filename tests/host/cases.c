@@ -84,6 +84,19 @@ static const host_case cases[] = {
     {CALL_events_fit, PLANES, "hidden_space=global hidden_projection=random svm_c=1", NULL},
     {CALL_events_predict, MANY, "hidden_hinge=1 svm_c=1", NULL},
 
+    {CALL_fit, NAMED, "method=kmeans", NULL},
+    {CALL_uos_create, NAMED, "geometry=plain", NULL},
+    {CALL_uos_load_memory, NAMED, "", NULL},
+    {CALL_predictor_create, NAMED, "", NULL},
+    {CALL_predict, NAMED, "", NULL},
+    {CALL_inputs_check, NAMED, "", NULL},
+    {CALL_recover, NAMED, "", NULL},
+    {CALL_pca_project, NAMED, "", NULL},
+    {CALL_dictionary_coefficients, NAMED, "", NULL},
+    {CALL_m2cc_fit, NAMED, "", NULL},
+    {CALL_m2cc_load_memory, NAMED, "", NULL},
+    {CALL_events_predict, NAMED, "svm_c=1", NULL},
+
     {CALL_audio_features, NOISE, "", NULL},
     {CALL_audio_features, MANY, "", NULL},
     {CALL_audio_mfcc, NOISE, "", NULL},
@@ -94,6 +107,8 @@ bool case_at(int64_t index, host_case *found)
     const int64_t plain = index - RGS_LENGTH(cases);
     if (plain >= CALL_COUNT)
         return false;
-    *found = plain < 0 ? cases[index] : (host_case){(call)plain, PLANES, "", NULL};
+    const bool needs_names = plain == CALL_inputs_category || plain == CALL_inputs_class;
+    *found =
+        plain < 0 ? cases[index] : (host_case){(call)plain, needs_names ? NAMED : PLANES, "", NULL};
     return true;
 }

@@ -3,6 +3,7 @@
 
 #include "core/random.h"
 #include "host/host.h"
+#include "inputs/described.h"
 #include "linalg/vector.h"
 
 static void make_sparse(fixture *f)
@@ -43,6 +44,8 @@ static dataset *make_set(problem kind, int64_t scale)
     union_shape shape = {CLASSES, 2, 10 * scale, {WIDTH, WIDTH}, .noise = 0.01, .seed = 1};
     if (kind == SPIKED)
         shape = (union_shape){CLASSES, 1, 15 * scale, {WIDTH, WIDTH}, 0, 0.03, 5, 1};
+    if (kind == NAMED) /* enough for a profile */
+        shape.each = 15 * scale;
     if (kind == NOISE || kind == BLOBS)
         shape.noise = 10;
     if (kind == DEAF || kind == MANY)
@@ -59,7 +62,17 @@ static dataset *make_set(problem kind, int64_t scale)
         for (int64_t j = 0; kind == BLOBS && j < WIDTH; j++)
             rgs_row(&set->view[0], i)[j] += 30 * (set->truth[i] + 1);
     }
+    if (kind == NAMED)
+        paint(set);
     return kind == KERNELS ? gram_matrices(set) : set;
+}
+
+static void add_names(const fixture *f)
+{
+    describe(f->set);
+    name_columns(f->holed, 0);
+    const char *const others[] = {"pink", "red", "green"};
+    assert_ok(rogsure_data_name_categories(f->holed->data, 0, 1, others, 3));
 }
 
 static void make_inputs(fixture *f, int64_t scale)
@@ -87,6 +100,8 @@ static void make_inputs(fixture *f, int64_t scale)
     }
     if (f->is.problem == SPARSE)
         make_sparse(f);
+    if (f->is.problem == NAMED)
+        add_names(f);
 }
 
 fixture *fixture_open(host_case is, int64_t scale, int threads)

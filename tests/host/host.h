@@ -31,6 +31,7 @@ typedef enum problem {
     MANY,   /* enough samples for the approximate search */
     TALL,   /* more than a recovery or a PCA takes at once */
     SPARSE, /* the second view is sparse, and wide enough to be folded */
+    NAMED,  /* with names and categories, which `holed` has in another order */
     KERNELS /* the views are Gram matrices */
 } problem;
 
@@ -85,6 +86,7 @@ typedef struct attempt {
     rogsure_sparse *sparse[VIEWS];
     struct { /* pointers into the arguments */
         const rogsure_sparse *sparse;
+        const rogsure_inputs *inputs;
         const rogsure_report *report;
         const rogsure_scenario *scenario;
         const double *numbers;

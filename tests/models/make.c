@@ -5,17 +5,17 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "core/data.h"
+#include "inputs/described.h"
 #include "kinds.h"
 #include "support/errors.h"
 
-enum { CLASSES = 3, ASKED = 6, FOLDED_FEATURES = 7, MAX_TRAINING = 150 };
+enum { CLASSES = 3, ASKED = 6, MAX_TRAINING = 150 };
 
 enum {
     CLEAN = 1,     /* nearly without noise */
     GAPS = 2,      /* in the training data */
     SPIKES = 4,    /* likewise */
-    FOLDED = 8,    /* view 0, as a wide sparse view is, but to a size that suits a small file */
+    DESCRIBED = 8, /* with names, settings and a column of categories */
     KERNELS = 16,  /* the views are kernel matrices */
     COMPLETE = 32, /* the samples that are asked about have no flaws */
     NAMED = 64
@@ -110,7 +110,6 @@ static const variety varieties[] = {
     {"uos-view-off", save_fit, "geometry=plain view_weights=1,0", 30, 0},
     {"uos-completion", save_fit, "geometry=plain", 50, CLEAN | GAPS},
     {"uos-gross-errors", save_fit, "geometry=plain", 50, SPIKES},
-    {"uos-folded", save_fit, "geometry=plain", 30, FOLDED},
     {"uos-named", save_labelled, "", 30, NAMED},
     {"centroids", save_fit, "method=kmeans", 30, 0},
     {"mixture-full", save_fit, "method=gmm pca=4,3", 30, 0},
@@ -123,6 +122,10 @@ static const variety varieties[] = {
     {"m2cc-precomputed", save_m2cc, "m2cc_components=3 m2cc_kernels=precomputed", 6,
      COMPLETE | KERNELS},
     {"events", save_events, "events_rho=0.3", 30, 0},
+    {"uos-described", save_labelled, "", 30, DESCRIBED},
+    {"dictionary-described", save_dictionary, "", 8, DESCRIBED},
+    {"m2cc-described", save_m2cc, "m2cc_components=3 m2cc_pca=5,0", 10, COMPLETE | DESCRIBED},
+    {"events-described", save_events, "events_rho=0.3", 30, DESCRIBED},
 };
 
 /* Frees `set` and returns its samples' products with the first `count` of them. */
@@ -148,6 +151,8 @@ static dataset *draw(const variety *v)
     for (const rgs_matrix *x = set->view; x < set->view + set->views; x++)
         for (int64_t e = 0; e < x->rows * x->columns; e++)
             x->values[e] = round(1e4 * x->values[e]) / 1e4;
+    if (v->traits & DESCRIBED)
+        paint(set);
     return v->traits & KERNELS ? as_kernels(set, set->samples - ASKED + 1) : set;
 }
 
@@ -158,10 +163,8 @@ static void apply_traits(int traits, dataset *training)
         x->values[e] = NAN;
     if (traits & SPIKES)
         add_spikes(x, 0.03, 0.5, 1);
-    if (traits & FOLDED) {
-        training->data->view[0] = rgs_folded_view(training->data->view[0], FOLDED_FEATURES);
-        training->data->features += FOLDED_FEATURES - x->columns;
-    }
+    if (traits & DESCRIBED)
+        describe(training);
 }
 
 /* One sample each lacks an entry, has a spike, and lacks a view. Sensors fail only as a whole. */

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "classify/layout.h"
+#include "inputs/described.h"
 #include "kinds.h"
 
 enum { NOBODY = 65534, FILE_STRIDE = 61, EDGE = 40 };
@@ -109,18 +110,12 @@ static void each_answers_as_it_did(void **state)
     for_each_file(check_answers);
 }
 
-/* Loading passes over names, so they are put back. */
 static void check_saving(void)
 {
-    const char *names;
-    int64_t names_size;
-    assert_ok(rogsure_saved_describe(file.bytes, file.size, NULL, &names, &names_size));
     file_bytes saved;
     assert_ok(kind->save_memory(model, saved.bytes, sizeof saved.bytes, &saved.size));
     assert_ok(kind->save(model, "model"));
     assert_holds("model", saved.bytes, saved.size);
-    if (names_size > 0)
-        assert_ok(rogsure_saved_write(saved.bytes, saved.size, names, names_size, "model"));
     assert_holds("model", file.bytes, file.size);
 }
 
@@ -276,11 +271,48 @@ static void together_they_use_every_part_of_a_uos(void **state)
     assert_int_equal(steps, (1U << STEPS) - 1);
 }
 
+static void assert_knows(const rogsure_inputs *inputs, const char *column, int64_t classes)
+{
+    const char *name, *settings;
+    int64_t features, named;
+    assert_ok(rogsure_inputs_view(inputs, 0, &name, &settings, &features));
+    assert_int_equal(features, 16);
+    assert_string_equal(name ? name : "", column ? view_names[0] : "");
+    assert_string_equal(settings ? settings : "", column ? sound_settings : "");
+    assert_ok(rogsure_inputs_feature(inputs, 0, 1, &name, NULL));
+    assert_true(column ? strcmp(name, column) == 0 : !name);
+    assert_ok(rogsure_inputs_shape(inputs, NULL, &named));
+    assert_int_equal(named, classes);
+    for (int64_t c = 0; c < classes; c++) {
+        assert_ok(rogsure_inputs_class(inputs, c, &name));
+        assert_string_equal(name, class_names[c]);
+    }
+}
+
+#define ASSERT_KNOWS(type, name, column, classes)                      \
+    do {                                                               \
+        rogsure_##type *loaded;                                        \
+        const rogsure_inputs *inputs;                                  \
+        assert_ok(rogsure_##type##_load(MODELS_FOLDER name, &loaded)); \
+        assert_ok(rogsure_##type##_inputs(loaded, &inputs));           \
+        assert_knows(inputs, column, classes);                         \
+        rogsure_##type##_free(loaded);                                 \
+    } while (0)
+
+static void each_knows_the_names_that_it_was_given(void **state)
+{
+    ASSERT_KNOWS(uos, "/format1/uos-named.model", NULL, 4);
+    ASSERT_KNOWS(uos, "/format2/uos-described.model", "a1", 4);
+    ASSERT_KNOWS(m2cc, "/format2/m2cc-described.model", "a1", 4);
+    ASSERT_KNOWS(events, "/format2/events-described.model", "a1", 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_answers_as_it_did),
         cmocka_unit_test(each_is_saved_as_it_was),
+        cmocka_unit_test(each_knows_the_names_that_it_was_given),
         cmocka_unit_test(every_truncation_and_flip_is_refused),
         cmocka_unit_test(a_failed_or_killed_save_leaves_the_old_file),
         cmocka_unit_test(together_they_use_every_part_of_a_uos),
