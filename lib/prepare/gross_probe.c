@@ -6,8 +6,8 @@
 #include "core/random.h"
 #include "prepare/chance.h"
 
-/* Far rows form groups if this share of their pairs lie together. Two classes that are far out in
- * the same feature give nearly a half, and errors of random size under a quarter. */
+/* Far rows form groups if this share of their pairs lie together. Two classes that are far out on
+ * the same side of a feature give nearly a half, and errors of random size under a quarter. */
 static const double GROUPED_SHARE = 1.0 / 3;
 
 enum { PROBE_ENTRIES = 32768, MIN_PROBE_FEATURES = 48, MEDIAN_ROWS = 128, PARTNERS = 8 };
@@ -166,11 +166,12 @@ bool rgs_probe_is_grouped(const rgs_probe *p, double cut)
 {
     const int64_t m = p->features;
     int64_t pairs = 0, together = 0;
-    for (int64_t j = 0; j < m; j++) {
+    for (int64_t side = 0; side < 2 * m; side++) {
+        const int64_t j = side / 2;
         const double *earlier[PARTNERS];
         int64_t met = 0;
         for (const double *row = p->offset; row < p->offset + p->rows * m; row += m) {
-            if (fabs(row[j]) < cut)
+            if ((side % 2 ? row[j] : -row[j]) < cut)
                 continue;
             /* Equal values say nothing: a saturated sensor gives them too. */
             for (int64_t e = 0; e < RGS_MIN(met, PARTNERS); e++) {
