@@ -22,22 +22,6 @@ rogsure_status rgs_preparation_lay_out(rgs_preparation *preparation, rgs_arena *
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_preparation_check(const rgs_preparation *preparation, const rogsure_data *data,
-                                     const char *source)
-{
-    if (data->views != preparation->views)
-        return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
-                        "the data has %" PRId64 " views, but %s has %" PRId64, data->views, source,
-                        preparation->views);
-    for (int64_t t = 0; t < data->views; t++)
-        if (data->view[t].features != rgs_intake_given(&preparation->view[t].intake))
-            return RGS_FAIL(ROGSURE_ERROR_ARGUMENT,
-                            "view %" PRId64 " has %" PRId64 " features, but %s has %" PRId64, t,
-                            data->view[t].features, source,
-                            rgs_intake_given(&preparation->view[t].intake));
-    return ROGSURE_OK;
-}
-
 rogsure_data rgs_preparation_fold(const rgs_preparation *preparation, const rogsure_data *data,
                                   rgs_view *views)
 {

@@ -42,11 +42,6 @@ static inline bool rgs_preparation_is_linear(const rgs_preparation *preparation)
     return preparation->scaling == RGS_SCALING_UNIT || preparation->scaling == RGS_SCALING_DAMPED;
 }
 
-/* Refuses data of another shape than `source`, the phrase for what the preparation was fitted on.
- */
-rogsure_status rgs_preparation_check(const rgs_preparation *preparation, const rogsure_data *data,
-                                     const char *source);
-
 /* The caller's data, folded as the fitted data was. `views` has room for all, and may be its own.
  */
 rogsure_data rgs_preparation_fold(const rgs_preparation *preparation, const rogsure_data *data,

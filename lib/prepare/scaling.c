@@ -73,7 +73,11 @@ double rgs_feature_step(const rgs_view_survey *view, int64_t feature)
 static double spread_of(const rgs_view_survey *view, int64_t feature, double deviation)
 {
     const double given = view->moments.deviation[feature];
-    return given > 0 ? deviation * fmax(1, rgs_feature_step(view, feature) / given) : 0;
+    if (given == 0)
+        return 0;
+    if (view->indicator_weight && view->indicator_weight[feature] > 0)
+        return deviation / given * view->intake.gain / view->indicator_weight[feature];
+    return deviation * fmax(1, rgs_feature_step(view, feature) / given);
 }
 
 /* `root` and `standardise` are 0, 1 or NaN for auto. */
@@ -176,7 +180,10 @@ static rogsure_status fit_maps(rgs_context *context, const rgs_survey *survey, r
         *map = (rgs_view_map){.intake = view->intake,
                               .unit_first = rgs_preparation_is_linear(preparation),
                               .weight = view->weight};
-        if (undistorted) {
+        if (view->indicator_weight) { /* numbers and categories have no common unit */
+            root[t] = root[t] > 0;
+            standardise[t] = standardise[t] != 0;
+        } else if (undistorted) {
             root[t] = root[t] > 0;
             if (isnan(standardise[t]))
                 standardise[t] = standardised && !rgs_view_is_text(view);

@@ -8,6 +8,7 @@
 #include "linalg/blas.h"
 #include "linalg/pca.h"
 #include "linalg/vector.h"
+#include "prepare/categories.h"
 #include "prepare/extremes.h"
 
 /* A survey reads this many samples, or fewer of a wide view, but enough for any PCA asked for. */
@@ -194,8 +195,12 @@ static rogsure_status survey_views(void *argument, int64_t first, int64_t end, i
             RGS_TRY(rgs_survey_zeros(job->data, t, &view->intake.zero_is_missing));
         RGS_TRY(read_rows(job->data, t, rows_wanted(job->data, t, job->components),
                           view->intake.zero_is_missing, &job->arenas[t], &view->rows));
+        const rgs_heading *heading = &job->data->view[t].heading;
+        rgs_gross_rule *gross = &view->intake.gross;
         if (job->find_gross && view->rows.rows > 0)
-            RGS_TRY(rgs_gross_detect(&view->rows, &job->arenas[t], &view->intake.gross));
+            RGS_TRY(heading->categories
+                        ? rgs_detect_beside_categories(heading, &view->rows, &job->arenas[t], gross)
+                        : rgs_gross_detect(&view->rows, &job->arenas[t], gross));
         RGS_TRY(fit_intake(view, job->survey->literal, job->isa, &job->arenas[t]));
         if (!view->has_gaps)
             RGS_TRY(fill_and_measure(view, job->survey->literal, job->isa, &job->arenas[t]));
@@ -265,6 +270,8 @@ rogsure_status rgs_survey_take(rgs_context *context, const rogsure_data *data, b
         }
         if (components[t] > 0)
             RGS_TRY(reduce(context, view, t, (int64_t)components[t], arena));
+        else if (data->view[t].heading.categories)
+            RGS_TRY(rgs_weigh_categories(&data->view[t].heading, view, arena));
     }
     return ROGSURE_OK;
 }

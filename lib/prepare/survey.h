@@ -15,6 +15,9 @@ typedef struct rgs_view_survey {
     bool has_gaps;         /* some of the rows had missing entries */
     double weight;         /* as set; if left to us, 1, or 0 for a view that never varies */
     bool weight_is_set;
+    /* NULL if the view has no categories. Otherwise, for each feature, the step of an indicator in
+     * deviations of a number, or 0 for a number. */
+    double *indicator_weight;
 } rgs_view_survey;
 
 typedef struct rgs_survey {
@@ -33,7 +36,16 @@ rogsure_status rgs_survey_zeros(const rogsure_data *data, int64_t view, bool *mi
 /* Wide and mostly zero, as counts of words are. */
 static inline bool rgs_view_is_sparse(const rgs_view_survey *view)
 {
-    return view->varying > 50 && view->zero_share > 0.5;
+    return view->varying > 50 && view->zero_share > 0.5 && !view->indicator_weight;
+}
+
+/* Indicators have a low rank and rare values, which must not pass for subspaces and errors. */
+static inline bool rgs_survey_has_categories(const rgs_survey *survey)
+{
+    bool any = false;
+    for (int64_t t = 0; t < survey->views; t++)
+        any |= survey->view[t].indicator_weight && survey->view[t].weight > 0;
+    return any;
 }
 
 /* The moments of a surveyed view as `map` transforms it. */

@@ -1,1 +1,1 @@
-unit_tests += ['prepare/gross', 'prepare/rows']
+unit_tests += ['prepare/categories', 'prepare/gross', 'prepare/rows']
