@@ -5,7 +5,7 @@
 #include "linalg/vector.h"
 #include "neighbours/nearest.h"
 
-enum { FLAT_FROM_FEATURES = 16, FLAT_RANK_PER_CLUSTER = 4, FLAT_MOST_RANK = 24, FLAT_ROWS = 200 };
+enum { FLAT_FROM_FEATURES = 16, FLAT_MOST_RANK = 24, FLAT_ROWS = 200 };
 static const double FLAT_RESIDUE = 2e-4;
 
 enum { SIDE_SAMPLES = 96, SIDE_NEIGHBOURS = 5 };
@@ -14,13 +14,10 @@ static const double OPPOSED_SHARE = 0.35; /* symmetric data gives 0.5 */
 enum { WIDE_FROM_FEATURES = 32 };
 
 /* Features are standardised, so that a few large ones cannot pass for a low rank. */
-static rogsure_status test_flat(rgs_context *context, const rgs_view_survey *view, int64_t clusters,
-                                bool *flat)
+static rogsure_status test_flat(rgs_context *context, const rgs_view_survey *view, bool *flat)
 {
     const int64_t n = RGS_MIN(view->rows.rows, FLAT_ROWS), m = view->rows.columns;
-    int64_t rank = RGS_MIN(FLAT_MOST_RANK, RGS_MIN(view->varying / 2, n / 4));
-    if (clusters > 0)
-        rank = RGS_MIN(rank, FLAT_RANK_PER_CLUSTER * clusters);
+    const int64_t rank = RGS_MIN(FLAT_MOST_RANK, RGS_MIN(view->varying / 2, n / 4));
     *flat = view->varying >= FLAT_FROM_FEATURES && rank > 0 && !rgs_view_is_sparse(view);
     if (!*flat)
         return ROGSURE_OK;
@@ -72,16 +69,19 @@ static rogsure_status measure_opposed(rgs_context *context, const rgs_view_surve
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_gather_evidence(rgs_context *context, const rgs_survey *survey, int64_t clusters,
+rogsure_status rgs_gather_evidence(rgs_context *context, const rgs_survey *survey,
                                    rgs_evidence *evidence)
 {
+    *evidence = (rgs_evidence){0};
+    if (rgs_survey_has_categories(survey))
+        return ROGSURE_OK;
     bool flat = true, wide = true, all_sparse = true;
     double opposed = 0, used = 0;
     for (const rgs_view_survey *view = survey->view; view < survey->view + survey->views; view++) {
         if (view->weight == 0 || view->varying == 0)
             continue;
         if (flat)
-            RGS_TRY(test_flat(context, view, clusters, &flat));
+            RGS_TRY(test_flat(context, view, &flat));
         double share;
         RGS_TRY(measure_opposed(context, view, &share));
         opposed += share;

@@ -10,8 +10,7 @@ typedef struct rgs_evidence {
     bool wide;      /* every view has features enough for cones, and not all are sparse */
 } rgs_evidence;
 
-/* `clusters` may be 0 for unknown. */
-rogsure_status rgs_gather_evidence(rgs_context *context, const rgs_survey *survey, int64_t clusters,
+rogsure_status rgs_gather_evidence(rgs_context *context, const rgs_survey *survey,
                                    rgs_evidence *evidence);
 
 #endif

@@ -21,7 +21,7 @@ rogsure_status rgs_graphs_open(rgs_context *context, const rgs_input *input, rgs
     graphs->may_choose =
         rgs_fit_adapts(config) && rgs_option_is(config, RGS_OPT_GEOMETRY, RGS_AUTO);
     if (graphs->may_choose || graphs->usual == RGS_GEOMETRY_CLOUD)
-        RGS_TRY(rgs_gather_evidence(context, input->survey, input->clusters, &graphs->evidence));
+        RGS_TRY(rgs_gather_evidence(context, input->survey, &graphs->evidence));
     if (graphs->may_choose)
         graphs->usual = graphs->evidence.flat ? RGS_GEOMETRY_FLAT : RGS_GEOMETRY_CLOUD;
     return ROGSURE_OK;

@@ -5,6 +5,7 @@ sources += files(
   'evidence.c',
   'geometry.c',
   'graphs.c',
+  'likelihood.c',
   'linkage.c',
   'repair.c',
   'rivals.c',

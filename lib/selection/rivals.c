@@ -4,9 +4,8 @@
 #include "core/numbers.h"
 #include "core/random.h"
 #include "methods/method.h"
-#include "selection/geometry.h"
 
-enum { KMEANS_STEPS = 20, MIXTURE_STARTS = 3, LABELLING_BLOCK = 8192 };
+enum { KMEANS_STEPS = 20, LABELLING_BLOCK = 8192 };
 
 /* A mixture is for lines and planes that cross, which they only do in few dimensions. It is fitted
  * if its covariances have at most so many entries. */
@@ -37,26 +36,35 @@ rogsure_status rgs_rivals_open(rgs_context *context, const rgs_input *input, int
     return ROGSURE_OK;
 }
 
-/* If so, the rivals keep the proposal's `memory`. */
-static bool takes_lead(rgs_rivals *rivals, rgs_proposal_kind kind, int64_t t, double separation,
-                       rgs_arena *memory)
+/* Starts a proposal on table t. Test the arena's status before use. */
+static rgs_rival *add_rival(rgs_rivals *rivals, rgs_proposal_kind kind, int64_t t)
 {
-    if (rivals->found_on && separation <= rivals->separation)
-        return false;
-    rivals->kind = kind;
-    rivals->found_on = &rivals->table[t];
-    rivals->separation = separation;
-    rgs_arena_move(&rivals->memory, memory);
-    return true;
+    rgs_rival *rival = &rivals->rival[rivals->count++];
+    *rival = (rgs_rival){kind, .table = &rivals->table[t],
+                         .labels = RGS_ALLOC(&rivals->memory, int32_t, rivals->table->x.rows)};
+    return rival;
 }
 
-/* Improves the `labels` of table t, by k-means or by one assignment, since cells straddle the
- * borders. `centres` describes the result, in `arena`. */
-static rogsure_status settle(rgs_context *context, const rgs_table *table, bool by_kmeans,
-                             int32_t *labels, int64_t clusters, rgs_arena *arena,
-                             rgs_centres *centres)
+static void rank(rgs_rivals *rivals, rgs_rival *rival)
+{
+    if (!rivals->best || rival->separation > rivals->best->separation)
+        rivals->best = rival;
+}
+
+static bool is_below(const rgs_rivals *rivals, double separation)
+{
+    return !rivals->best || rivals->best->separation < separation;
+}
+
+/* Merges the cells of a table, and improves the `labels` by k-means or by one assignment, since
+ * cells straddle the borders. `centres` describes the result, in `arena`. */
+static rogsure_status find_blobs(rgs_context *context, const rgs_table *table,
+                                 const rgs_cells *cells, rgs_merging rule, bool by_kmeans,
+                                 int64_t clusters, int32_t *labels, rgs_arena *arena,
+                                 rgs_centres *centres)
 {
     RGS_SCRATCH(scratch);
+    RGS_TRY(rgs_merge_cells(context, cells, rule, clusters, labels, NULL));
     RGS_TRY(rgs_measure_centres(context, table, labels, clusters, &scratch, centres));
     if (by_kmeans) {
         const rgs_kmeans_settings settings = {clusters, 1, KMEANS_STEPS, centres->means.values};
@@ -67,28 +75,21 @@ static rogsure_status settle(rgs_context *context, const rgs_table *table, bool 
     return rgs_measure_centres(context, table, labels, clusters, arena, centres);
 }
 
-static rogsure_status propose_centres(rgs_context *context, rgs_proposal_kind kind, int64_t t,
-                                      int32_t *labels, int64_t clusters, rgs_rivals *rivals)
-{
-    RGS_SCRATCH(scratch);
-    rgs_centres centres;
-    RGS_TRY(settle(context, &rivals->table[t], kind == RGS_PROPOSAL_CENTRES, labels, clusters,
-                   &scratch, &centres));
-    if (takes_lead(rivals, kind, t, centres.separation, &scratch))
-        rivals->centres = centres;
-    return ROGSURE_OK;
-}
-
-/* Centres and linkage on table t. Leaves the last one's `labels`. */
-static rogsure_status propose_blobs(rgs_context *context, int64_t t, int32_t *labels,
-                                    int64_t clusters, rgs_rivals *rivals)
+/* Centres and linkage on table t. */
+static rogsure_status propose_blobs(rgs_context *context, int64_t t, int64_t clusters,
+                                    rgs_rivals *rivals)
 {
     for (rgs_proposal_kind kind = RGS_PROPOSAL_CENTRES; kind <= RGS_PROPOSAL_LINKAGE; kind++) {
-        const rgs_merging rule =
-            kind == RGS_PROPOSAL_CENTRES ? RGS_MERGE_BY_VARIANCE : RGS_MERGE_BY_DISTANCE;
-        RGS_TRY(rgs_merge_cells(context, &rivals->cells[t], rule, clusters, labels, NULL));
-        if (rgs_may_propose(context, kind))
-            RGS_TRY(propose_centres(context, kind, t, labels, clusters, rivals));
+        if (!rgs_may_propose(context, kind))
+            continue;
+        rgs_rival *blobs = add_rival(rivals, kind, t);
+        RGS_TRY(rivals->memory.status);
+        const bool centres = kind == RGS_PROPOSAL_CENTRES;
+        RGS_TRY(find_blobs(context, blobs->table, &rivals->cells[t],
+                           centres ? RGS_MERGE_BY_VARIANCE : RGS_MERGE_BY_DISTANCE, centres,
+                           clusters, blobs->labels, &rivals->memory, &blobs->centres));
+        blobs->separation = blobs->centres.separation;
+        rank(rivals, blobs);
     }
     return ROGSURE_OK;
 }
@@ -96,54 +97,54 @@ static rogsure_status propose_blobs(rgs_context *context, int64_t t, int32_t *la
 /* Distances mislead where clusters are long and thin. Even a wrong partition shows in which
  * directions, and each table in which they are shrunk gives a better one. */
 static rogsure_status propose_on_round_tables(rgs_context *context, const rgs_input *input,
-                                              int32_t *labels, rgs_rivals *rivals)
+                                              rgs_rivals *rivals)
 {
-    const int64_t k = input->clusters;
-    const rgs_table *from = rivals->found_on;
-    if (!from || from->axes)
+    if (!rivals->best || rivals->best->table->axes)
         return ROGSURE_OK;
-    RGS_TRY(rgs_merge_cells(context, &rivals->cells[from - rivals->table], RGS_MERGE_BY_DISTANCE, k,
-                            labels, NULL));
-    for (int64_t t = rivals->tables;
-         t < RGS_MOST_TABLES && rivals->separation < RGS_CLEAR_SEPARATION; t++) {
+    /* The last proposal on a table is its linkage, which cuts through long clusters least. */
+    const rgs_rival *from = rivals->best;
+    from += from + 1 < rivals->rival + rivals->count && from[1].table == from->table;
+    for (int64_t t = rivals->tables; t < RGS_MOST_TABLES && is_below(rivals, RGS_CLEAR_SEPARATION);
+         t++) {
         bool changed;
-        RGS_TRY(rgs_table_round(context, input, from, labels, &rivals->memory, &rivals->table[t],
-                                &changed));
+        RGS_TRY(rgs_table_round(context, input, from->table, from->labels, &rivals->memory,
+                                &rivals->table[t], &changed));
         if (!changed)
             break;
-        from = &rivals->table[t];
-        RGS_TRY(rgs_cells_create(context, &from->x, k, &rivals->memory, &rivals->cells[t]));
-        RGS_TRY(propose_blobs(context, t, labels, k, rivals));
+        RGS_TRY(rgs_cells_create(context, &rivals->table[t].x, input->clusters, &rivals->memory,
+                                 &rivals->cells[t]));
+        RGS_TRY(propose_blobs(context, t, input->clusters, rivals));
+        from = &rivals->rival[rivals->count - 1];
     }
     return ROGSURE_OK;
 }
 
 /* If one more cluster would be well separated too, the data has more groups than were asked for.
- * Which of them to join is then no matter of separation, and the graph knows better. If it would
- * only cut through a lump, a narrow table leaves nothing else for the graph to find. */
-static rogsure_status compare_with_one_more(rgs_context *context, int32_t *labels, int64_t clusters,
+ * Which of them to join is then no matter of separation, and the graph knows better. */
+static rogsure_status compare_with_one_more(rgs_context *context, int64_t clusters,
                                             rgs_rivals *rivals)
 {
-    if (rivals->separation <= RGS_ONE_LUMP)
+    rgs_rival *best = rivals->best;
+    if (!best || best->separation <= RGS_ONE_LUMP)
         return ROGSURE_OK;
-    rgs_rivals finer = *rivals;
-    finer.memory = (rgs_arena){0};
-    finer.found_on = NULL;
-    const rogsure_status status =
-        propose_blobs(context, rivals->found_on - rivals->table, labels, clusters + 1, &finer);
-    rgs_arena_free(&finer.memory);
-    const bool narrow = rivals->table->x.columns <= 2 * RGS_FEW_FEATURES && !rivals->table->axes;
-    const double inner = fmax(finer.separation, narrow ? RGS_ONE_GAUSSIAN : RGS_ONE_LUMP);
-    rivals->separation = fmax(rivals->separation + 2 * (RGS_ONE_LUMP - inner), RGS_ONE_LUMP);
-    return status;
+    const int64_t count = rivals->count;
+    rivals->best = NULL;
+    RGS_TRY(propose_blobs(context, best->table - rivals->table, clusters + 1, rivals));
+    const double excess = fmax(rivals->best->separation - RGS_ONE_LUMP, 0);
+    best->separation = fmax(best->separation - 2 * excess, RGS_ONE_LUMP);
+    rivals->best = best;
+    rivals->count = count;
+    return ROGSURE_OK;
 }
 
 /* The first start is Ward's. Crossing lines are far from it, so the others join cells at random. */
-static rogsure_status propose_mixture(rgs_context *context, int start, int32_t *labels,
-                                      int64_t clusters, rgs_rivals *rivals)
+static rogsure_status propose_mixture(rgs_context *context, int start, int64_t clusters,
+                                      rgs_rivals *rivals)
 {
-    const int64_t t = rivals->tables - 1;
-    const rgs_cells *cells = &rivals->cells[t];
+    const rgs_cells *cells = &rivals->cells[rivals->tables - 1];
+    rgs_rival *rival = add_rival(rivals, RGS_PROPOSAL_MIXTURE, rivals->tables - 1);
+    int32_t *labels = rival->labels;
+    RGS_TRY(rivals->memory.status);
     if (start == 0)
         RGS_TRY(rgs_merge_cells(context, cells, RGS_MERGE_BY_VARIANCE, clusters, labels, NULL));
     for (int64_t i = 0; start > 0 && i < cells->rows; i++) {
@@ -151,60 +152,57 @@ static rogsure_status propose_mixture(rgs_context *context, int start, int32_t *
             rgs_random_stream(context->seed + (uint64_t)start, (uint64_t)cells->cell[i]);
         labels[i] = (int32_t)rgs_random_below(&random, clusters);
     }
-    RGS_SCRATCH(scratch);
     rgs_centred rows;
-    rgs_mixture mixture;
-    RGS_TRY(rgs_centre_copy(&rivals->table[t].x, &scratch, &rows));
+    RGS_TRY(rgs_centre_copy(&rival->table->x, &rivals->memory, &rows));
     const bool muted = context->muted;
     context->muted = true;
-    const rogsure_status status = rgs_gmm(context, &rows, clusters, &scratch, labels, &mixture);
+    const rogsure_status status =
+        rgs_gmm(context, &rows, clusters, &rivals->memory, labels, &rival->mixture);
     context->muted = muted;
     RGS_TRY(status);
-    double separation;
-    RGS_TRY(rgs_assign_to_mixture(context, &mixture, &rivals->table[t].x, labels, &separation));
-    if (takes_lead(rivals, RGS_PROPOSAL_MIXTURE, t, separation, &scratch))
-        rivals->mixture = mixture;
+    RGS_TRY(rgs_assign_to_mixture(context, &rival->mixture, &rival->table->x, labels,
+                                  &rival->separation));
+    rank(rivals, rival);
     return ROGSURE_OK;
 }
 
 static rogsure_status propose_chains(rgs_context *context, int64_t t, int64_t clusters,
                                      rgs_rivals *rivals)
 {
-    RGS_SCRATCH(scratch);
     rgs_chains chains;
-    RGS_TRY(rgs_find_chains(context, &rivals->table[t], clusters, clusters, &scratch, &chains));
-    if (chains.clusters > 0 &&
-        takes_lead(rivals, RGS_PROPOSAL_NEIGHBOURS, t, rgs_separation_by_gap(chains.gap), &scratch))
-        rivals->chains = chains;
-    return ROGSURE_OK;
+    RGS_TRY(
+        rgs_find_chains(context, &rivals->table[t], clusters, clusters, &rivals->memory, &chains));
+    if (chains.clusters == 0)
+        return ROGSURE_OK;
+    rgs_rival *rival = add_rival(rivals, RGS_PROPOSAL_NEIGHBOURS, t);
+    RGS_TRY(rivals->memory.status);
+    rival->chains = chains;
+    rival->separation = rgs_separation_by_gap(chains.gap);
+    rank(rivals, rival);
+    return rgs_assign_to_chains(context, &chains, &rival->table->x, rival->labels);
 }
 
 rogsure_status rgs_rivals_propose(rgs_context *context, const rgs_input *input, bool flat,
                                   rgs_rivals *rivals)
 {
-    const int64_t k = input->clusters;
+    const int64_t k = input->clusters, m = rivals->table->x.columns;
     if (rivals->tables == 0 || k == 1)
         return ROGSURE_OK;
-    RGS_SCRATCH(scratch);
-    int32_t *labels = RGS_ALLOC_RAW(&scratch, int32_t, rivals->table->x.rows);
-    RGS_TRY(scratch.status);
     for (int64_t t = 0; t < rivals->tables; t++)
-        RGS_TRY(propose_blobs(context, t, labels, k, rivals));
-    RGS_TRY(propose_on_round_tables(context, input, labels, rivals));
-    RGS_TRY(compare_with_one_more(context, labels, k, rivals));
-
-    const int64_t m = rivals->table->x.columns;
+        RGS_TRY(propose_blobs(context, t, k, rivals));
+    RGS_TRY(propose_on_round_tables(context, input, rivals));
+    RGS_TRY(compare_with_one_more(context, k, rivals));
     if (rgs_may_propose(context, RGS_PROPOSAL_MIXTURE) &&
-        (k * m * m <= MIXTURE_ENTRIES || !rivals->found_on))
-        for (int start = 0; start < MIXTURE_STARTS && rivals->separation < RGS_CLEAR_SEPARATION;
+        (k * m * m <= MIXTURE_ENTRIES || !rivals->best))
+        for (int start = 0; start < RGS_MIXTURE_STARTS && is_below(rivals, RGS_CLEAR_SEPARATION);
              start++)
-            RGS_TRY(propose_mixture(context, start, labels, k, rivals));
+            RGS_TRY(propose_mixture(context, start, k, rivals));
     /* A gap between neighbours is the weakest evidence: curves have some by chance. */
+    const bool by_mixture = rivals->best && rivals->best->kind == RGS_PROPOSAL_MIXTURE;
     if (rgs_may_propose(context, RGS_PROPOSAL_NEIGHBOURS) && !flat &&
-        rivals->separation < (rivals->kind == RGS_PROPOSAL_MIXTURE ? rgs_separation_by_consent(0)
-                                                                   : RGS_CLEAR_SEPARATION))
+        is_below(rivals, by_mixture ? rgs_separation_by_consent(0) : RGS_CLEAR_SEPARATION))
         for (int64_t t = 0; t < rivals->tables; t++)
-            if (rgs_is_thin(&rivals->table[t], &rivals->cells[t]) || !rivals->found_on)
+            if (rgs_is_thin(&rivals->table[t], &rivals->cells[t]) || !rivals->best)
                 RGS_TRY(propose_chains(context, t, k, rivals));
     return ROGSURE_OK;
 }
@@ -224,8 +222,7 @@ static rogsure_status count_blobs(rgs_context *context, const rgs_table *table,
         if (costs[k - 1] <= 2 * costs[k])
             continue;
         rgs_centres centres;
-        RGS_TRY(rgs_merge_cells(context, cells, rule, k, labels, NULL));
-        RGS_TRY(settle(context, table, false, labels, k, &scratch, &centres));
+        RGS_TRY(find_blobs(context, table, cells, rule, false, k, labels, &scratch, &centres));
         if (centres.separation >= rgs_separation_by_consent(0))
             *groups = k;
     }
@@ -250,8 +247,8 @@ rogsure_status rgs_rivals_count(rgs_context *context, const rgs_rivals *rivals, 
     return ROGSURE_OK;
 }
 
-rogsure_status rgs_rivals_label(rgs_context *context, const rgs_rivals *rivals,
-                                const rgs_input *input, int32_t *labels)
+rogsure_status rgs_rival_label(rgs_context *context, const rgs_rival *rival, const rgs_input *input,
+                               int32_t *labels)
 {
     for (int64_t first = 0; first < input->data.samples; first += LABELLING_BLOCK) {
         const int64_t count = RGS_MIN(LABELLING_BLOCK, input->data.samples - first);
@@ -261,13 +258,13 @@ rogsure_status rgs_rivals_label(rgs_context *context, const rgs_rivals *rivals,
             block[i] = (int32_t)(first + i);
         rgs_matrix x;
         double separation;
-        RGS_TRY(rgs_table_project(context, rivals->found_on, input, block, count, &scratch, &x));
-        if (rivals->kind == RGS_PROPOSAL_NEIGHBOURS)
-            RGS_TRY(rgs_assign_to_chains(context, &rivals->chains, &x, block));
-        else if (rivals->kind == RGS_PROPOSAL_MIXTURE)
-            RGS_TRY(rgs_assign_to_mixture(context, &rivals->mixture, &x, block, &separation));
+        RGS_TRY(rgs_table_project(context, rival->table, input, block, count, &scratch, &x));
+        if (rival->kind == RGS_PROPOSAL_NEIGHBOURS)
+            RGS_TRY(rgs_assign_to_chains(context, &rival->chains, &x, block));
+        else if (rival->kind == RGS_PROPOSAL_MIXTURE)
+            RGS_TRY(rgs_assign_to_mixture(context, &rival->mixture, &x, block, &separation));
         else
-            RGS_TRY(rgs_assign_to_centres(context, &rivals->centres, &x, block));
+            RGS_TRY(rgs_assign_to_centres(context, &rival->centres, &x, block));
     }
     return ROGSURE_OK;
 }

@@ -1,19 +1,25 @@
-/* Several proposals and one judge: the partition with the highest separation wins. */
+/* Several proposals and one judge: the partition with the highest separation wins, unless the data
+ * is plainly blobs. */
 #include "selection/select.h"
 
 #include "baselines/kmeans.h"
 #include "classify/uos.h"
 #include "core/report.h"
 #include "linalg/vector.h"
+#include "prepare/scaling.h"
 #include "recovery/repair.h"
 #include "selection/cloud.h"
 #include "selection/graphs.h"
+#include "selection/likelihood.h"
 #include "selection/repair.h"
 #include "selection/rivals.h"
 
 /* The rivals' time grows with the square of the number of clusters, so they look for no more than
  * these: if that number is given, and if it is not. */
 enum { MOST_GIVEN = 1000, MOST_COUNTED = 30 };
+
+/* In log-likelihood a row. Blobs cut across rings and moons gain up to half as much. */
+static const double LIKELIER_BY = 0.3;
 
 enum { KMEANS_STARTS = 5, KMEANS_STEPS = 100 };
 
@@ -28,6 +34,7 @@ typedef struct contest {
     double separation;
     int32_t *labels;
     rgs_candidate *candidate;
+    const rgs_rival *rival; /* the one that leads among the rivals */
 } contest;
 
 static void close_contest(contest *c)
@@ -73,8 +80,9 @@ static rogsure_status propose_nearest_subspaces(contest *c, double noise)
 }
 
 /* Where groups overlap, a sample's neighbours say little about it, while the mean of a whole
- * cluster still does. Such centres have no separation to show, so the edges judge them. k-means
- * runs on all features, of which faint groups need every one, from the cut and afresh. */
+ * cluster still does. Such centres have no separation to show, so they can only take the place of
+ * the cut, as the edges judge. k-means runs on all features, of which faint groups need every one,
+ * from the cut and afresh. */
 static rogsure_status propose_overlapping_centres(contest *c, double cut_noise)
 {
     rgs_candidate *graph = c->candidate;
@@ -92,7 +100,11 @@ static rogsure_status propose_overlapping_centres(contest *c, double cut_noise)
     RGS_TRY(rgs_kmeans_centred(c->context, &rows, settings, labels, NULL, NULL));
     RGS_TRY(rgs_graph_noise(&graph->affinity, labels, k, &noise));
     /* The cut was fitted to these edges, which flatters it the more, the noisier they are. */
-    consider(c, RGS_PROPOSAL_CENTRES, rgs_separation_by_consent(noise / (1 + cut_noise)), labels);
+    if (noise < cut_noise * (1 + cut_noise) ||
+        rgs_option_is(c->context->config, RGS_OPT_PROPOSAL, RGS_PROPOSAL_CENTRES)) {
+        c->proposal = RGS_PROPOSAL_CENTRES;
+        c->labels = labels;
+    }
     return ROGSURE_OK;
 }
 
@@ -109,9 +121,46 @@ static rogsure_status propose_from_graph(contest *c)
         (graph->geometry == RGS_GEOMETRY_SUBSPACES &&
          rgs_may_propose(context, RGS_PROPOSAL_SUBSPACES)))
         RGS_TRY(propose_nearest_subspaces(c, noise));
-    if (c->rivals.found_on && graph->geometry == RGS_GEOMETRY_CLOUD && noise > RGS_NOISY_GRAPH &&
+    if (c->rivals.best && graph->geometry == RGS_GEOMETRY_CLOUD && noise > RGS_NOISY_GRAPH &&
         rgs_may_propose(context, RGS_PROPOSAL_CENTRES))
         RGS_TRY(propose_overlapping_centres(c, noise));
+    return ROGSURE_OK;
+}
+
+/* Separation says little about blobs of a few samples, and a graph cuts through a large blob almost
+ * as cleanly as around a small one. So a rival also wins if, as blobs of one shape, it predicts the
+ * rows better than a single blob does, and than the leader does with a shape for each cluster. */
+static rogsure_status prefer_plain_blobs(contest *c)
+{
+    rgs_context *context = c->context;
+    const rgs_survey *survey = c->input.survey;
+    /* Each leading axis of texts belongs to a few of them, which would pass for a blob. */
+    for (const rgs_view_survey *view = survey->view; view < survey->view + survey->views; view++)
+        if (view->weight > 0 && rgs_view_is_text(view))
+            return ROGSURE_OK;
+    const rgs_rivals *rivals = &c->rivals;
+    const rgs_table *tables = rivals->table;
+    const int64_t k = c->input.clusters, count = rivals->tables;
+    RGS_SCRATCH(scratch);
+    int32_t *labels = RGS_ALLOC(&scratch, int32_t, tables->x.rows);
+    RGS_TRY(scratch.status);
+    double single, leader, likelihood;
+    RGS_TRY(rgs_likelihood(context, tables, count, labels, 1, RGS_ONE_SHAPE, &single));
+    for (int64_t i = 0; i < tables->x.rows; i++)
+        labels[i] = c->labels ? c->labels[tables->sample[i]] : c->rival->labels[i];
+    RGS_TRY(rgs_likelihood(context, tables, count, labels, k, RGS_OWN_SHAPES, &leader));
+    double best = fmax(single, leader) + LIKELIER_BY;
+    for (const rgs_rival *rival = rivals->rival; rival < rivals->rival + rivals->count; rival++) {
+        RGS_TRY(
+            rgs_likelihood(context, tables, count, rival->labels, k, RGS_ONE_SHAPE, &likelihood));
+        if (likelihood > best) {
+            best = likelihood;
+            c->rival = rival;
+            c->proposal = rival->kind;
+            c->separation = rival->separation;
+            c->labels = NULL;
+        }
+    }
     return ROGSURE_OK;
 }
 
@@ -143,12 +192,12 @@ static rogsure_status adopt_rival(contest *c)
 {
     rgs_context *context = c->context;
     const int64_t k = c->input.clusters;
-    RGS_TRY(rgs_graphs_cloud(context, &c->input, &c->graphs, &c->rivals.found_on->cloud,
-                             &c->candidate));
+    RGS_TRY(
+        rgs_graphs_cloud(context, &c->input, &c->graphs, &c->rival->table->cloud, &c->candidate));
     rgs_candidate *cloud = c->candidate;
     c->labels = RGS_ALLOC_RAW(&cloud->memory, int32_t, cloud->samples.count);
     RGS_TRY(cloud->memory.status);
-    RGS_TRY(rgs_rivals_label(context, &c->rivals, &c->input, c->labels));
+    RGS_TRY(rgs_rival_label(context, c->rival, &c->input, c->labels));
     RGS_TRY(c->separation > RGS_ONE_LUMP ? rgs_connect_within(context, cloud, c->labels, k)
                                          : rgs_connect_widely(context, cloud, NULL, k));
     return rgs_candidate_embed(context, cloud, k);
@@ -169,6 +218,7 @@ rogsure_status rgs_select_partition(rgs_context *context, const rgs_input *input
     __attribute__((cleanup(close_contest)))
     contest c = {.context = context, .input = *input, .separation = -INFINITY};
     const int64_t given = input->clusters;
+    const bool is_open = rgs_option_is(context->config, RGS_OPT_PROPOSAL, RGS_AUTO);
     RGS_TRY(rgs_graphs_open(context, input, &c.graphs));
     if ((c.graphs.may_choose || c.graphs.usual == RGS_GEOMETRY_CLOUD) && given != 1 &&
         given <= MOST_GIVEN)
@@ -177,14 +227,17 @@ rogsure_status rgs_select_partition(rgs_context *context, const rgs_input *input
         RGS_TRY(count_clusters(&c));
 
     RGS_TRY(rgs_rivals_propose(context, &c.input, c.graphs.evidence.flat, &c.rivals));
-    if (c.rivals.separation < RGS_CLEAR_SEPARATION || c.graphs.evidence.two_sided)
+    c.rival = c.rivals.best;
+    if (!c.rival || c.rival->separation < RGS_CLEAR_SEPARATION || c.graphs.evidence.two_sided)
         RGS_TRY(propose_from_graph(&c));
     /* On axes that were fitted to it, any partition has some separation. */
-    if (c.rivals.found_on && (c.rivals.separation > RGS_ONE_LUMP || !c.rivals.found_on->axes ||
-                              !rgs_option_is(context->config, RGS_OPT_PROPOSAL, RGS_AUTO)))
-        consider(&c, c.rivals.kind, c.rivals.separation, NULL);
+    if (c.rival && (c.rival->separation > RGS_ONE_LUMP || !c.rival->table->axes || !is_open))
+        consider(&c, c.rival->kind, c.rival->separation, NULL);
+    if (c.rival && c.separation < RGS_CLEAR_SEPARATION && is_open)
+        RGS_TRY(prefer_plain_blobs(&c));
     /* Rare answers in a yes/no table pass for gross errors, and would undo a rival's sound lead. */
-    const bool by_answers = !c.labels && c.rivals.table->blur.values;
+    const bool by_answers =
+        (!c.labels && c.rivals.table->blur.values) || rgs_survey_has_categories(input->survey);
     if (!c.labels)
         RGS_TRY(adopt_rival(&c));
     if (input->may_have_errors && !by_answers &&

@@ -10,8 +10,7 @@
 #include "baselines/gmm.h"
 #include "selection/table.h"
 
-/* That of the halves of one Gaussian, and what no cut through one lump of any shape reaches. */
-#define RGS_ONE_GAUSSIAN 1.32
+/* What no cut through one lump of any shape reaches. */
 #define RGS_ONE_LUMP 1.8
 
 /* From here a partition is beyond doubt, and no more are tried. */

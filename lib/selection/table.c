@@ -28,8 +28,9 @@ bool rgs_spreads_differ(const rgs_survey *survey, const rgs_table *raw)
         for (int64_t j = 0; view->weight > 0 && j < view->rows.columns; j++) {
             if (deviation[j] == 0)
                 continue;
-            const double share = rgs_view_is_text(view) ? 1 / (double)view->varying
-                                                        : deviation[j] * deviation[j] / total;
+            const bool fixed = rgs_view_is_text(view) || view->indicator_weight;
+            const double share =
+                fixed ? 1 / (double)view->varying : deviation[j] * deviation[j] / total;
             least = RGS_MIN(least, share);
             most = RGS_MAX(most, share);
             count++;
@@ -188,32 +189,17 @@ rogsure_status rgs_table_create(rgs_context *context, const rgs_input *input, bo
     return measure_blur(input->survey, arena, table);
 }
 
-/* The principal axes of the rows' offsets from the means of their clusters. */
-static rogsure_status find_spreads(rgs_context *context, const rgs_matrix *x, const int32_t *labels,
-                                   int64_t clusters, rgs_arena *arena, rgs_matrix *axes,
-                                   double **spreads)
-{
-    RGS_SCRATCH(scratch);
-    const rgs_matrix offsets = {x->rows, x->columns,
-                                RGS_CLONE(&scratch, double, x->values, x->rows * x->columns)};
-    rgs_matrix means;
-    double *sizes;
-    RGS_TRY(rgs_cluster_means(x, labels, clusters, &scratch, &means, &sizes));
-    for (int64_t i = 0; i < x->rows; i++)
-        rgs_daxpy(-1, rgs_row(&means, labels[i]), rgs_row(&offsets, i), x->columns);
-    return rgs_principal_axes(context, &offsets, RGS_MIN(x->rows, x->columns), arena, axes,
-                              spreads);
-}
-
 rogsure_status rgs_table_round(rgs_context *context, const rgs_input *input, const rgs_table *table,
                                const int32_t *labels, rgs_arena *arena, rgs_table *round,
                                bool *changed)
 {
     const int64_t m = table->x.columns;
     RGS_SCRATCH(scratch);
-    rgs_matrix axes;
+    rgs_matrix offsets, axes;
     double *spreads;
-    RGS_TRY(find_spreads(context, &table->x, labels, input->clusters, &scratch, &axes, &spreads));
+    RGS_TRY(rgs_cluster_offsets(&table->x, labels, input->clusters, &scratch, &offsets));
+    RGS_TRY(
+        rgs_principal_axes(context, &offsets, RGS_MIN(offsets.rows, m), &scratch, &axes, &spreads));
     const int64_t median = axes.rows / 2;
     *changed = median > 0 && spreads[0] > UNEQUAL * spreads[median];
     if (!*changed)
@@ -249,5 +235,18 @@ rogsure_status rgs_cluster_means(const rgs_matrix *x, const int32_t *labels, int
         (*sizes)[labels[i]]++;
     for (int64_t i = 0; i < x->rows; i++)
         rgs_daxpy(1 / (*sizes)[labels[i]], rgs_row(x, i), rgs_row(means, labels[i]), x->columns);
+    return ROGSURE_OK;
+}
+
+rogsure_status rgs_cluster_offsets(const rgs_matrix *x, const int32_t *labels, int64_t clusters,
+                                   rgs_arena *arena, rgs_matrix *offsets)
+{
+    *offsets = *x;
+    offsets->values = RGS_CLONE(arena, double, x->values, (x->rows) * (x->columns));
+    rgs_matrix means;
+    double *sizes;
+    RGS_TRY(rgs_cluster_means(x, labels, clusters, arena, &means, &sizes));
+    for (int64_t i = 0; i < x->rows; i++)
+        rgs_daxpy(-1, rgs_row(&means, labels[i]), rgs_row(offsets, i), x->columns);
     return ROGSURE_OK;
 }

@@ -41,4 +41,8 @@ rogsure_status rgs_table_project(rgs_context *context, const rgs_table *table,
 rogsure_status rgs_cluster_means(const rgs_matrix *x, const int32_t *labels, int64_t clusters,
                                  rgs_arena *arena, rgs_matrix *means, double **sizes);
 
+/* Each row less the mean of its cluster, in `arena`. */
+rogsure_status rgs_cluster_offsets(const rgs_matrix *x, const int32_t *labels, int64_t clusters,
+                                   rgs_arena *arena, rgs_matrix *offsets);
+
 #endif

@@ -61,6 +61,20 @@ static void small_blobs_keep_their_clusters(void **state)
         check(on_axes, (int64_t[]){1200, 12, 60, 25, 0}, width, NULL);
 }
 
+/* Each small blob is far out in its own direction, but hardly farther than the large one's fringe.
+ */
+static void satellites(int32_t c, double *row, int64_t width, rgs_random *random)
+{
+    if (c > 0)
+        row[c % width] += c < width ? 10 : -10;
+}
+
+static void blobs_of_five_do_not_make_a_large_one_split(void **state)
+{
+    check(satellites, (int64_t[]){500, 5, 5, 5, 0}, 2, NULL);
+    check(satellites, (int64_t[]){500, 6, 6, 6, 6, 6, 6, 6, 6, 0}, 50, NULL);
+}
+
 static void at_random(int32_t c, double *row, int64_t width, rgs_random *random)
 {
     rgs_random centre = rgs_random_stream(7, (uint64_t)c);
@@ -204,6 +218,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_blobs_keep_their_clusters),
+        cmocka_unit_test(blobs_of_five_do_not_make_a_large_one_split),
         cmocka_unit_test(a_long_tail_of_sizes_ends_in_single_samples),
         cmocka_unit_test(a_feature_in_small_units_counts),
         cmocka_unit_test(idle_yes_no_features_make_no_clusters),

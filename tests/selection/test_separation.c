@@ -41,7 +41,7 @@ static void it_is_the_distance_in_summed_deviations(void **state)
 
 static void the_halves_of_a_gaussian_have_little(void **state)
 {
-    assert_near(separation_of((sample){20000, 3, 0, 1, true, 0}), RGS_ONE_GAUSSIAN, 0.03);
+    assert_near(separation_of((sample){20000, 3, 0, 1, true, 0}), 1.32, 0.03);
 }
 
 /* With more columns than rows, some line parts any two groups. */
