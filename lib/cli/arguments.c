@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "fail.h"
 
@@ -64,6 +65,18 @@ static void check_operands(const command *chosen, const arguments *given)
         fail_usage("%s needs %s", chosen->name, chosen->needs);
 }
 
+int path_length(const char *argument)
+{
+    const char *colon = access(argument, F_OK) == 0 ? NULL : strrchr(argument, ':');
+    return (int)(colon ? (size_t)(colon - argument) : strlen(argument));
+}
+
+static void add_input(arguments *given, const char *argument)
+{
+    if (argument)
+        texts_add(&given->inputs, format_text("%.*s", path_length(argument), argument));
+}
+
 bool arguments_parse(const command *chosen, int argc, char **argv, arguments *given)
 {
     const flag_list list = list_flags(chosen);
@@ -83,6 +96,9 @@ bool arguments_parse(const command *chosen, int argc, char **argv, arguments *gi
     given->paths = argv + optind;
     given->path_count = argc - optind;
     check_operands(chosen, given);
+    for (int64_t a = 0; a < given->path_count; a++)
+        add_input(given, given->paths[a]);
+    add_input(given, given->truth_path);
     return true;
 }
 

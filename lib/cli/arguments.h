@@ -7,6 +7,8 @@
 
 #include <rogsure/config.h>
 
+#include "texts.h"
+
 typedef enum answer { ANSWER_AUTO, ANSWER_YES, ANSWER_NO } answer;
 
 /* What the user settled about the views' files. Zero leaves a question to the reader. */
@@ -24,6 +26,7 @@ typedef struct arguments {
     rogsure_config *config; /* the caller frees it */
     char **paths;
     int64_t path_count;
+    texts inputs; /* the files that the operands and --truth name; the caller frees it */
     reading reading;
     const char *truth_path;
     bool json, shows_ids;
@@ -63,6 +66,9 @@ typedef struct command {
 /* `argv[0]` is the last word of the command's name. Exits with status 2 on wrong usage. Returns
  * false, with the rest unread, at --help. */
 bool arguments_parse(const command *chosen, int argc, char **argv, arguments *given);
+
+/* The length of PATH in an argument PATH or PATH:SUFFIX. */
+int path_length(const char *argument);
 
 /* Removes the first operand, a saved model, so that the views remain. */
 const char *arguments_take_model(arguments *given);

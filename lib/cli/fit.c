@@ -64,11 +64,11 @@ static void print_outcome(void)
 
 static void run(arguments *given)
 {
+    output_check(model_path, OUTPUT_UOS, &given->inputs);
+    output_check(report_path, OUTPUT_PAGE, &given->inputs);
     input in = input_read(given);
-    output_check(model_path, OUTPUT_UOS, &in.paths);
-    output_check(report_path, OUTPUT_PAGE, &in.paths);
     if (clean_folder)
-        output_check_views(clean_folder, in.views, &in.paths);
+        output_check_views(clean_folder, in.views, &given->inputs);
     rogsure_model *model;
     progress_attach(given->config);
     progress_check(rogsure_fit(in.data, given->config, &model));

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "fail.h"
 #include "flags.h"
@@ -16,12 +15,11 @@ static const format *const formats[] = {&npy_format, &npz_format, &mat_format, &
 /* Loads PATH or PATH:SUFFIX, and adds the path to the input's list. */
 static file open_argument(const char *argument, input *in)
 {
-    const char *colon = access(argument, F_OK) == 0 ? NULL : strrchr(argument, ':');
-    char *path =
-        format_text("%.*s", (int)(colon ? (size_t)(colon - argument) : strlen(argument)), argument);
+    const int length = path_length(argument);
+    char *path = format_text("%.*s", length, argument);
     texts_add(&in->paths, path);
     file source = file_load(path);
-    source.variables = colon ? colon + 1 : NULL;
+    source.variables = argument[length] ? argument + length + 1 : NULL;
     return source;
 }
 

@@ -99,12 +99,12 @@ void describe_m2cc(const saved_model *saved, bool json)
 
 static void fit(arguments *given)
 {
+    output_check(model_path, OUTPUT_M2CC, &given->inputs);
+    output_check(features_path, OUTPUT_ARRAY, &given->inputs);
     given->needs_all_views = true;
     input in = input_read(given);
     if (given->reading.label_column && !in.truth)
         fail("--label-column: m2cc fit needs a class for every sample");
-    output_check(model_path, OUTPUT_M2CC, &in.paths);
-    output_check(features_path, OUTPUT_ARRAY, &in.paths);
     if (in.truth)
         check(rogsure_data_name_classes(in.data, (const char *const *)in.classes.item,
                                         in.classes.count));
@@ -137,11 +137,11 @@ static void transform(arguments *given)
 {
     if (!features_path)
         fail_usage("m2cc transform needs --output FILE");
+    output_check(features_path, OUTPUT_ARRAY, &given->inputs);
     saved_model saved = saved_read(arguments_take_model(given));
     rogsure_m2cc *m2cc = load(&saved);
     saved_free(&saved);
     input in = read_batch(m2cc, given);
-    output_check(features_path, OUTPUT_ARRAY, &in.paths);
     progress_attach(given->config);
     const int64_t width = write_features(m2cc, &in, given->config);
     if (given->json)

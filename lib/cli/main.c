@@ -30,6 +30,7 @@ static void run(const command *chosen, int argc, char **argv)
     else
         help_print((const command *const[]){chosen, NULL});
     rogsure_config_free(given.config);
+    texts_free(&given.inputs);
 }
 
 /* `argv` starts at the command's name. Those that share a first word are a family. */

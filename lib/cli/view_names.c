@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "fail.h"
 
@@ -18,10 +17,8 @@ static char *route_to(const char *name)
     static const char *const packings[] = {".gz", ".bz2", ".xz", ".zst", ".zip", NULL};
     if (strncmp(name, "/dev/fd/", strlen("/dev/fd/")) == 0)
         return format_text("%s", "");
-    char *path = format_text("%s", name);
-    char *colon = access(name, F_OK) == 0 ? NULL : strrchr(path, ':');
-    if (colon)
-        *colon = '\0';
+    const int length = path_length(name);
+    char *path = format_text("%.*s", length, name);
     char *base = basename(path);
     for (bool is_packed = true; is_packed;) {
         char *dot = strrchr(base, '.');
@@ -29,7 +26,8 @@ static char *route_to(const char *name)
         if (dot && dot > base && isalpha((unsigned char)dot[1]))
             *dot = '\0';
     }
-    char *route = format_text("%s%s%s", path, colon ? "/" : "", colon ? colon + 1 : "");
+    char *route =
+        format_text("%s%s%s", path, name[length] ? "/" : "", name[length] ? name + length + 1 : "");
     free(path);
     return route;
 }

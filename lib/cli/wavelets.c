@@ -21,7 +21,7 @@ static void run(arguments *given)
     if (pixels % height != 0 || pixels / height != width)
         fail("%s has %" PRId64 " values in a row, which is not %" PRId64 " x %" PRId64 " pixels",
              in.view->name, pixels, height, width);
-    output_check_views(folder, ROGSURE_WAVELET_VIEWS, &in.paths);
+    output_check_views(folder, ROGSURE_WAVELET_VIEWS, &given->inputs);
 
     const int64_t kept = (height + 1) / 2 * ((width + 1) / 2), each = in.samples * kept;
     const int64_t length = ROGSURE_WAVELET_VIEWS * each;

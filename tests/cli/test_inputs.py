@@ -142,6 +142,13 @@ def test_numbers_may_be_declared_categories(rogsure):
     assert "--categories: no text table" in rogsure("fit a.csv --categories place", 1).stderr
 
 
+def test_clean_views_and_the_page_take_categories(rogsure):
+    write("a.csv", x=A[:, 0], kind=np.where(CODES == 0, "yes", "no"), y=A[:, 1], z=A[:, 2])
+    rogsure("fit a.csv -k 3 --clean out --report r.html")
+    np.testing.assert_allclose(np.load("out/view0.npy"), np.insert(A, 1, CODES == 0, axis=1))
+    assert "<td>a.csv</td><td>4</td>" in Path("r.html").read_text()
+
+
 def test_a_batch_that_fits_far_worse_gets_a_warning(model):
     save("audio.npy mag.npy")
     predict = model("audio.npy mag.npy")

@@ -114,6 +114,13 @@ def test_a_file_of_classes_may_have_other_rows(rogsure, rows):
     assert "accuracy: 1.0000" in done.stderr
 
 
+def test_the_column_of_classes_may_be_chosen(rogsure):
+    write_views(ALL, ALL)
+    write("kinds.csv", "id,kind,site", np.column_stack([KINDS, ALL % 2]), SHUFFLED)
+    assert "accuracy: 1.0000" in rogsure("fit a.csv -k 3 --truth kinds.csv:kind").stderr
+    assert "2 known classes" in rogsure("fit a.csv -k 3 --truth kinds.csv:site").stderr
+
+
 def test_the_classes_of_joined_views_add_up(rogsure):
     write("a.csv", "id,p,q,r,s,label", np.column_stack([A, KINDS]), ALL[:40])
     write("b.csv", "id,t,u,v,w,label", np.column_stack([B, KINDS]), SHUFFLED[SHUFFLED >= 10])

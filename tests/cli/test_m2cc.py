@@ -118,7 +118,7 @@ def test_info_repeats_the_fit(rogsure):
         ("m2cc predict a.npy b.npy", 1, "a.npy: this is not a saved model"),
         ("m2cc predict m a.npy b.npy", 1, "no classes to predict"),
         ("m2cc transform m a.npy truth.npy -o f.npy", 1, "has 1 features"),
-        ("m2cc transform m a.npy b.npy -o m", 1, "will not replace m"),
+        ("m2cc transform m a.npy b.npy -o m", 1, "overwrite the input m"),
         ("m2cc transform m a.npy b.npy -o b.npy", 1, "overwrite the input b.npy"),
         ("m2cc transform m a.npy b.npy", 2, "needs --output"),
         ("m2cc fit a.npy --labels truth.npy --model truth.npy", 1, "overwrite the input"),

@@ -28,11 +28,12 @@ static void fit(arguments *given)
 {
     if (!values_path || !model_path)
         fail_usage("events fit needs --values FILE and --model FILE");
+    texts_add_copy(&given->inputs, values_path);
+    output_check(model_path, OUTPUT_EVENTS, &given->inputs);
     const file source = file_load(arguments_take_model(given));
     fusion model = fusion_parse(&source);
     input in = input_read(given);
     input_name_after(&in, &model.sensors);
-    output_check(model_path, OUTPUT_EVENTS, &in.paths);
     matrix values = values_for(&in, given, &model);
     rogsure_report *report;
     progress_attach(given->config);
