@@ -5,6 +5,7 @@
 #     bench/run.sh accuracy [SET...]        accuracy on real sets
 #     bench/run.sh easy [COUNT]             accuracy on generated inputs that are easy
 #     bench/run.sh promises [PROMISE...]    what damaged input costs, beside the promised bounds
+#     bench/run.sh mismatch [SET...]        which batches without names get a warning
 #
 # Each takes --help. Real sets are read from
 # $ROGSURE_DATA_DIR. The build and the peers go to $BUILD_DIR, or build-bench.
@@ -23,7 +24,7 @@ echo "Installing the Python package and the peers in $out/venv" >&2
 python3 -m venv "$out/venv"
 install --config-settings=build-dir="$out/package" "$root" -r "$root/bench/requirements.txt"
 case ${1:-} in
-accuracy | easy | promises)
+accuracy | easy | mismatch | promises)
     script=$1
     shift
     exec "$out/venv/bin/python" "$root/bench/$script.py" "$@"

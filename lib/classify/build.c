@@ -266,9 +266,10 @@ static rogsure_status keep_mixture(build *b, const int32_t *labels, const rgs_mi
     return memory->status;
 }
 
-rogsure_status rgs_uos_build(rgs_context *context, const rgs_preparation *preparation,
-                             const rgs_samples *samples, const int32_t *labels, int64_t clusters,
-                             rgs_uos_kind kind, const rgs_mixture *mixture, rogsure_uos **uos)
+rogsure_status rgs_uos_build(rgs_context *context, const rogsure_data *given,
+                             const rgs_preparation *preparation, const rgs_samples *samples,
+                             const int32_t *labels, int64_t clusters, rgs_uos_kind kind,
+                             const rgs_mixture *mixture, rogsure_uos **uos)
 {
     RGS_SCRATCH(memory);
     build b = {
@@ -278,5 +279,7 @@ rogsure_status rgs_uos_build(rgs_context *context, const rgs_preparation *prepar
     RGS_TRY(rgs_preparation_copy(preparation, &memory, &b.uos.preparation));
     RGS_TRY(kind == RGS_UOS_MIXTURE ? keep_mixture(&b, labels, mixture, &memory)
                                     : build_flats(context, &b, labels, &memory));
+    if (given)
+        RGS_TRY(rgs_inputs_learn(context, given, labels, &memory, &b.uos.inputs));
     return rgs_uos_publish(&b.uos, &memory, uos);
 }

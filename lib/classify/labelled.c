@@ -108,14 +108,12 @@ static rogsure_status switch_off_noise(rgs_context *context, const lesson *l, rg
     return rgs_switch_off_noise_given(context, &shuffled, labels, survey);
 }
 
-static rogsure_status finish(rgs_context *context, const rogsure_data *data, const int32_t *labels,
-                             rogsure_uos *uos)
+static rogsure_status finish(const rogsure_data *data, const int32_t *labels, rogsure_uos *uos)
 {
     if (!memchr(uos->occupied, true, (size_t)uos->clusters))
         return RGS_FAIL(
             ROGSURE_ERROR_DATA,
             "nothing to learn: every view of the labelled samples is missing or constant");
-    RGS_TRY(rgs_inputs_learn(context, data, labels, &uos->memory, &uos->inputs));
     return rgs_inputs_record_classes(data, labels, &uos->memory, &uos->inputs);
 }
 
@@ -151,9 +149,9 @@ rogsure_status rogsure_uos_create(const rogsure_data *data, const int32_t *label
     rgs_samples prepared;
     rgs_preparation preparation;
     RGS_TRY(prepare(&context, &whole, scaling, &scratch, &preparation, &prepared));
-    RGS_TRY(rgs_uos_build(&context, &preparation, &prepared, labels, whole.classes,
+    RGS_TRY(rgs_uos_build(&context, data, &preparation, &prepared, labels, whole.classes,
                           RGS_UOS_SUBSPACES, NULL, uos));
-    const rogsure_status status = finish(&context, data, labels, *uos);
+    const rogsure_status status = finish(data, labels, *uos);
     if (status != ROGSURE_OK) {
         rogsure_uos_free(*uos);
         *uos = NULL;

@@ -215,8 +215,8 @@ rogsure_status rgs_nearest_subspaces(rgs_context *context, const rgs_preparation
                                      int64_t clusters, int32_t *nearest)
 {
     rogsure_uos *uos;
-    RGS_TRY(rgs_uos_build(context, preparation, samples, labels, clusters, RGS_UOS_SUBSPACES, NULL,
-                          &uos));
+    RGS_TRY(rgs_uos_build(context, NULL, preparation, samples, labels, clusters, RGS_UOS_SUBSPACES,
+                          NULL, &uos));
     const rogsure_status status =
         run_prepared(context, uos, (prediction){.samples = samples, .out.labels = nearest});
     rogsure_uos_free(uos);

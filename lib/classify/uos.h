@@ -9,11 +9,12 @@
 struct rgs_mixture;
 
 /* Describes the clusters of `samples`. Labels may be -1 and clusters empty. The UoS copies the
- * preparation and, for that kind only, the mixture, whose component c must be cluster c. */
-rogsure_status rgs_uos_build(rgs_context *context, const rgs_preparation *preparation,
-                             const rgs_samples *samples, const int32_t *labels, int64_t clusters,
-                             rgs_uos_kind kind, const struct rgs_mixture *mixture,
-                             rogsure_uos **uos);
+ * preparation and, for that kind only, the mixture, whose component c must be cluster c.
+ * `given` has the same samples as the caller gave them; without it the UoS takes no new data. */
+rogsure_status rgs_uos_build(rgs_context *context, const rogsure_data *given,
+                             const rgs_preparation *preparation, const rgs_samples *samples,
+                             const int32_t *labels, int64_t clusters, rgs_uos_kind kind,
+                             const struct rgs_mixture *mixture, rogsure_uos **uos);
 
 /* Fits a subspace to each cluster of `labels`, and gives every sample the nearest of them. */
 rogsure_status rgs_nearest_subspaces(rgs_context *context, const rgs_preparation *preparation,

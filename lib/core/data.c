@@ -127,6 +127,16 @@ static rogsure_status read_column(const rgs_view *view, int64_t index, int64_t c
     return ROGSURE_OK;
 }
 
+static rogsure_status copy_row(const rgs_view *view, int64_t index, bool complete, double *row)
+{
+    if (RGS_DISPATCH(rgs_isa_supported(), rgs_view_copy_row)(view, index, row))
+        return ROGSURE_OK;
+    for (int64_t j = 0; j < view->features; j++)
+        if (!isfinite(row[j]))
+            RGS_TRY(read_column(view, index, j, (rgs_route){0}, complete, row + j));
+    return ROGSURE_OK;
+}
+
 static bool is_read_as_given(const rgs_view *view)
 {
     return !view->offsets && !view->folded_from && !view->route && !view->heading.categories;
@@ -139,9 +149,8 @@ static rogsure_status read_row(const rogsure_data *data, int64_t t, int64_t samp
     const int64_t index = rgs_callers_row(data, sample);
     if (view->offsets || view->folded_from)
         return scatter_row(view, index, row);
-    if (is_read_as_given(view) &&
-        RGS_DISPATCH(rgs_isa_supported(), rgs_view_copy_row)(view, index, row))
-        return ROGSURE_OK;
+    if (is_read_as_given(view))
+        return copy_row(view, index, complete, row);
     for (int64_t c = 0, next = 0; c < view->heading.columns; c++) {
         const int64_t categories = rgs_categories(&view->heading, c).count;
         const rgs_route route =

@@ -143,6 +143,7 @@ static rogsure_status warn_of_misfits(rgs_context *context, const rogsure_inputs
     rgs_drawn drawn;
     RGS_TRY(rgs_draw_samples(data, NULL, DRAWN, &scratch, &drawn));
     for (int64_t t = 0; t < data->views; t++) {
+        RGS_TRY(rgs_progress(context, NULL, 0));
         const rgs_profile *profile = &inputs->view[t].profile;
         if (profile->width == 0)
             continue;

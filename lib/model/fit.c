@@ -1,6 +1,6 @@
 /* The fit: order and survey the samples, cluster them, and describe the clusters. */
 #include "baselines/baselines.h"
-#include "classify/layout.h"
+#include "classify/uos.h"
 #include "core/report.h"
 #include "model/outliers.h"
 #include "model/restore.h"
@@ -186,11 +186,9 @@ static rogsure_status run_fit(const rogsure_data *data, const rogsure_config *co
     RGS_TRY(f.method->represent ? cluster_by_graph(&f) : cluster_by_baseline(&f));
     for (int64_t i = 0; i < data->samples; i++)
         model->labels[i] = f.order.place[i] < 0 ? -1 : f.labels[f.order.place[i]];
-    RGS_TRY(rgs_uos_build(&context, &f.preparation, &f.samples, f.labels, model->clusters,
-                          f.description, &f.mixture, &model->uos));
     const rogsure_data ordered = rgs_data_select(data, f.order.row, f.input.data.samples);
-    RGS_TRY(
-        rgs_inputs_learn(&context, &ordered, f.labels, &model->uos->memory, &model->uos->inputs));
+    RGS_TRY(rgs_uos_build(&context, &ordered, &f.preparation, &f.samples, f.labels, model->clusters,
+                          f.description, &f.mixture, &model->uos));
     RGS_TRY(report_samples(&f));
     rgs_report_take(&context, &model->report);
     return ROGSURE_OK;

@@ -14,8 +14,8 @@ static rogsure_status build(const dataset *set, rgs_uos_kind kind, rogsure_uos *
     RGS_TRY(rgs_survey_take(&context, set->data, true, false, &scratch, &survey));
     RGS_TRY(rgs_preparation_fit(&context, &survey, RGS_SCALING_UNIT, &scratch, &preparation));
     RGS_TRY(rgs_prepare_all(&context, &preparation, set->data, &scratch, &samples));
-    return rgs_uos_build(&context, &preparation, &samples, set->truth, set->classes, kind, NULL,
-                         uos);
+    return rgs_uos_build(&context, set->data, &preparation, &samples, set->truth, set->classes,
+                         kind, NULL, uos);
 }
 
 static double accuracy_of(const split *s, rgs_uos_kind kind)
