@@ -8,6 +8,8 @@
 
 #include "core/memory.h"
 
+enum { FORK_PATIENCE = 2 }; /* seconds */
+
 static int places = 1;
 static _Atomic int taken;
 
@@ -27,27 +29,34 @@ static void nap(void)
     (void)nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
 }
 
-/* Claims every place, and waits for those inside to leave. */
+/* Claims every place, and waits for those inside to leave. It must not wait for ever: a thread that
+ * is new to MKL needs a lock there, which MKL's own handler may have taken for this fork. */
 static void close_gate(void)
 {
     pthread_mutex_lock(&queue);
     taken += places;
-    while (taken > places)
+    for (const time_t start = time(NULL); taken > places && time(NULL) - start <= FORK_PATIENCE;)
         nap();
 }
 
-static void open_gate(void)
+static void open_in_parent(void)
 {
     taken -= places;
     pthread_mutex_unlock(&queue);
 }
 
-/* This runs after the BLAS has registered its own handlers. So a fork closes the gate first, and
+static void open_in_child(void)
+{
+    taken = 0;
+    pthread_mutex_unlock(&queue);
+}
+
+/* This runs after OpenBLAS has registered its own handlers. So a fork closes the gate first, and
  * only then does OpenBLAS stop its threads. */
 __attribute__((constructor)) static void install_gate(void)
 {
     places = (int)fmin(rgs_blas_capacity(), rgs_affordable_threads());
-    (void)pthread_atfork(close_gate, open_gate, open_gate);
+    (void)pthread_atfork(close_gate, open_in_parent, open_in_child);
 }
 
 rgs_thread_settings rgs_enter_blas(void)

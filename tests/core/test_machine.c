@@ -12,7 +12,6 @@
 enum { CORES = 96, MB = 1000000 };
 
 #define GROUPS "/proc/self/cgroup"
-#define TOP "/sys/fs/cgroup"
 
 /* Pairs of a path and its text, up to a NULL. */
 static const char *const *files;
@@ -68,56 +67,62 @@ static void without_a_quota_the_machine_is_the_limit(void **state)
 {
     GIVEN(NULL);
     assert_usable(CORES, physical_memory());
-    GIVEN(GROUPS, "0::/\n", TOP "/cpu.max", "max 100000\n", TOP "/memory.max", "max\n");
+    GIVEN(GROUPS, "0::/\n", "/sys/fs/cgroup/cpu.max", "max 100000\n", "/sys/fs/cgroup/memory.max",
+          "max\n");
     assert_usable(CORES, physical_memory());
-    GIVEN(GROUPS, "4:memory:/\n1:cpu:/\n", TOP "/cpu/cpu.cfs_quota_us", "-1\n",
-          TOP "/cpu/cpu.cfs_period_us", "100000\n", TOP "/memory/memory.limit_in_bytes",
-          "9223372036854771712\n");
+    GIVEN(GROUPS, "4:memory:/\n1:cpu:/\n", "/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n",
+          "/sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n",
+          "/sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
     assert_usable(CORES, physical_memory());
 }
 
 static void files_that_make_no_sense_are_ignored(void **state)
 {
-    GIVEN(GROUPS, "\nwords\n1:cpu\n0::/", TOP "/cpu.max", "100000 0", TOP "/memory.max", "");
+    GIVEN(GROUPS, "\nwords\n1:cpu\n0::/", "/sys/fs/cgroup/cpu.max", "100000 0",
+          "/sys/fs/cgroup/memory.max", "");
     assert_usable(CORES, physical_memory());
 }
 
 static void a_share_of_a_core_is_rounded_up(void **state)
 {
-    GIVEN(GROUPS, "0::/\n", TOP "/cpu.max", "125000 50000\n", TOP "/memory.max", "64000000\n");
+    GIVEN(GROUPS, "0::/\n", "/sys/fs/cgroup/cpu.max", "125000 50000\n", "/sys/fs/cgroup/memory.max",
+          "64000000\n");
     assert_usable(3, 64 * MB);
-    GIVEN(GROUPS, "0::/\n", TOP "/cpu.max", "1000 100000\n");
+    GIVEN(GROUPS, "0::/\n", "/sys/fs/cgroup/cpu.max", "1000 100000\n");
     assert_usable(1, physical_memory());
 }
 
 static void the_tightest_group_above_ours_counts(void **state)
 {
-    GIVEN(GROUPS, "0::/jobs/a:b/step\n", TOP "/jobs/a:b/step/cpu.max", "800000 100000\n",
-          TOP "/jobs/cpu.max", "400000 100000\n", TOP "/jobs/a:b/memory.max", "32000000\n",
-          TOP "/jobs/memory.max", "64000000\n", TOP "/jobs/other/memory.max", "1000000\n");
+    GIVEN(GROUPS, "0::/jobs/a:b/step\n", "/sys/fs/cgroup/jobs/a:b/step/cpu.max", "800000 100000\n",
+          "/sys/fs/cgroup/jobs/cpu.max", "400000 100000\n", "/sys/fs/cgroup/jobs/a:b/memory.max",
+          "32000000\n", "/sys/fs/cgroup/jobs/memory.max", "64000000\n",
+          "/sys/fs/cgroup/jobs/other/memory.max", "1000000\n");
     assert_usable(4, 32 * MB);
 }
 
 static void version_1_has_a_path_for_each_controller(void **state)
 {
     GIVEN(GROUPS, "5:cpuset:/c\n4:memory:/a\n2:cpuacct,cpu:/b\n1:name=systemd:/c\n0::/c\n",
-          TOP "/memory/a/memory.limit_in_bytes", "48000000\n",
-          TOP "/memory/b/memory.limit_in_bytes", "1000000\n", TOP "/cpu/b/cpu.cfs_quota_us",
-          "200000\n", TOP "/cpu/b/cpu.cfs_period_us", "100000\n");
+          "/sys/fs/cgroup/memory/a/memory.limit_in_bytes", "48000000\n",
+          "/sys/fs/cgroup/memory/b/memory.limit_in_bytes", "1000000\n",
+          "/sys/fs/cgroup/cpu/b/cpu.cfs_quota_us", "200000\n",
+          "/sys/fs/cgroup/cpu/b/cpu.cfs_period_us", "100000\n");
     assert_usable(2, 48 * MB);
 }
 
 static void a_container_may_see_its_own_group_at_the_top(void **state)
 {
     GIVEN(GROUPS, "4:memory:/docker/1f\n2:cpu,cpuacct:/docker/1f\n",
-          TOP "/memory/memory.limit_in_bytes", "48000000\n", TOP "/cpu/cpu.cfs_quota_us",
-          "600000\n", TOP "/cpu/cpu.cfs_period_us", "100000\n");
+          "/sys/fs/cgroup/memory/memory.limit_in_bytes", "48000000\n",
+          "/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "600000\n", "/sys/fs/cgroup/cpu/cpu.cfs_period_us",
+          "100000\n");
     assert_usable(6, 48 * MB);
 }
 
 static void affinity_limits_the_cores_too(void **state)
 {
-    GIVEN(GROUPS, "0::/\n", TOP "/cpu.max", "200000000 100000\n");
+    GIVEN(GROUPS, "0::/\n", "/sys/fs/cgroup/cpu.max", "200000000 100000\n");
     cores = 1500;
     assert_usable(1500, physical_memory());
     cores = CORES;
@@ -126,7 +131,8 @@ static void affinity_limits_the_cores_too(void **state)
 
 static void the_defaults_follow_the_quota(void **state)
 {
-    GIVEN(GROUPS, "0::/\n", TOP "/cpu.max", "300000 100000\n", TOP "/memory.max", "20000000\n");
+    GIVEN(GROUPS, "0::/\n", "/sys/fs/cgroup/cpu.max", "300000 100000\n",
+          "/sys/fs/cgroup/memory.max", "20000000\n");
     RGS_CONTEXT(context, NULL);
     assert_int_equal(context.threads, 3);
     assert_ok(rgs_check_memory(&context, "a step", 10 * MB));
@@ -139,7 +145,8 @@ static void the_defaults_follow_the_quota(void **state)
 
 static void options_override_the_quota(void **state)
 {
-    GIVEN(GROUPS, "0::/\n", TOP "/cpu.max", "300000 100000\n", TOP "/memory.max", "20000000\n");
+    GIVEN(GROUPS, "0::/\n", "/sys/fs/cgroup/cpu.max", "300000 100000\n",
+          "/sys/fs/cgroup/memory.max", "20000000\n");
     rogsure_config *config = make_config("threads=5 memory_limit=15e6");
     RGS_CONTEXT(chosen, config);
     assert_int_equal(chosen.threads, 5);

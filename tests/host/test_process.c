@@ -8,6 +8,7 @@
 
 #include "core/numbers.h"
 #include "host/host.h"
+#include "linalg/gate.h"
 
 enum { CALLERS = 2, TEAM = 3, SCALE = 4 }; /* at this scale many loops have several blocks */
 
@@ -163,6 +164,32 @@ static void a_child_fits_while_its_parent_is_in_a_fit(void **state)
     fixture_close(other.fixture);
 }
 
+static void *stay_in_the_blas(void *unused)
+{
+    RGS_BLAS_TURN();
+    pthread_barrier_wait(&meeting);
+    pthread_barrier_wait(&meeting);
+    return NULL;
+}
+
+static void a_fork_does_not_wait_for_ever_at_a_full_blas(void **state)
+{
+    fixture *f = fixture_open((host_case){CALL_fit, PLANES, "method=gmm", NULL}, 1, 1);
+    pthread_t threads[100];
+    const int count = RGS_MIN(rgs_blas_capacity(), (int)RGS_LENGTH(threads));
+    pthread_barrier_init(&meeting, NULL, (unsigned)count + 1);
+    for (int t = 0; t < count; t++)
+        assert_int_equal(pthread_create(&threads[t], NULL, stay_in_the_blas, NULL), 0);
+    pthread_barrier_wait(&meeting);
+    const bool child_is_right = child_repeats(f);
+    pthread_barrier_wait(&meeting);
+    for (int t = 0; t < count; t++)
+        assert_int_equal(pthread_join(threads[t], NULL), 0);
+    pthread_barrier_destroy(&meeting);
+    assert_true(child_is_right && fixture_repeats(f));
+    fixture_close(f);
+}
+
 static void use_commas(void)
 {
     if (!setlocale(LC_ALL, "de_DE.UTF-8"))
@@ -214,6 +241,7 @@ int main(void)
         cmocka_unit_test(each_thread_has_its_own_messages),
         cmocka_unit_test(a_child_fits_after_its_parent_used_threads),
         cmocka_unit_test(a_child_fits_while_its_parent_is_in_a_fit),
+        cmocka_unit_test(a_fork_does_not_wait_for_ever_at_a_full_blas),
         cmocka_unit_test_teardown(no_result_depends_on_the_locale, use_points),
         cmocka_unit_test_teardown(messages_have_decimal_points, use_points),
     };

@@ -118,12 +118,25 @@ static void a_crowd_computes_at_once(void **state)
     finish(CROWD);
 }
 
+/* Short calls give two callers the most chances to be handed the same buffer. */
+static void *multiply_small_matrices(void *unused)
+{
+    enum { SIDE = 8 };
+    const double own = ++started;
+    double a[SIDE * SIDE], c[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        a[i] = own;
+    for (int i = 0; i < 200000; i++) {
+        rgs_dgemm(RGS_NT, SIDE, SIDE, SIDE, 1, a, SIDE, a, SIDE, 0, c, SIDE);
+        wrong += c[0] != own * own * SIDE;
+    }
+    return NULL;
+}
+
 static void callers_do_not_disturb_each_other(void **state)
 {
-    start(2, compute_until_stopped);
-    for (int i = 0; i < 200; i++)
-        wrong += !computes_rightly(3);
-    finish(2);
+    start(4, multiply_small_matrices);
+    finish(4);
 }
 
 static pid_t fork_with_alarm(void)
