@@ -23,7 +23,7 @@ static const char *const missing[] = {"",     "NA",  "NaN",    "-nan",   "N/A", 
 static bool parse_plain(const char *text, double *value)
 {
     const char *digits = text + (*text == '-' || *text == '+');
-    const bool starts_well = isdigit((unsigned char)*digits) || *digits == '.';
+    const bool starts_well = (*digits >= '0' && *digits <= '9') || *digits == '.';
     if (!starts_well || digits[1] == 'x' || digits[1] == 'X')
         return false;
     char *end;

@@ -7,7 +7,7 @@
 #include "fail.h"
 #include "table.h"
 
-enum { MOST_CLASSES = 100 };
+enum { MOST_CLASSES = 100, HEAD_ROWS = 1000 };
 
 static double value_at(const table *t, int64_t i, int64_t column)
 {
@@ -21,14 +21,17 @@ static bool is_whole(const table *t, int64_t column)
 {
     bool has_number = false;
     for (int64_t i = 0; i < t->rows; i++) {
-        const char *text = t->row[i].cell[column];
-        const bool is_digits = *text && !text[strspn(text, "0123456789")];
-        const double value = is_digits ? 0 : value_at(t, i, column);
+        const double value = value_at(t, i, column);
         if (value > floor(value))
             return false;
         has_number = has_number || !isnan(value);
     }
     return has_number;
+}
+
+static bool is_code(const table *t, int64_t column)
+{
+    return t->is_text[column] || is_whole(t, column);
 }
 
 /* By how much a column grows from each row to the next; 0 if that varies. */
@@ -83,8 +86,7 @@ static void assign(const table *t, const char *flag, role given, role *roles, te
     for (const char *item; (item = strsep(&rest, ","));)
         for (int64_t j = 0; j < t->width; j++) {
             /* Another view may have the classes at the place where this one has a feature. */
-            if (!table_selects(t, item, j) ||
-                (given == ROLE_CLASS && !t->is_text[j] && !is_whole(t, j)))
+            if (!table_selects(t, item, j) || (given == ROLE_CLASS && !is_code(t, j)))
                 continue;
             roles[j] = given;
             texts_add_copy(found, item);
@@ -110,18 +112,16 @@ static role guess_text_role(const table *t, int64_t column, bool may_be_id)
 static role guess_role(const table *t, const reading *how, int64_t column, bool is_leading)
 {
     const char *name = table_column_name(t, column);
-    const bool is_suspect = is_leading || names_classes(name) || names_ids(name);
-    const bool is_code = t->is_text[column] || (is_suspect && is_whole(t, column));
-    if (!how->label_column && names_classes(name) && is_code)
+    if (!how->label_column && names_classes(name) && is_code(t, column))
         return ROLE_CLASS;
     const bool is_index =
         (t->header.cell && column == 0 && !*name) || strncmp(name, "Unnamed: 0", 10) == 0;
     if (!how->id_column && is_index && t->header.width < t->width &&
-        (!is_code || table_count_distinct(t, 0) < t->rows))
+        (!is_code(t, column) || table_count_distinct(t, 0) < t->rows))
         table_refuse_cell(t, t->row, 0,
                           "has no name in the header, which is one cell short; give "
                           "--id-column 1, or --skip-lines if that is no header");
-    if (!how->id_column && (is_index || (is_code && names_ids(name))))
+    if (!how->id_column && (is_index || (names_ids(name) && is_code(t, column))))
         return ROLE_ID;
     if (t->is_text[column])
         return guess_text_role(t, column, !how->id_column && is_leading);
@@ -132,7 +132,8 @@ static role guess_role(const table *t, const reading *how, int64_t column, bool 
     const double step = !how->id_column && is_leading && t->width > 1 && !has_unit(t, column)
                             ? even_step(t, column)
                             : 0;
-    if (step > 0 && !(step == 1 && is_code) && strncasecmp(name, "time", 4) != 0 && !t->feature)
+    if (step > 0 && !(step == 1 && is_code(t, column)) && strncasecmp(name, "time", 4) != 0 &&
+        !t->feature)
         fail("%s: column %" PRId64 " grows in even steps, like a clock; give --id-column %" PRId64
              ", or --id-column none if it is a feature",
              t->path, t->margin + column + 1, t->margin + column + 1);
@@ -146,17 +147,21 @@ static void question_edge(const table *t, const reading *how, const role *roles,
 {
     while (edge >= 0 && edge < t->width && roles[edge] != ROLE_FEATURE)
         edge += step;
-    if (edge < 0 || edge == t->width || t->rows < 4 * TELLING_ROWS || has_unit(t, edge) ||
-        !is_whole(t, edge))
+    if (edge < 0 || edge == t->width || t->rows < 4 * TELLING_ROWS || has_unit(t, edge))
+        return;
+    table head = *t; /* clears most large tables without a pass through them */
+    head.rows = t->rows < HEAD_ROWS ? t->rows : HEAD_ROWS;
+    if (!is_whole(&head, edge))
         return;
     int64_t others = 0, neighbour = -1;
     bool is_alone = true;
     for (int64_t j = edge + step; j >= 0 && j < t->width; j += step)
         if (roles[j] == ROLE_FEATURE) {
             neighbour = others++ ? neighbour : j;
-            is_alone = is_alone && !is_whole(t, j);
+            is_alone = is_alone && !is_whole(&head, j);
         }
-    if (others < 2)
+    if (others < 2 || (!is_alone && table_count_distinct(&head, edge) > MOST_CLASSES) ||
+        !is_whole(t, edge))
         return;
     const int64_t values = table_count_distinct(t, edge), number = t->margin + edge + 1;
     const bool like_ids = !how->id_column && values == t->rows && step > 0 && is_alone;

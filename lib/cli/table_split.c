@@ -28,12 +28,14 @@ static void add_cell(void *text, size_t length, void *user)
     s->table->cells = grow(s->table->cells, s->cells, sizeof(char *));
     s->table->cells[s->cells++] = s->end;
     s->width++;
+    char *end = s->end;
     for (size_t i = 0; text && i < length; i++)
-        if ((*s->end++ = ((const char *)text)[i]) == '\n') {
+        if ((*end++ = ((const char *)text)[i]) == '\n') {
             s->table->broken_line = s->table->broken_line ? s->table->broken_line : s->line;
             s->line++;
         }
-    *s->end++ = '\0';
+    *end = '\0';
+    s->end = end + 1;
 }
 
 /* Called for every CR and every LF, so that lines can be counted. */
