@@ -13,6 +13,8 @@
 #include "formats.h"
 #include "recode.h"
 
+enum { MEMBER_OVERHEAD = 512 }; /* bytes, so that countless empty files meet the limit too */
+
 static file read_whole(const char *path)
 {
     FILE *stream = fopen(path, "rb");
@@ -98,7 +100,7 @@ file_list archive_members(const file *source)
             continue;
         list.item = grow(list.item, list.names.count, sizeof *list.item);
         list.item[list.names.count] = read_member(reader, source->path, held);
-        held += list.item[list.names.count].size;
+        held += list.item[list.names.count].size + MEMBER_OVERHEAD;
         texts_add_copy(&list.names, name ? name : "");
     }
     archive_read_free(reader);

@@ -185,7 +185,7 @@ bool cell_is_quantity(const char *text)
         text++;
     const char *unit = text + strspn(text, DIGITS ".,' -+eE\t;");
     const bool is_range = strspn(text, DIGITS) > 0 && text[strspn(text, DIGITS)] == '-';
-    return isdigit((unsigned char)*text) && !is_range && !strpbrk(unit, DIGITS "_");
+    return isdigit((unsigned char)*text) && !is_range && !strpbrk(unit, DIGITS "_ ");
 }
 
 /* 2024-03-01, 1.3.2024 or 3/1/24, as against 1.234.567. */

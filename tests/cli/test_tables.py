@@ -74,6 +74,7 @@ READABLE = {
     "running-number": (rows(left=range(1, N + 1)), "", "column 1 holds IDs"),
     "named-id": ("user_id,a,b,c,d\n" + rows(left=SHUFFLED * 7), "", "'user_id' holds IDs"),
     "free-text": (rows(right=[f"seen by {name}" for name in NAMES]), "", "column 5 holds text"),
+    "addresses": (rows(right=[f"{i} High Street" for i in range(N)]), "", "column 5 holds text"),
     "one-text": (rows(right=["ok"] * N), "", "column 5 holds text"),
     "remarks": ("a,b,c,d,Notes\n" + rows(right=KINDS), "", "'Notes' holds text"),
     "rare-text": ("a,b,c,d,e\n" + rows(right=["", "odd"] + [""] * (N - 2)), "", "'e' holds text"),

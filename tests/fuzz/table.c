@@ -61,6 +61,12 @@ static void read_view(file source)
     const arguments given = take_flags(&source);
     harvest found = {0};
     table_format.read_views(source, &given.reading, &found);
+    const matrix *m = found.view;
+    PROMISE(m->names.count == 0 || m->names.count == m->columns);
+    for (int64_t i = 0; m->categories && i < m->rows * m->columns; i++) {
+        const double count = (double)m->categories[i % m->columns].count;
+        PROMISE(count == 0 || !(matrix_entry(m, i) < 0 || matrix_entry(m, i) >= count));
+    }
     inspect_views(&found);
 }
 
@@ -72,6 +78,8 @@ static void read_classes(file source)
         lines += *c == '\n';
     const int64_t guesses[] = {lines, lines - 1, 3}, guess = guesses[source.size % 3];
     const int64_t samples = guess > 0 ? guess : 1;
+    const texts ids = {(char *[]){"s1", "2", "a"}, 3};
+    source.ids = source.size % 2 ? &ids : NULL;
     const annotation known = table_format.read_classes(source, samples);
     PROMISE(known.ids.count == 0 || known.ids.count == known.classes.count);
     inspect_texts(&known.classes);
