@@ -33,7 +33,7 @@ typedef struct table {
     int64_t *column_line; /* of a transposed table: the line that each column was */
     matrix fitted;        /* the columns of the view that a model has for this one; or none */
     int64_t known_header; /* the line with that view's names, or 0 */
-    int64_t *feature;     /* then, per column, its place in `fitted` or -1 */
+    int64_t *feature;     /* if both have names: per column, its place in `fitted` or -1 */
 } table;
 
 /* The first three are features. */
@@ -77,7 +77,7 @@ bool table_recurs(const table *t, const row *r, int64_t column);
 
 /* table_model.c. Sets `fitted` and `known_header`. `place` counts the views before this one. */
 void table_meet_model(table *t, const reading *how, int64_t place);
-/* Once the known header is taken, sets `feature` and corrects `is_text`. */
+/* Once the header is taken, sets `feature` and corrects `is_text`. */
 void table_match_columns(table *t);
 bool is_yes_no(const texts *categories);
 bool is_category_of(const texts *categories, const char *text);

@@ -198,6 +198,8 @@ static void remove_head(table *t, answer header)
     table_remove_rows(t, 0, first);
     if (!t->header.cell && header != ANSWER_NO)
         table_take_header_from_comment(t);
+    if (!t->feature && t->header.cell && t->fitted.names.count > 0)
+        table_match_columns(t);
 }
 
 /* Such a word may also be a category, as in poor, average, good. */

@@ -61,8 +61,8 @@ def test_spaces_in_categories_part_no_cells(rogsure):
 
 
 def test_a_missing_category_is_missing(rogsure):
-    write("x.csv", "a,b,colour", "{a},{b},{w}", ("red", "blue", "", "red", "NA"))
-    assert f"{N} samples x 3 features, 16 missing" in rogsure(FIT).stderr
+    write("x.csv", "", "{w},{a},{b},{a}", ("", "red", "blue", "red", "NA"))
+    assert f"{N} samples x 4 features, 16 missing" in rogsure(FIT).stderr
 
 
 def test_numbers_are_categories_on_request(rogsure):
@@ -77,6 +77,7 @@ def test_numbers_are_categories_on_request(rogsure):
         (("red", "blue"), "u,v", "{w},{w}", "name,v,u", "#{i},{w},{w}", None),
         (("red", "blue"), "", "s{i},{w},{w},{w},{a}", "", "s{i},{w},{w},{w},{a}", None),
         (("red", "blue"), "u,v", "{w},{w}", "", "{w},{w}", None),
+        (("red", "blue"), "u,v,w,a", "{w},{w},{w},{a}", "# a,u,v,w", "{a},{w},{w},{w}", None),
         (("red", "blue"), "a,u,v,w", "{a},{w},{w},{w}", "a,u,v,w", ",{w},{w},{w}", None),
         (("1", "x", "x", "x"), "u,v,a", "{w},{w},{a}", "u,v,a", "{w},{w},{a}", None),
         (("no", "yes"), "u,v", "{w},{w}", "u,v", "{w},{w}", ("FALSE", "TRUE")),
@@ -84,7 +85,7 @@ def test_numbers_are_categories_on_request(rogsure):
         (("Yes", "No") * 5 + ("Maybe",), "u,v", "{w},{w}", "u,v", "{w},{w}", None),
         (("1.5", "90"), "2019,2020,2021", "{w},{a},{b}", "2021,2019,2020", "{b},{w},{a}", None),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_one_row_is_read_as_the_model_knows_it(
     rogsure, words, header, line, new_header, new_line, new_words
