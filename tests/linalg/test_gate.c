@@ -126,7 +126,7 @@ static void *multiply_small_matrices(void *unused)
     double a[SIDE * SIDE], c[SIDE * SIDE];
     for (int i = 0; i < SIDE * SIDE; i++)
         a[i] = own;
-    for (int i = 0; i < 200000; i++) {
+    while (!stop) {
         rgs_dgemm(RGS_NT, SIDE, SIDE, SIDE, 1, a, SIDE, a, SIDE, 0, c, SIDE);
         wrong += c[0] != own * own * SIDE;
     }
@@ -136,6 +136,7 @@ static void *multiply_small_matrices(void *unused)
 static void callers_do_not_disturb_each_other(void **state)
 {
     start(4, multiply_small_matrices);
+    usleep(500000);
     finish(4);
 }
 
