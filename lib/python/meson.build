@@ -15,6 +15,7 @@ shared_module(
   'cancel.c',
   signatures,
   recording_sources,
+  files('../cli/table_cell.c', '../cli/table_kind.c'),
   link_whole: libraries,
   dependencies: libm,
   include_directories: public_includes,

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 DECLARATION = r"ROGSURE_API (rogsure_status|const char \*)\s*rogsure_(\w+)\(([^)]*)\)"
-LETTERS = {"void": "", "int64_t": "n", "double": "d", "const char *": "s"}
+LETTERS = {"void": "", "int64_t": "n", "int32_t": "e", "double": "d", "const char *": "s"}
 LETTERS |= {"int64_t *": "N", "double *": "D", "int32_t *": "E"}
 
 

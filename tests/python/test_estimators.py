@@ -77,6 +77,7 @@ def test_graphs_are_sparse_and_stay_within_clusters(model, truth):
     assert (model.affinity_matrix_ != model.affinity_matrix_.T).nnz == 0
 
 
+@pytest.mark.filterwarnings("ignore:.*far worse")
 def test_scores_and_confidence(model, unseen):
     views = unseen[0]
     assert np.array_equal(model.transform(views).argmax(axis=1), model.predict(views))

@@ -1,6 +1,7 @@
 """From recordings to views."""
 
 import os
+import pickle
 import subprocess
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from passes import (
 
 import rogsure
 from rogsure import features
+from rogsure._sound import read_sound
 
 AXES = field(0, np.random.default_rng(1))
 SOUND = sound(0, np.random.default_rng(1))
@@ -75,6 +77,64 @@ def test_arrays_of_sound_are_like_files():
         features.audio(SOUND)
     with pytest.raises(TypeError, match="one recording or many"):
         features.audio(np.c_[SOUND, SOUND], RATE)
+
+
+def without_stated_length(path):
+    """As an encoder leaves a file that it wrote to a pipe."""
+    content = bytearray(path.read_bytes())
+    if path.suffix == ".flac":
+        content[22:26] = bytes(4)
+        return content
+    return content[content.index(content[:2], content.index(b"LAME")) :]  # from the second frame
+
+
+@pytest.mark.parametrize("ending", ["flac", "mp3"])
+def test_a_file_of_unknown_length_is_read_whole(ending):
+    # A loud start makes an MP3 file's first frame large, and so a guess of its length short.
+    noise = np.random.default_rng(0).normal(0, 0.2, 5 * RATE) * (np.arange(5 * RATE) < RATE)
+    soundfile.write(path := Path(f"a.{ending}"), noise + 0.1 * np.sin(np.arange(5 * RATE)), RATE)
+    stated, content = soundfile.read(path, dtype="float32")[0], without_stated_length(path)
+    np.testing.assert_allclose(read_sound(path)[0].ravel(), stated, atol=1e-6)
+    cover = b"ID3\3\0\0\0\x10\0\0" + b"\xff\xe2" * 2**17 if ending == "mp3" else b""
+    for start in b"", cover:
+        path.write_bytes(start + content)
+        assert 0 <= len(read_sound(path)[0]) - len(stated) < (3000 if ending == "mp3" else 1)
+    path.write_bytes(content[:-5])
+    with pytest.raises(ValueError, match="cut short"):
+        features.audio(path)
+
+
+def test_joined_mp3_files_are_read_whole():
+    soundfile.write("a.mp3", SOUND, RATE)
+    Path("twice.mp3").write_bytes(Path("a.mp3").read_bytes() * 2)
+    assert len(read_sound(Path("twice.mp3"))[0]) == 2 * len(SOUND)
+
+
+@pytest.mark.filterwarnings("ignore::rogsure.FitWarning")
+@pytest.mark.parametrize(
+    "kind", [rogsure.SubspaceClassifier, rogsure.KPCA, rogsure.CrammerSingerSVM]
+)
+def test_a_model_refuses_features_that_were_made_otherwise(kind):
+    random, kinds = np.random.default_rng(0), np.arange(20) % 2
+    sounds = [sound(number, random) for number in kinds]
+    heard = features.audio(sounds, RATE)
+    model = pickle.loads(pickle.dumps(kind().fit(heard, kinds)))
+    assert f"rate={RATE}" in model.inputs_[0].settings.split()
+    assert np.array_equal(model.predict(heard[:4]), model.predict(np.asarray(heard[:4])))
+    with pytest.raises(ValueError, match=f"rate={2 * RATE}"):
+        model.predict(features.audio(sounds[0].repeat(2), 2 * RATE))
+    with pytest.raises(ValueError, match="detect=off"):
+        model.predict(features.audio(sounds[:1], RATE, detect="off"))
+
+
+def test_features_are_arrays_that_keep_their_settings():
+    felt, heard = features.magnetic([AXES, -AXES]), features.audio([SOUND], RATE)
+    for kept in felt[::-1], felt / 2, np.vstack([felt, felt[0]]), pickle.loads(pickle.dumps(felt)):
+        assert kept.settings == felt.settings != heard.settings
+    assert type(np.hstack([felt[:1], heard])) is np.ndarray
+    assert type(felt.max()) is np.float64
+    with pytest.warns(rogsure.FitWarning, match="different settings: .*detect=off"):
+        np.concatenate([felt, features.magnetic([AXES], detect="off")])
 
 
 def test_tables_of_any_kind_are_like_files():

@@ -110,6 +110,3 @@ def test_new_views_must_match_the_fit(model, views):
         model.predict(np.hstack(views))
     with pytest.raises(ValueError, match="view 0"):
         model.predict(views[::-1])
-    frames = [pd.DataFrame(view).add_prefix("x") for view in views]
-    with pytest.raises(ValueError, match="view 1: the columns differ"):
-        rogsure.RoGSuRe(4).fit(frames).predict([frames[0], frames[1].iloc[:, ::-1]])

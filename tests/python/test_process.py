@@ -19,9 +19,9 @@ HEADERS = Path(__file__).parents[2] / "include" / "rogsure"
 def test_the_declarations_match_the_headers():
     def argument_type(parameter):
         if "*" in parameter or "callback" in parameter:
-            return c_char_p if "char" in parameter and "**" not in parameter else c_void_p
+            return c_char_p if re.fullmatch(r"\s*const char \*\w+", parameter) else c_void_p
         kind = parameter.split()[0]
-        types = {"int64_t": c_int64, "double": c_double}
+        types = {"int64_t": c_int64, "int32_t": c_int32, "double": c_double}
         return c_int32 if kind.startswith("rogsure_") else types[kind]
 
     headers = "".join(path.read_text() for path in HEADERS.glob("*.h"))

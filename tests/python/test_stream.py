@@ -17,7 +17,7 @@ def test_one_and_few_agree_with_a_batch(model, views):
     batch = model.predict(views)
     assert batch[2] == -1
     assert [model.uos_.predict_one(row) for row in np.hstack(views)] == batch.tolist()
-    for which in (slice(1), slice(16), slice(None, None, len(batch) // 10)):
+    for which in (slice(1), slice(4), slice(5), slice(None, None, len(batch) // 10)):
         few = model.predict(rows(views, which))
         assert few.dtype == batch.dtype
         assert np.array_equal(few, batch[which])
@@ -31,15 +31,15 @@ def test_lists_and_masks(model, views):
 
 
 def test_changes_take_effect(views):
-    model, few = rogsure.RoGSuRe(4).fit(views), rows(views, slice(8))
+    model, few = rogsure.RoGSuRe(4).fit(views), rows(views, slice(4))
     noise = [np.random.default_rng(0).normal(size=view.shape) for view in few]
     assert model.predict(noise).min() >= 0
     assert model.set_params(min_confidence=0.5).predict(noise).max() == -1
     assert model.uos_.predict_one(np.hstack(noise)[0]) >= 0
     assert model.uos_.predict_one(np.hstack(noise)[0], min_confidence=0.5) == -1
     model.set_params(min_confidence=None).fit(views[::-1])
-    assert np.array_equal(model.predict(few[::-1]), model.labels_[:8])
-    assert np.array_equal(pickle.loads(pickle.dumps(model)).predict(few[::-1]), model.labels_[:8])
+    assert np.array_equal(model.predict(few[::-1]), model.labels_[:4])
+    assert np.array_equal(pickle.loads(pickle.dumps(model)).predict(few[::-1]), model.labels_[:4])
 
 
 def test_bad_samples(model, views):

@@ -5,6 +5,7 @@ model.labels_, model.predict([new_audio, new_magnetic])
 """
 
 from . import _library, features, metrics
+from ._data import sample_ids
 from ._estimators import (
     HCA,
     JSSC,
@@ -24,6 +25,7 @@ from ._estimators import (
     SubspaceClassifier,
 )
 from ._events import EventFusion
+from ._inputs import Heading
 from ._m2cc import KCCA, KMCCA, KPCA, M2CC, wavelet_views
 from ._report import FitWarning, Report
 from ._scenario import Scenario
@@ -61,6 +63,7 @@ __all__ = [
     "EventFusion",
     "FitWarning",
     "GaussianMixture",
+    "Heading",
     "KMeans",
     "KNNSpectral",
     "PrincipalComponents",
@@ -82,6 +85,7 @@ __all__ = [
     "metrics",
     "mfcc",
     "pca",
+    "sample_ids",
     "spectral_cluster",
     "wavelet_views",
 ]

@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import accuracy_score
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._config import Config, check_option_name
-from ._data import Data, Views, as_view, list_of_tables
+from ._data import Data
+from ._inputs import Heading
+from ._tables import Views, frame_of
 
 Constructor = TypeVar("Constructor", bound=Callable[..., None])
 
@@ -33,24 +35,20 @@ def with_keywords(names: Iterable[str]) -> Callable[[Constructor], Constructor]:
     return decorate
 
 
-def number_classes(y: ArrayLike) -> tuple[NDArray[Any], NDArray[np.intp]]:
-    """The different classes in order, and each sample's place among them."""
-    classes = column_or_1d(y, warn=True)
-    check_classification_targets(classes)
-    return np.unique(classes, return_inverse=True)
-
-
-def _column_names(table: object) -> list[object] | None:
-    columns = getattr(table, "columns", None)
-    return None if columns is None else list(columns)
-
-
 class ViewsEstimator(BaseEstimator):
-    """Takes one view or a list of them, and holds new samples to the columns of the fit."""
+    """Takes one view, or a list or dict of them."""
 
     _fitted: str  # the attribute that a finished fit sets
     _parameters: Mapping[str, str]  # the option behind each parameter
-    _columns: list[list[object] | None]
+    _widths: list[int]  # of the fitted views
+    _new_data = Data
+
+    @property
+    def inputs_(self) -> list[Heading]:
+        """What the model knows of each view."""
+        check_is_fitted(self, self._fitted)
+        inputs: list[Heading] = getattr(self, self._fitted).inputs
+        return inputs
 
     def _store(self, **parameters: Any) -> None:
         """Sets an attribute for each parameter: the value given, or None."""
@@ -61,33 +59,51 @@ class ViewsEstimator(BaseEstimator):
         self.__dict__.update(dict.fromkeys(self._get_param_names()) | parameters)
 
     def _options(self) -> dict[str, Any]:
-        values = ((option, self.__dict__.get(name)) for name, option in self._parameters.items())
-        return {option: value for option, value in values if value is not None}
+        state = self.__dict__
+        given = [name for name in self._parameters if state.get(name) is not None]
+        return {self._parameters[name]: state[name] for name in given}
 
-    def _inputs(self, X: Views, *, reset: bool = False) -> tuple[Data, Config]:
-        """What every call of the library takes."""
-        return Data(self._check(X, reset=reset)), Config(self._options())
+    def _start_fit(self, X: Views) -> tuple[Data, Config]:
+        """A fit that fails leaves the estimator unfitted."""
+        for name in self._fitted, "classes_", "feature_names_in_", "n_features_in_":
+            self.__dict__.pop(name, None)
+        data = Data(X)
+        if data.is_single:
+            validate_data(self, X, skip_check_array=True)
+        self.ids_ = data.pairing.ids
+        self._keep_widths([heading.width for heading in data.headings])
+        return data, Config(self._options())
 
-    def _check(self, X: Views, *, reset: bool) -> Views:
-        """Notes the columns of X in a fit, and compares them afterwards."""
-        if reset:
-            self.__dict__.pop(self._fitted, None)  # a fit that fails leaves the estimator unfitted
-        else:
-            check_is_fitted(self, self._fitted)
-        tables = list_of_tables(X)
-        if tables is None:
-            view = as_view(X)
-            if reset:
-                self._columns = [_column_names(X)]
-            elif len(self._columns) > 1:
-                raise ValueError(f"expected a list of {len(self._columns)} views, as in the fit")
-            validate_data(self, X, reset=reset, skip_check_array=True)
-            return view
-        columns = [_column_names(table) for table in tables]
-        if reset:
-            self._columns = columns
-            self.__dict__.pop("feature_names_in_", None)
-        for view, (fitted, given) in enumerate(zip(self._columns, columns, strict=False)):
-            if fitted and given and fitted != given:
-                raise ValueError(f"view {view}: the columns differ from those of the fit")
-        return tables
+    def _keep_widths(self, widths: list[int]) -> None:
+        self._widths = widths
+        self.__dict__.setdefault("n_features_in_", sum(widths))
+
+    def _read(self, X: Views) -> Data:
+        """New samples. The library matches them to the model."""
+        check_is_fitted(self, self._fitted)
+        names = self.__dict__.get("feature_names_in_", ())
+        has_all_columns = [self.n_features_in_] == self._widths
+        if not has_all_columns and isinstance(X, np.ndarray) and X.shape[1:] == (len(names),):
+            X = frame_of(X, names)  # so that those which the fit left out are left out again
+        data = self._new_data(X, lambda: self.inputs_)
+        if data.is_single and len(self._widths) > 1:
+            raise ValueError(
+                f"expected a dict or a list of {len(self._widths)} views, as in the fit"
+            )
+        has_names = hasattr(X, "columns") or data.headings[0].columns
+        if data.is_single and has_all_columns and not has_names:
+            validate_data(self, X, reset=False, skip_check_array=True)  # in scikit-learn's words
+        return data
+
+
+class ViewsClassifier(ClassifierMixin, ViewsEstimator):
+    def score(self, X: Views, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The accuracy on the samples that y has a class for."""
+        data = self._read(X)
+        y, known = data.pairing.pair(y)
+        if sample_weight is not None:
+            weights, weighted = data.pairing.pair(sample_weight, "sample_weight")
+            sample_weight = np.zeros(data.samples)
+            sample_weight[weighted] = weights
+            sample_weight = sample_weight[known]
+        return float(accuracy_score(y, self.predict(X)[known], sample_weight=sample_weight))

@@ -56,6 +56,8 @@ def check_option_name(name: str) -> None:
 
 
 def as_text(value: Any) -> str:
+    if type(value) in (str, int, float):  # which np.ndim is slow to judge
+        return str(value)
     if isinstance(value, list | tuple) or np.ndim(value) > 0:
         return ",".join(map(as_text, value))
     if isinstance(value, bool | np.bool_):

@@ -1,71 +1,73 @@
-"""NumPy and SciPy objects as the library's data, sparse matrices and labels, and back."""
+"""NumPy, SciPy and pandas objects as the library's data, sparse matrices and labels, and back."""
 
 from ctypes import byref
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
-from sklearn.utils import check_array
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import column_or_1d
 
-from ._library import Handle, Labels, c, copy_array, outputs
+from ._columns import spell
+from ._inputs import describe
+from ._join import Pairing
+from ._library import Handle, Labels, c, c_texts, copy_array, outputs
+from ._tables import Fitted, Table, Views, as_view, read_table, read_tables, several_tables
 
-# A table (array, DataFrame, sparse matrix, list of rows) is one view; a list of tables is several.
-Views: TypeAlias = Any
 Sparse: TypeAlias = "sparse.csr_array[np.float64]"
 SparseLike: TypeAlias = Any
 
 MAX_COLUMNS = np.iinfo(np.int32).max
+MAX_UNFOLDED = 8192  # a fit folds a wider sparse view: see data.h
 
 
-def list_of_tables(X: Views) -> list[Any] | None:
-    """The items of X if they are tables; None if they are the rows of one."""
-    if isinstance(X, np.ndarray) and X.dtype == object and X.size in X.shape:
-        X = list(X.flat)  # SciPy reads a MATLAB cell as one row or column of objects
-    if not isinstance(X, list | tuple) or not X:
-        return None
-    has_tables = np.ndim(X[0]) >= 2 or any(getattr(item, "ndim", 0) >= 2 for item in X)
-    return list(X) if has_tables else None
+def _take_rows(values: Any, order: NDArray[np.int64]) -> Any:
+    taken, is_lacking = values[order], order < 0
+    if sparse.issparse(values):
+        if not is_lacking.any():
+            return taken
+        # An empty row is a reading. Only a view too wide to hold densely makes do with one.
+        if taken.shape[1] > MAX_UNFOLDED:
+            return sparse.csr_array(taken.multiply(~is_lacking[:, None]))
+        taken = taken.toarray()
+    taken[is_lacking] = np.nan
+    return taken
 
 
-def as_view(table: Any) -> Any:
-    """A float array or CSR matrix, without a copy if it is one. The library checks the values."""
-    is_plain = type(table) is np.ndarray and table.ndim == 2 and table.size and table.flags.aligned
-    if is_plain and table.dtype in (np.float64, np.float32):
-        return table  # check_array would take longer than the prediction of a few samples
-    if isinstance(table, np.ma.MaskedArray):
-        table = np.ma.filled(table.astype(float), np.nan)
-    view = check_array(
-        table, accept_sparse="csr", dtype=[np.float64, np.float32], ensure_all_finite=False
-    )
-    return view if sparse.issparse(view) else np.require(view, requirements="A")
+def _refuse_gaps(classes: NDArray[Any]) -> None:
+    import pandas as pd  # slow to import
 
-
-def _as_views(tables: list[Any]) -> list[Any]:
-    views = []
-    for number, table in enumerate(tables):
-        try:
-            views.append(as_view(table))
-        except ValueError as error:
-            raise ValueError(f"view {number}: {error}") from None
-    rows = [view.shape[0] for view in views]
-    if len(set(rows)) > 1:
-        raise ValueError(f"the views must have the same samples in rows, but have {rows} rows")
-    return views
+    if gaps := np.count_nonzero(pd.isna(classes)):
+        raise ValueError(f"y has no class for {gaps} samples; to leave them out, give y.dropna()")
 
 
 class Data(Handle):
     """A rogsure_data, with everything that it points to."""
 
-    def __init__(self, X: Views) -> None:
+    def __init__(self, X: Views, fitted: Fitted | None = None) -> None:
         super().__init__("data")
-        tables = list_of_tables(X)
-        views = _as_views(tables) if tables else [as_view(X)]
-        self._is_list = tables is not None
-        self.samples: int = views[0].shape[0]
-        self.features: list[int] = [view.shape[1] for view in views]
+        several = several_tables(X)
+        self.is_single = several is None
+        if several is None:
+            tables = [read_table(X, None, 0, fitted)]
+        else:
+            tables = read_tables(several, fitted)
+        self.pairing = Pairing([table.rows for table in tables])
+        self.samples = self.pairing.samples
+        tables = self._arrange(tables, fitted)
+        self.headings = [table.heading for table in tables]
         c.data_create(self.samples, byref(self))
-        self._sources = [self._add(view) for view in views]
+        self._sources = [self._add(table.values) for table in tables]
+        for view, heading in enumerate(self.headings):
+            describe(self, view, heading)
+
+    def _arrange(self, tables: list[Table], fitted: Fitted | None) -> list[Table]:
+        """Gives each table a row for each sample."""
+        return [
+            table if order is None else table._replace(values=_take_rows(table.values, order))
+            for table, order in zip(tables, self.pairing.orders, strict=True)
+        ]
 
     def _add(self, view: Any) -> object:
         if sparse.issparse(view):
@@ -73,12 +75,32 @@ class Data(Handle):
             c.data_add_view_sparse(self, matrix)
             return matrix
         add = c.data_add_view_f32 if view.dtype == np.float32 else c.data_add_view_f64
-        add(self, view.ctypes, view.shape[1], *(step // view.itemsize for step in view.strides))
+        (down, across), size = view.strides, view.itemsize
+        add(self, view.ctypes.data, view.shape[1], down // size, across // size)
         return view
 
-    def per_view(self, results: list[Any]) -> Any:
-        """One result for each view, as a list if the views came as one."""
-        return results if self._is_list else results[0]
+    def labels(self, numbers: ArrayLike, known: NDArray[np.bool_] | slice) -> Labels:
+        """A label for each sample: `numbers` for the known ones, and otherwise -1."""
+        labels = np.full(self.samples, -1, np.int32)
+        labels[known] = as_labels(numbers, len(labels[known]))
+        return labels
+
+    def name_classes(self, y: ArrayLike) -> tuple[NDArray[Any], Labels]:
+        """The different classes in order, and each sample's place among them, or -1."""
+        y, known = self.pairing.pair(y)
+        given = column_or_1d(y, warn=True)
+        if given.dtype == object:
+            _refuse_gaps(given)
+        check_classification_targets(given)
+        classes, numbers = np.unique(given, return_inverse=True)
+        names = [name if isinstance(name, str) else spell(name) for name in classes]
+        c.data_name_classes(self, c_texts(names), len(names))
+        return classes, self.labels(numbers, known)
+
+
+def sample_ids(X: Views) -> Any:
+    """The ID behind each row of a result for X, as a pandas index; None if X has no DataFrame."""
+    return Data(X).pairing.ids
 
 
 def from_scipy(matrix: SparseLike) -> Handle:

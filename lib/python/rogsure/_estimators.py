@@ -1,6 +1,5 @@
 """The scikit-learn estimators. Their parameters come from the library's table of options."""
 
-import warnings
 from collections.abc import Callable
 from ctypes import byref
 from dataclasses import dataclass
@@ -8,18 +7,14 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import (
-    ClassifierMixin,
-    ClassNamePrefixFeaturesOutMixin,
-    ClusterMixin,
-    TransformerMixin,
-)
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 
-from ._base import ViewsEstimator, number_classes, with_keywords
+from ._base import ViewsClassifier, ViewsEstimator, with_keywords
 from ._config import CLUSTERING_OPTIONS, Config
-from ._data import Data, Sparse, Views, to_scipy
+from ._data import Data, Sparse, to_scipy
 from ._library import Floats, Handle, Labels, c, outputs
-from ._report import FitWarning, Report, read_report
+from ._report import Report, read_report, warn
+from ._tables import Views
 from ._uos import UoS
 
 
@@ -44,7 +39,7 @@ def _graph(function: Callable[..., None], *arguments: object) -> "Sparse | None"
 
 @dataclass(frozen=True)
 class Recovery:
-    """X = clean + errors, in the units of X. Each is an array, or a list if X was one."""
+    """X = clean + errors, in the units of X. Each is an array, or a list or dict as in the fit."""
 
     clean: Any
     errors: Any
@@ -64,11 +59,11 @@ class _Estimator(ViewsEstimator):
 
     def _keep(self, uos: UoS) -> None:
         self.uos_ = uos
-        self.n_features_in_ = sum(uos.view_features)
+        self._keep_widths(uos.view_features)
 
     def _apply(self, function: Callable[..., NDArray[Any]], X: Views) -> NDArray[Any]:
-        views = self._check(X, reset=False)
-        return function(self.uos_, views, **self._options() | {"random_state": None})
+        data = self._read(X)
+        return function(self.uos_, data, **self._options() | {"random_state": None})
 
     def _predict(self, X: Views) -> Labels:
         state = self.__dict__
@@ -85,7 +80,7 @@ class _Estimator(ViewsEstimator):
 
 
 class Clustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, _Estimator):
-    """Clusters one view, or a list of views of the same samples. NaN marks a missing entry.
+    """Clusters one view, or a list or dict of views of the same samples. NaN marks a missing entry.
 
     Parameters
     ----------
@@ -99,9 +94,11 @@ class Clustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
     Attributes
     ----------
     labels_ : the cluster of each sample, from 0, or -1 if it has nothing usable
+    ids_ : the ID of each of those samples, if X has DataFrames
     n_clusters_ : the number given or estimated
     coefficients_ : a sparse W for each view, whose row j explains sample j; None without a graph
     affinity_matrix_ : the sparse graph that was cut, or None
+    inputs_ : a Heading for each view
     report_ : Report
     uos_ : UoS
     """
@@ -117,8 +114,7 @@ class Clustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
     def fit(self, X: Views, y: object = None) -> Self:
         """Clusters X; y is ignored."""
         self._fit_options = self._options()
-        data = Data(self._check(X, reset=True))
-        model, self.labels_ = _fit(data, Config(self._fit_options))
+        model, self.labels_ = _fit(*self._start_fit(X))
         self._model: Handle | None = model
         _, views, self.n_clusters_ = outputs(c.model_shape, model)
         self._n_features_out = self.n_clusters_
@@ -127,7 +123,7 @@ class Clustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         self.affinity_matrix_ = _graph(c.model_affinity, model)
         c.model_uos(model, byref(uos := Handle("uos")))
         self._keep(UoS(uos))
-        self.report_ = read_report(outputs(c.model_report, model), stacklevel=2)
+        self.report_ = read_report(outputs(c.model_report, model))
         return self
 
     def predict(self, X: Views) -> Labels:
@@ -140,19 +136,27 @@ class Clustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
 
     def recover(self, X: Views) -> Recovery:
         """Splits the fitted X into its clean part L and its gross errors E."""
-        data, config = Data(self._check(X, reset=False)), Config(self._fit_options)
+        names = [heading.name for heading in self.inputs_]
+        if isinstance(X, dict) and X.keys() == set(names):
+            X = {name: X[name] for name in names}
+        data, config = self._read(X), Config(self._fit_options)
         model, recovery = self._model, Handle("recovery")
         if model is None:  # unpickled
             model, labels = _fit(data, config)
             if not np.array_equal(labels, self.labels_):
                 raise ValueError("X does not give the pickled labels: fit it again to recover it")
         config.run(c.recover, model, data, config, byref(recovery))
-        clean, errors = ([np.empty((data.samples, m)) for m in data.features] for _ in range(2))
+        clean, errors = ([np.empty((data.samples, m)) for m in self._widths] for _ in range(2))
         for view in range(len(clean)):
             c.recovery_clean(recovery, view, clean[view].ctypes, clean[view].size)
             c.recovery_errors(recovery, view, errors[view].ctypes, errors[view].size)
-        report = read_report(outputs(c.recovery_report, recovery), stacklevel=2)
-        return Recovery(data.per_view(clean), data.per_view(errors), report)
+        report = read_report(outputs(c.recovery_report, recovery))
+        if data.is_single:
+            return Recovery(clean[0], errors[0], report)
+        if None in names:
+            return Recovery(clean, errors, report)
+        named = [dict(zip(names, part, strict=True)) for part in (clean, errors)]
+        return Recovery(named[0], named[1], report)
 
     def __getstate__(self) -> dict[str, Any]:
         state: dict[str, Any] = super().__getstate__()
@@ -265,7 +269,7 @@ class HCA(_Baseline):
     _method = "hca"
 
 
-class SubspaceClassifier(ClassifierMixin, _Estimator):
+class SubspaceClassifier(ViewsClassifier, _Estimator):
     """A union of subspaces fitted to known classes. Input and options are those of Clustering."""
 
     _parameters = _all_options_but("method", "n_clusters", "min_confidence")
@@ -275,18 +279,17 @@ class SubspaceClassifier(ClassifierMixin, _Estimator):
         self._store(verbose=verbose, **options)
 
     def fit(self, X: Views, y: ArrayLike) -> Self:
-        views = self._check(X, reset=True)
-        self.classes_, numbers = number_classes(y)
+        data, config = self._start_fit(X)
+        self.classes_, labels = data.name_classes(y)
         if len(self.classes_) == 1:
             raise ValueError("y has only one class")
-        self._commonest = np.bincount(numbers).argmax()
-        self._keep(UoS.from_labels(views, numbers, **self._options()))
+        self._commonest = np.bincount(labels[labels >= 0]).argmax()
+        self._keep(UoS._create(data, labels, config))
         return self
 
     def predict(self, X: Views) -> NDArray[Any]:
         numbers = self._predict(X)
         if unusable := np.count_nonzero(numbers < 0):
-            message = f"{unusable} samples have nothing usable, and get the commonest class"
-            warnings.warn(message, FitWarning, stacklevel=2)
+            warn(f"{unusable} samples have nothing usable, and get the commonest class")
         classes: NDArray[Any] = self.classes_[np.where(numbers < 0, self._commonest, numbers)]
         return classes

@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
 from ._base import ViewsEstimator, with_keywords
-from ._config import parameters_of
-from ._data import Views, list_of_tables
+from ._config import Config, parameters_of
+from ._data import Data
 from ._library import Floats, Handle, c, outputs
 from ._report import read_report
 from ._saved import FilePath, Saved
 from ._scenario import Scenario, Table
+from ._tables import Views
 
 PARAMETERS = parameters_of("events")
 
@@ -36,11 +37,31 @@ def _in_order(X: Views, sensors: list[str]) -> Views:
         return X
     if unknown := [name for name in X if name not in sensors]:
         raise ValueError(f"the scenario has no sensor {unknown[0]!r}, only {sensors}")
-    return [X.get(name) for name in sensors]
+    return {name: X.get(name) for name in sensors}
 
 
 def _has_dead_sensor(X: Views) -> bool:
-    return isinstance(X, list | tuple) and any(view is None for view in X)
+    views = X.values() if isinstance(X, dict) else X if isinstance(X, list | tuple) else ()
+    return any(view is None for view in views)
+
+
+def _true_values(scenario: Scenario, data: Data, y: Table) -> Floats:
+    """The features' values, a row for each sample."""
+
+    def pair(part: Any, title: str) -> Any:
+        paired, known = data.pairing.pair(part, title)
+        if not isinstance(known, slice):
+            raise ValueError(f"{title} lacks the sample {data.pairing.ids[~known][0]!r}")
+        return paired
+
+    if isinstance(y, Mapping):
+        used = (name for name in y if name in scenario.features)
+        values = scenario._values({name: pair(y[name], f"y[{name!r}]") for name in used})
+    else:
+        values = scenario._values(pair(y, "y"))
+    if len(values) != data.samples:
+        raise ValueError(f"X has {data.samples} samples, but y has {len(values)}")
+    return values
 
 
 class EventFusion(ViewsEstimator):
@@ -64,6 +85,8 @@ class EventFusion(ViewsEstimator):
     classes_ : the objects' names and "none": the columns of `predict_proba`
     scenario_ : Scenario, whose `pieces` are the columns of `predict_events`
     rho_ : how the features go together, from 0 to 1
+    ids_ : the ID of each training sample, if X has DataFrames
+    inputs_ : a Heading for each sensor
     report_ : Report
     """
 
@@ -84,7 +107,7 @@ class EventFusion(ViewsEstimator):
         self._model, self.scenario_ = model, model.scenario
         self.rho_ = outputs(c.events_rho, model._handle)
         self.classes_ = np.array(model.scenario.objects)
-        self.n_features_in_ = sum(model.view_features)
+        self._keep_widths(model.view_features)
 
     def fit(self, X: Views, y: Table) -> Self:
         """y has each feature's true values: in columns by name, or in the scenario's order."""
@@ -93,30 +116,24 @@ class EventFusion(ViewsEstimator):
         X = _in_order(X, scenario.sensors)
         if _has_dead_sensor(X):
             raise ValueError(f"fit needs a view for each of the sensors {scenario.sensors}")
-        (data, config), values = self._inputs(X, reset=True), scenario._values(y)
-        if len(values) != data.samples:
-            raise ValueError(f"X has {data.samples} samples, but y has {len(values)}")
+        data, config = self._start_fit(X)
+        values = _true_values(scenario, data, y)
         handle, report = Handle("events"), Handle("report")
         given = scenario._handle, data, values.ctypes, values.size, config
         config.run(c.events_fit, *given, byref(handle), byref(report))
         self._keep(_Classifiers(handle))
-        self.report_ = read_report(report, stacklevel=2)
+        self.report_ = read_report(report)
         return self
+
+    def _read(self, X: Views) -> Data:
+        check_is_fitted(self, self._fitted)
+        if isinstance(X, list | tuple) and all(view is None for view in X):
+            raise ValueError("expected a table for at least one view")
+        return super()._read(_in_order(X, self.scenario_.sensors))
 
     def _predict(self, X: Views, wanted: str) -> NDArray[Any]:
         """One of the three results of rogsure_events_predict."""
-        check_is_fitted(self, self._fitted)
-        X, widths = _in_order(X, self.scenario_.sensors), self._model.view_features
-        if _has_dead_sensor(X):
-            working = list_of_tables([view for view in X if view is not None])
-            if not working or len(X) != len(widths):
-                raise ValueError(f"expected {len(widths)} views, and a table for at least one")
-            samples = np.shape(working[0])[0]
-            X = [
-                np.broadcast_to(np.nan, (samples, width)) if view is None else view
-                for view, width in zip(X, widths, strict=True)
-            ]
-        data, config = self._inputs(X)
+        data, config = self._read(X), Config(self._options())
         results: dict[str, NDArray[Any]] = {
             "pieces": np.empty((data.samples, len(self.scenario_.pieces))),
             "objects": np.empty((data.samples, len(self.classes_))),
@@ -126,6 +143,7 @@ class EventFusion(ViewsEstimator):
         for name, array in results.items():
             places += array.ctypes if name == wanted else None, array.size
         config.run(c.events_predict, self._model._handle, data, config, *places)
+        self._model._warn_about(data, config)
         return results[wanted]
 
     def predict(self, X: Views) -> NDArray[np.str_]:
@@ -148,12 +166,11 @@ class EventFusion(ViewsEstimator):
 
     def score(self, X: Views, y: Table) -> float:
         """The share of right decisions, given the features' true values as for `fit`."""
-        decided, truth = self.predict(X), self.scenario_.truth(y)
+        data = self._read(X)
+        truth = self.scenario_.truth(_true_values(self.scenario_, data, y))
         if "" in truth:
             raise ValueError("y lacks a value, so not every sample can be scored")
-        if len(truth) != len(decided):
-            raise ValueError(f"X has {len(decided)} samples, but y has {len(truth)}")
-        return float(np.mean(decided == truth))
+        return float(np.mean(self.predict(X) == truth))
 
     def save(self, path: FilePath) -> None:
         """Writes the model and its scenario in a portable file, which the command and C read."""
@@ -166,5 +183,4 @@ class EventFusion(ViewsEstimator):
         model = _Classifiers.load(path)
         estimator = cls(model.scenario.text, **parameters)
         estimator._keep(model)
-        estimator._columns = [None for _ in model.view_features]
         return estimator

@@ -2,7 +2,7 @@
 
 import ctypes
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from ctypes import byref, c_char_p, c_double, c_int32, c_int64, c_void_p
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,7 +15,7 @@ Floats = NDArray[np.float64]
 Labels = NDArray[np.int32]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
-# Each function's arguments: s is a string, n an int64_t, d a double and e an enumerator.
+# Each function's arguments: s is a string, n an int64_t, d a double and e an int32_t or enum.
 # A capital points to one of those, and p is any other pointer.
 TYPES: dict[str, Any] = {"p": c_void_p, "s": c_char_p, "n": c_int64, "d": c_double, "e": c_int32}
 
@@ -71,9 +71,24 @@ def outputs(function: Any, *arguments: object) -> Any:
     return [place.value for place in places] if len(places) > 1 else places[0].value
 
 
-def all_texts(text_at: Callable[[int], str]) -> list[str]:
+def all_texts(text_of: Callable[[int], str]) -> list[str]:
     """What a function returns for 0, 1, 2 and so on, up to its first NULL."""
-    return list(itertools.takewhile(bool, map(text_at, itertools.count())))
+    return list(itertools.takewhile(bool, map(text_of, itertools.count())))
+
+
+def c_text(text: str) -> bytes:
+    if "\0" in text:
+        raise ValueError(f"{text!r} has a null character")
+    return text.encode(errors="surrogateescape")
+
+
+def c_texts(texts: Sequence[str]) -> ctypes.Array[c_char_p]:
+    return (c_char_p * len(texts))(*map(c_text, texts))
+
+
+def text_at(address: int) -> str:
+    """The inverse of `c_text`."""
+    return ctypes.string_at(address).decode(errors="surrogateescape")
 
 
 def copy_array(address: int, dtype: type[Scalar], *shape: int) -> NDArray[Scalar]:

@@ -2,20 +2,20 @@
 
 import operator
 from ctypes import byref
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import ClassifierMixin, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ._base import ViewsEstimator, number_classes, with_keywords
+from ._base import ViewsClassifier, with_keywords
 from ._config import Config, parameters_of
-from ._data import Data, Views, as_labels
+from ._data import Data
 from ._library import Floats, Handle, c, copy_array, outputs
 from ._report import read_report
-from ._saved import FilePath, Saved, read_classes, write_with_classes
+from ._saved import FilePath, Saved
+from ._tables import Views
 
 PARAMETERS = parameters_of("m2cc")
 PARAMETERS["n_components"] = PARAMETERS.pop("components")
@@ -35,8 +35,8 @@ class _Projections(Saved):
         self.view_features = [outputs(c.m2cc_features, handle, t) for t in range(views)]
 
 
-class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, ViewsEstimator):
-    """Features on which a list of complete views agree, from several kernels per view.
+class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ViewsClassifier):
+    """Features on which a list or dict of complete views agree, from several kernels per view.
 
     Classes given to `fit` do not change the features. They let `predict` name the class of the
     nearest training sample.
@@ -61,6 +61,8 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, V
     eigenvalues_ : one for each component, descending
     correlations_ : components x views x views, between the features of the training samples
     classes_ : if `fit` was given y
+    ids_ : the ID of each training sample, if X has DataFrames
+    inputs_ : a Heading for each view
     report_ : Report
     """
 
@@ -98,7 +100,8 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, V
 
     def _keep(self, model: _Projections) -> None:
         self._model = model
-        self.n_components_, self.n_features_in_ = model.components, sum(model.view_features)
+        self.n_components_ = model.components
+        self._keep_widths(model.view_features)
         values, correlations = outputs(c.m2cc_arrays, model._handle)
         self.eigenvalues_ = copy_array(values, np.float64, model.components)
         shape = model.components, model.count, model.count
@@ -110,63 +113,71 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClassifierMixin, V
 
     def fit(self, X: Views, y: ArrayLike | None = None) -> Self:
         """Learns the features from X alone. y, numbers or texts, is needed only for `predict`."""
-        self.__dict__.pop("classes_", None)
-        data, config = self._inputs(X, reset=True)
+        data, config = self._start_fit(X)
         for name in CHOICES:
             self._choice(name)
         if data.samples == 1:
             raise ValueError("X has one sample, and centred kernels need two or more")
         labels = None
         if y is not None:
-            self.classes_, numbers = number_classes(y)
-            labels = as_labels(numbers, data.samples).ctypes
+            self.classes_, numbers = data.name_classes(y)
+            labels = numbers.ctypes
         handle, report = Handle("m2cc"), Handle("report")
         config.run(c.m2cc_fit, data, labels, data.samples, config, byref(handle), byref(report))
         self._keep(_Projections(handle))
-        self.report_ = read_report(report, stacklevel=2)
+        self.report_ = read_report(report)
         return self
 
     def transform(self, X: Views) -> Floats:
         """The fused features of any samples, a row for each."""
-        data, config = self._inputs(X)
+        data, config = self._read(X), Config(self._options())
         features = np.empty((data.samples, self._n_features_out))
         arguments = self._choice("fusion"), features.ctypes, features.size
         config.run(c.m2cc_transform, self._model._handle, data, config, *arguments)
+        self._model._warn_about(data, config)
         return features
 
-    def transform_view(self, X: Views, view: int) -> Floats:
-        """The features, samples x components, of a table that is the fit's view number `view`."""
+    def transform_view(self, X: Views, view: int | str) -> Floats:
+        """The features, samples x components, of one table: the view of that number or name."""
         check_is_fitted(self, self._fitted)
-        data, config = Data(X), Config(self._options())
+        if isinstance(view, str):
+            names = [heading.name for heading in self.inputs_]
+            if view not in names:
+                raise ValueError(f"the model has no view {view!r}, only {names}")
+            view = names.index(view)
+        number = operator.index(view)
+        if not 0 <= number < len(self._widths):
+            raise ValueError(f"there is no view {number}: the model has {len(self._widths)}")
+        data, config = Data(X, lambda: [self.inputs_[number]]), Config(self._options())
         features = np.empty((data.samples, self.n_components_))
-        arguments = operator.index(view), features.ctypes, features.size
+        arguments = number, features.ctypes, features.size
         config.run(c.m2cc_transform_view, self._model._handle, data, config, *arguments)
         return features
 
     def predict(self, X: Views) -> NDArray[Any]:
         """The class of each sample's nearest training sample."""
-        data, config = self._inputs(X)
+        data, config = self._read(X), Config(self._options())
         if not self._model.labelled:
             raise ValueError("predict needs classes: give y to fit")
         numbers = np.empty(data.samples, np.int32)
         arguments = *map(self._choice, CHOICES), numbers.ctypes, data.samples
         config.run(c.m2cc_classify, self._model._handle, data, config, *arguments)
+        self._model._warn_about(data, config)
         # A model that C saved may have no names for its classes.
         return self.classes_[numbers] if hasattr(self, "classes_") else numbers
 
     def save(self, path: FilePath) -> None:
         """Writes the model and its classes in a portable file, which the command and C read too."""
         check_is_fitted(self, self._fitted)
-        write_with_classes(self._model.to_bytes(), getattr(self, "classes_", ()), path)
+        self._model.save(path)
 
     @classmethod
     def load(cls, path: FilePath, **parameters: Any) -> Self:
         """A fitted estimator. The file holds no parameters: give `fusion` or `distance` again."""
-        content, estimator = Path(path).read_bytes(), cls(**parameters)
-        estimator._keep(_Projections.from_bytes(content))
-        estimator._columns = [None for _ in estimator._model.view_features]
-        if classes := read_classes(content):
-            estimator.classes_ = np.array(classes)
+        model, estimator = _Projections.load(path), cls(**parameters)
+        estimator._keep(model)
+        if model.classes:
+            estimator.classes_ = np.array(model.classes)
         return estimator
 
 
@@ -207,8 +218,9 @@ def wavelet_views(
         images = images.reshape(len(images), shape[0] * shape[1])
     height, width = map(operator.index, shape)
     data, config = Data(images), Config(options)
-    if min(height, width) < 1 or [height * width] != data.features:
-        raise ValueError(f"shape {shape} does not suit rows of {sum(data.features)} pixels")
+    pixels = [heading.width for heading in data.headings]
+    if min(height, width) < 1 or [height * width] != pixels:
+        raise ValueError(f"shape {shape} does not suit rows of {sum(pixels)} pixels")
     views = np.empty((WAVELET_VIEWS, data.samples, (height + 1) // 2 * ((width + 1) // 2)))
     config.run(c.wavelet_views, data, config, height, width, views.ctypes, views.size)
     return list(views)

@@ -4,9 +4,8 @@ import ctypes
 import functools
 import os
 import re
-import threading
 from collections.abc import Iterator, Mapping, Sequence
-from ctypes import byref, c_bool, c_char_p, c_double, c_int64, c_void_p
+from ctypes import byref, c_char_p, c_double, c_int64, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -42,9 +41,7 @@ class _Timeline(ctypes.Structure):
 
 library.timeline_settle.restype = c_char_p
 library.timeline_time_of_day.restype = c_double
-library.truncation_is_logged.restype = c_bool
 _natural_order = functools.cmp_to_key(library.strverscmp)
-_opening = threading.Lock()  # libsndfile keeps the reason for a failed open in a global
 
 
 def _walk(folder: Path, types: Sequence[str]) -> Iterator[Path]:
@@ -99,25 +96,6 @@ def sound_of_array(samples: Any) -> NDArray[np.float32]:
         half = 2.0 ** (8 * array.itemsize - 1)
         array = array / half - (array.dtype.kind == "u")
     return np.ascontiguousarray(array, np.float32)
-
-
-def read_sound(path: Path) -> tuple[NDArray[np.float32], int]:
-    """The samples, length x channels, and their rate."""
-    import soundfile  # slow to import, and only files need it
-
-    path.stat()  # libsndfile's message for a missing file is "System error"
-    try:
-        with _opening:
-            sound = soundfile.SoundFile(path)
-        with sound:
-            if library.truncation_is_logged(sound.extra_info.encode()):
-                raise ValueError("the file is cut short: its header promises more sound")
-            samples = sound.read(dtype="float32", always_2d=True)
-            if len(samples) != sound.frames:
-                raise ValueError("the file is cut short or damaged")
-            return samples, sound.samplerate
-    except soundfile.LibsndfileError as error:
-        raise ValueError(f"cannot read it as sound: {error.error_string}") from None
 
 
 def _is_number(text: object) -> bool:

@@ -1,17 +1,26 @@
 """Saving, loading and pickling a model of the library."""
 
 import ctypes
+import functools
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from ctypes import byref
 from typing import Self, TypeAlias
 
 import numpy as np
 
-from ._library import Handle, c, outputs
+from ._config import Config
+from ._data import Data
+from ._inputs import Heading, read_headings
+from ._library import Handle, c, outputs, text_at
+from ._report import issue_warnings
+from ._stream import FEW_SAMPLES
+from ._tables import Views
 
 FilePath: TypeAlias = str | os.PathLike[str]
+
+HEADER_SIZE, MAGIC, KIND = 14, slice(0, 8), slice(12, 14)  # see docs/format.md
 
 
 def _c_path(path: FilePath) -> bytes:
@@ -22,12 +31,36 @@ def _c_path(path: FilePath) -> bytes:
 
 
 class Saved:
-    """Owns a rogsure_KIND that has the four calls to save and load it."""
+    """Owns a rogsure_KIND that has the four calls to save and load it, and knows its inputs."""
 
     _kind: str
 
     def __init__(self, handle: Handle) -> None:
         self._handle = handle
+        self._inputs = outputs(getattr(c, f"{self._kind}_inputs"), handle)
+
+    @functools.cached_property
+    def inputs(self) -> list[Heading]:
+        """What the model knows of each view."""
+        return read_headings(self._inputs)
+
+    @functools.cached_property
+    def classes(self) -> list[int] | list[str] | None:
+        """The name of each label: integers if all spell one, or else texts; None if unnamed."""
+        _, count = outputs(c.inputs_shape, self._inputs)
+        names = [text_at(outputs(c.inputs_class, self._inputs, label)) for label in range(count)]
+        if names and all(re.fullmatch(r"0|-?[1-9][0-9]{0,14}", name) for name in names):
+            return [int(name) for name in names]
+        return names or None
+
+    def _read(self, X: Views) -> Data:
+        return X if isinstance(X, Data) else Data(X, lambda: self.inputs)
+
+    def _warn_about(self, data: Data, config: Config) -> None:
+        if data.samples <= FEW_SAMPLES and not any(h.name or h.columns for h in data.headings):
+            return
+        c.inputs_check(self._inputs, data, config, byref(report := Handle("report")))
+        issue_warnings(report)
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
@@ -44,7 +77,14 @@ class Saved:
         return cls(handle)
 
     def save(self, path: FilePath) -> None:
-        getattr(c, f"{self._kind}_save")(self._handle, _c_path(path))
+        """Writes a portable file. Only a model of the same kind, or an empty file, is replaced."""
+        encoded = _c_path(path)
+        if os.path.isfile(encoded):
+            with open(encoded, "rb") as file:
+                old, new = file.read(HEADER_SIZE), self.to_bytes()
+            if old and (old[MAGIC], old[KIND]) != (new[MAGIC], new[KIND]):
+                raise FileExistsError(f"{path} is no model of this kind, so it is not replaced")
+        getattr(c, f"{self._kind}_save")(self._handle, encoded)
 
     def to_bytes(self) -> bytes:
         """The content of the file that `save` writes."""
@@ -56,21 +96,3 @@ class Saved:
 
     def __reduce__(self) -> tuple[Callable[[bytes], Self], tuple[bytes]]:
         return self.from_bytes, (self.to_bytes(),)
-
-
-def write_with_classes(content: bytes, classes: Iterable[object], path: FilePath) -> None:
-    """Writes a saved model with the names of its classes."""
-    names = [str(name).encode(errors="surrogateescape") for name in classes]
-    if any(b"\0" in name for name in names):
-        raise ValueError("the name of a class has a null character")
-    joined = b"".join(name + b"\0" for name in names)
-    c.saved_write(content, len(content), joined, len(joined), _c_path(path))
-
-
-def read_classes(content: bytes) -> list[int] | list[str]:
-    """The classes that a saved model names: integers if all spell one, and otherwise texts."""
-    start, size = outputs(c.saved_describe, content, len(content), None)
-    names = ctypes.string_at(start, size).decode(errors="surrogateescape").split("\0")[:-1]
-    if all(re.fullmatch(r"0|-?[1-9][0-9]{0,14}", name) for name in names):
-        return [int(name) for name in names]
-    return names

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from ._config import Config
-from ._data import Data, Sparse, SparseLike, Views, from_scipy, to_scipy
+from ._data import Data, Sparse, SparseLike, from_scipy, to_scipy
+from ._inputs import Heading
 from ._library import Floats, Handle, Labels, c, copy_array, outputs
 from ._report import Report, read_report
+from ._tables import Views
 
 
 def _cluster(
@@ -18,7 +20,7 @@ def _cluster(
 ) -> tuple[Labels, Report]:
     config, labels, report = Config(options), np.empty(samples, np.int32), Handle("report")
     config.run(function, source, config, labels.ctypes, samples, byref(report))
-    return labels, read_report(report, stacklevel=3)
+    return labels, read_report(report)
 
 
 def kmeans(X: Views, n_clusters: int, **options: Any) -> tuple[Labels, Report]:
@@ -50,16 +52,17 @@ def spectral_cluster(
 
 def coefficients(X: Views, dictionary: Views = None, **options: Any) -> tuple[list[Sparse], Report]:
     """Explains each sample by the others, or by those of `dictionary`: one W for each view."""
-    data, config, report = Data(X), Config(options), Handle("report")
     atoms = None if dictionary is None else Data(dictionary)
-    matrices = [Handle("sparse") for _ in data.features]
+    data = Data(X, None if atoms is None else lambda: atoms.headings)
+    config, report = Config(options), Handle("report")
+    matrices = [Handle("sparse") for _ in (data if atoms is None else atoms).headings]
     pointers = (c_void_p * len(matrices))()
     try:
         config.run(c.coefficients, data, atoms, config, pointers, len(matrices), byref(report))
     finally:
         for matrix, pointer in zip(matrices, pointers, strict=True):
             matrix.value = pointer
-    return [to_scipy(matrix) for matrix in matrices], read_report(report, stacklevel=2)
+    return [to_scipy(matrix) for matrix in matrices], read_report(report)
 
 
 def fuse(coefficients: Sequence[SparseLike], **options: Any) -> Sparse:
@@ -80,8 +83,8 @@ def affinity(fused: SparseLike, **options: Any) -> Sparse:
 class PrincipalComponents:
     """The result of `pca`: `mean`, orthonormal `axes` in rows, and their descending `variances`."""
 
-    def __init__(self, handle: Handle) -> None:
-        self._handle = handle
+    def __init__(self, handle: Handle, inputs: list[Heading]) -> None:
+        self._handle, self._inputs = handle, inputs
         components, features = outputs(c.pca_shape, handle)
         mean, axes, variances = outputs(c.pca_arrays, handle)
         self.mean = copy_array(mean, np.float64, features)
@@ -90,7 +93,7 @@ class PrincipalComponents:
 
     def transform(self, X: Views, **options: Any) -> Floats:
         """The coordinates of any samples, samples x components."""
-        data, config = Data(X), Config(options)
+        data, config = Data(X, lambda: self._inputs), Config(options)
         scores = np.empty((data.samples, len(self.axes)))
         config.run(c.pca_project, self._handle, data, config, scores.ctypes, scores.size)
         return scores
@@ -98,6 +101,6 @@ class PrincipalComponents:
 
 def pca(X: Views, n_components: int, **options: Any) -> PrincipalComponents:
     """The principal components of complete views, side by side."""
-    config, handle = Config(options), Handle("pca")
-    config.run(c.pca_fit, Data(X), config, operator.index(n_components), byref(handle))
-    return PrincipalComponents(handle)
+    data, config, handle = Data(X), Config(options), Handle("pca")
+    config.run(c.pca_fit, data, config, operator.index(n_components), byref(handle))
+    return PrincipalComponents(handle, data.headings)

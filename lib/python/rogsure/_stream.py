@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._config import Config
-from ._data import Views
 from ._library import Handle, Labels, c
+from ._tables import Views
 
-FEW_SAMPLES = 16
+FEW_SAMPLES = 4  # rogsure_inputs_check needs more to say that a batch fits badly
 PLAIN_TYPES = frozenset(map(np.dtype, [np.float64, np.float32, np.int64, np.int32]))
 
 # The options that bear on one sample's label: min_confidence and instructions.

@@ -5,18 +5,58 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
 
-from ._base import ViewsEstimator, number_classes
-from ._data import Views, as_labels
+from ._base import ViewsClassifier
+from ._config import Config
+from ._data import Data
+from ._inputs import Heading
 from ._library import Floats, Handle, c
-from ._report import read_report
+from ._report import read_report, warn
+from ._tables import Fitted, Table, Views, partner_of
 
 PARAMETERS = {name: f"svm_{name.lower()}" for name in ("C", "scaling", "gain", "tolerance")}
 PARAMETERS |= {name: name for name in ("random_state", "n_jobs")}
 
 
-class CrammerSingerSVM(ClassifierMixin, ViewsEstimator):
+def _as_fitted(table: Table, fitted: Heading) -> Table:
+    values, given, title = table.values, table.heading, table.rows.title
+    if given.settings and fitted.settings and given.settings != fitted.settings:
+        lines = set(given.settings.split("\n")) ^ set(fitted.settings.split("\n"))
+        raise ValueError(f"{title} and the fit have other settings: {', '.join(sorted(lines))}")
+    if given.columns and fitted.columns and given.columns != fitted.columns:
+        places = {name: j for j, name in enumerate(given.columns)}
+        if lacking := [name for name in fitted.columns if name not in places]:
+            raise ValueError(f"{title} has no column {lacking[0]!r}, which the model needs")
+        values = values[:, [places[name] for name in fitted.columns]]
+    if values.shape[1] != fitted.width:
+        raise ValueError(
+            f"{title}: X has {values.shape[1]} features, "
+            f"but CrammerSingerSVM is expecting {fitted.width} features as input"
+        )
+    for j, names in fitted.categories.items() if given.categories else ():
+        if (unseen := values[:, j] >= len(names)).any():
+            warn(f"{title}: {unseen.sum()} categories that the fit did not see count as missing")
+            values[unseen, j] = np.nan
+    return Table(values, fitted, table.rows)
+
+
+class _FittedOrder(Data):
+    """An SVM is bare weights, so the library cannot match new views to it by name."""
+
+    def _arrange(self, tables: list[Table], fitted: Fitted | None) -> list[Table]:
+        tables, headings = super()._arrange(tables, fitted), fitted() if fitted else []
+        if len(tables) != len(headings):
+            return tables
+        partners = [partner_of(table.heading, t, headings) for t, table in enumerate(tables)]
+        for table, partner in zip(tables, partners, strict=True):
+            names = {table.heading.name, headings[partner].name} - {None}
+            if len(names) > 1 or partners.count(partner) > 1:
+                raise ValueError(f"{table.rows.title} matches no view of the fit")
+        return [_as_fitted(tables[partners.index(t)], known) for t, known in enumerate(headings)]
+
+
+class CrammerSingerSVM(ViewsClassifier):
     """A linear multiclass SVM with calibrated probabilities, on complete views side by side.
 
     What is None among `C`, `scaling` and `gain` is chosen by cross-validation. With
@@ -38,6 +78,7 @@ class CrammerSingerSVM(ClassifierMixin, ViewsEstimator):
 
     _fitted = "coef_"
     _parameters = PARAMETERS
+    _new_data = _FittedOrder
 
     def __init__(
         self,
@@ -57,21 +98,32 @@ class CrammerSingerSVM(ClassifierMixin, ViewsEstimator):
         tags.input_tags.sparse = True
         return tags
 
+    @property
+    def inputs_(self) -> list[Heading]:
+        """What the model knows of each view."""
+        check_is_fitted(self, self._fitted)
+        return self._inputs
+
     def fit(self, X: Views, y: ArrayLike) -> Self:
         """Learns the classes y, which are numbers or texts."""
-        data, config = self._inputs(X, reset=True)
-        self.classes_, numbers = number_classes(y)
-        weights = np.empty((len(self.classes_), sum(data.features) + 1))
-        labels = as_labels(numbers, data.samples).ctypes, data.samples, len(weights)
+        data, config = self._start_fit(X)
+        self._inputs = data.headings
+        self.classes_, numbers = data.name_classes(y)
+        features = sum(
+            heading.width + sum(len(names) - 1 for names in heading.categories.values())
+            for heading in data.headings
+        )
+        weights = np.empty((len(self.classes_), features + 1))
+        labels = numbers.ctypes, data.samples, len(weights)
         report = Handle("report")
         config.run(c.svm_fit, data, *labels, config, weights.ctypes, weights.size, byref(report))
         self.coef_, self.intercept_ = weights[:, :-1], weights[:, -1]
-        self.report_ = read_report(report, stacklevel=2)
+        self.report_ = read_report(report)
         return self
 
     def predict_proba(self, X: Views) -> Floats:
         """The probability of each class, in a row for each sample."""
-        data, config = self._inputs(X)
+        data, config = self._read(X), Config(self._options())
         weights = np.ascontiguousarray(np.column_stack([self.coef_, self.intercept_]), np.float64)
         found = np.empty((data.samples, len(weights)))
         model = weights.ctypes, weights.size, len(weights)

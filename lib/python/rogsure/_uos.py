@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._config import Config
-from ._data import Data, Views, as_labels
+from ._data import Data
 from ._library import Floats, Handle, Labels, c, copy_array, outputs
 from ._saved import Saved
 from ._stream import Settings, Stream, few_samples
+from ._tables import Views
 
 
 class UoS(Saved):
@@ -29,10 +30,16 @@ class UoS(Saved):
 
     @classmethod
     def from_labels(cls, X: Views, labels: ArrayLike, **options: Any) -> Self:
-        """Fits known classes, numbered from 0. A sample labelled -1 belongs to none."""
-        data, config, handle = Data(X), Config(options), Handle("uos")
-        classes = as_labels(labels, data.samples)
-        config.run(c.uos_create, data, classes.ctypes, data.samples, config, byref(handle))
+        """Fits known classes: texts, or numbers from 0, where -1 is none."""
+        data = Data(X)
+        if np.asarray(labels).dtype.kind in "OU":
+            return cls._create(data, data.name_classes(labels)[1], Config(options))
+        return cls._create(data, data.labels(*data.pairing.pair(labels, "labels")), Config(options))
+
+    @classmethod
+    def _create(cls, data: Data, labels: Labels, config: Config) -> Self:
+        handle = Handle("uos")
+        config.run(c.uos_create, data, labels.ctypes, data.samples, config, byref(handle))
         return cls(handle)
 
     def __repr__(self) -> str:
@@ -45,7 +52,8 @@ class UoS(Saved):
 
     def predict(self, X: Views, **options: Any) -> Labels:
         """Each sample's cluster; -1 if it has nothing usable or is below `min_confidence`."""
-        return self._predict(Data(X), options)
+        labels = None if options else self._predict_few(X, (None, None))
+        return self._predict(self._read(X), options) if labels is None else labels
 
     def predict_one(self, features: ArrayLike, min_confidence: float | None = None) -> int:
         """The cluster of one sample, as in `predict`. `features` has its views end to end."""
@@ -82,14 +90,14 @@ class UoS(Saved):
 
     def scores(self, X: Views, **options: Any) -> Floats:
         """Samples x clusters. A sample goes to the cluster with the highest score."""
-        data = Data(X)
+        data = self._read(X)
         scores = np.empty((data.samples, self.n_clusters))
         self._predict(data, options, scores=scores.ctypes)
         return scores
 
     def confidence(self, X: Views, **options: Any) -> Floats:
         """From 0, an outlier, to 1. About 0.5 or more is typical of the training samples."""
-        data = Data(X)
+        data = self._read(X)
         confidence = np.empty(data.samples)
         self._predict(data, options, confidence=confidence.ctypes)
         return confidence
@@ -103,4 +111,5 @@ class UoS(Saved):
         labels = np.empty(data.samples, np.int32)
         results = labels.ctypes, scores, confidence
         config.run(c.predict_with_confidence, predictor, data, *results, data.samples)
+        self._warn_about(data, config)
         return labels

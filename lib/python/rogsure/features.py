@@ -9,7 +9,6 @@ import itertools
 import os
 import re
 import threading
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from ctypes import byref, c_int64
@@ -22,14 +21,16 @@ from numpy.typing import ArrayLike
 
 from . import _recordings
 from ._config import NAME_FIELD, as_text
-from ._library import Floats, Handle, all_texts, c, outputs
-from ._report import FitWarning
+from ._features import Features
+from ._library import Floats, Handle, all_texts, c, c_text, c_texts, outputs
+from ._report import warn
 
-__all__ = ["OPTIONS", "audio", "magnetic", "pair"]
+__all__ = ["OPTIONS", "Features", "audio", "magnetic", "pair"]
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 Recordings = Paths | Iterable[ArrayLike]
 
+_SETTINGS_SIZE = 1024  # ROGSURE_SIGNAL_SETTINGS_SIZE
 _HELP_FIELD = 6
 _names = all_texts(lambda index: c.signal_option_describe(index, NAME_FIELD))
 OPTIONS: dict[str, str] = {
@@ -82,8 +83,16 @@ def _make_view(
     for message, rows in doubts.items():
         if rows:
             more = f" and {len(rows) - 1} more" if len(rows) > 1 else ""
-            warnings.warn(f"{name(rows[0])}{more}: {message}", FitWarning, stacklevel=3)
+            warn(f"{name(rows[0])}{more}: {message}")
     return view
+
+
+def _described(
+    view: Floats, describe: Callable[..., None], *arguments: object, room: int = 0
+) -> Features:
+    settings = ctypes.create_string_buffer(_SETTINGS_SIZE + room)
+    describe(*arguments, settings, len(settings))
+    return Features(view, settings.value.decode(errors="surrogateescape"))
 
 
 def audio(
@@ -92,7 +101,7 @@ def audio(
     *,
     n_jobs: int | None = None,
     **options: Any,
-) -> Floats:
+) -> Features:
     """The MFCCs of each recording's event, as recordings x features.
 
     A recording is a sound file, or an array of length or length x channels at `sample_rate`. A
@@ -103,7 +112,9 @@ def audio(
 
     def extract(item: Any, event: _Event) -> Floats:
         if isinstance(item, Path):
-            samples, rate = _recordings.read_sound(item)
+            from ._sound import read_sound  # slow to import, and only files need it
+
+            samples, rate = read_sound(item)
         elif sample_rate is None:
             raise TypeError("arrays need a sample_rate")
         else:
@@ -122,7 +133,8 @@ def audio(
         return row
 
     items = _recordings.expand(recordings, _recordings.SOUND_TYPES)
-    return _make_view(items, extract, n_jobs, options.get("detect") != "off")
+    view = _make_view(items, extract, n_jobs, options.get("detect") != "off")
+    return _described(view, c.audio_settings, rates[0], config)
 
 
 def mfcc(samples: ArrayLike, sample_rate: int, **options: Any) -> Floats:
@@ -153,7 +165,7 @@ def magnetic(
     csv: Mapping[str, Any] | None = None,
     n_jobs: int | None = None,
     **options: Any,
-) -> Floats:
+) -> Features:
     """The shape of each log's event on each axis, as recordings x features.
 
     A recording is an array of length x axes, a DataFrame, or a file for pandas.read_csv, which
@@ -179,7 +191,10 @@ def magnetic(
         return row
 
     items = _recordings.expand(recordings, _recordings.LOG_TYPES)
-    return _make_view(items, extract, n_jobs, options.get("detect") != "off")
+    view = _make_view(items, extract, n_jobs, options.get("detect") != "off")
+    names = c_texts(first_axes) if all(first_axes) else None
+    room = sum(len(c_text(name)) + 1 for name in first_axes)
+    return _described(view, c.series_settings, names, len(first_axes), config, room=room)
 
 
 def _stems(paths: list[Path]) -> list[str]:
