@@ -127,6 +127,16 @@ def test_a_model_refuses_features_that_were_made_otherwise(kind):
         model.predict(features.audio(sounds[:1], RATE, detect="off"))
 
 
+def test_the_settings_are_the_commands():
+    write_study(12)
+    for kind, folder in ("audio", "microphone"), ("magnetic", "magnetometer"):
+        by_command(kind, folder)
+        line = [os.environ["ROGSURE_COMMAND"], "fit", "-k", "3", "view.npy", "--model", "m.uos"]
+        subprocess.run(line, check=True, capture_output=True)
+        uos, view = rogsure.UoS.load("m.uos"), getattr(features, kind)(folder)
+        assert uos.inputs[0].settings == view.settings
+
+
 def test_features_are_arrays_that_keep_their_settings():
     felt, heard = features.magnetic([AXES, -AXES]), features.audio([SOUND], RATE)
     for kept in felt[::-1], felt / 2, np.vstack([felt, felt[0]]), pickle.loads(pickle.dumps(felt)):

@@ -342,6 +342,14 @@ def test_bad_columns_are_named(animals):
         model.fit(IDS.to_frame())
 
 
+@pytest.mark.filterwarnings("ignore::rogsure.FitWarning")
+def test_a_model_without_names_reads_a_frame_by_position(animals):
+    """Such as one in format 1, for which booleans and IDs were numbers."""
+    frame = animals[0][["weight", "flies"]].assign(owner_id=np.arange(150) // 50)
+    model = rogsure.RoGSuRe(3).fit(frame.to_numpy(float))
+    assert np.array_equal(model.transform(frame), model.transform(frame.to_numpy(float)))
+
+
 def test_a_uos_keeps_its_classes(views, truth):
     named = rogsure.UoS.from_labels(views, CLASSES[truth])
     for uos in named, rogsure.SubspaceClassifier().fit(views, CLASSES[truth]).uos_:

@@ -40,7 +40,6 @@ class ViewsEstimator(BaseEstimator):
 
     _fitted: str  # the attribute that a finished fit sets
     _parameters: Mapping[str, str]  # the option behind each parameter
-    _widths: list[int]  # of the fitted views
     _new_data = Data
 
     @property
@@ -49,6 +48,12 @@ class ViewsEstimator(BaseEstimator):
         check_is_fitted(self, self._fitted)
         inputs: list[Heading] = getattr(self, self._fitted).inputs
         return inputs
+
+    @property
+    def _widths(self) -> list[int]:
+        """Quicker to get than `inputs_`."""
+        widths: list[int] = getattr(self, self._fitted).view_features
+        return widths
 
     def _store(self, **parameters: Any) -> None:
         """Sets an attribute for each parameter: the value given, or None."""
@@ -70,13 +75,10 @@ class ViewsEstimator(BaseEstimator):
         data = Data(X)
         if data.is_single:
             validate_data(self, X, skip_check_array=True)
+        else:
+            self.n_features_in_ = sum(heading.width for heading in data.headings)
         self.ids_ = data.pairing.ids
-        self._keep_widths([heading.width for heading in data.headings])
         return data, Config(self._options())
-
-    def _keep_widths(self, widths: list[int]) -> None:
-        self._widths = widths
-        self.__dict__.setdefault("n_features_in_", sum(widths))
 
     def _read(self, X: Views) -> Data:
         """New samples. The library matches them to the model."""

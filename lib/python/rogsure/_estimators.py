@@ -57,10 +57,6 @@ class _Estimator(ViewsEstimator):
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
-    def _keep(self, uos: UoS) -> None:
-        self.uos_ = uos
-        self._keep_widths(uos.view_features)
-
     def _apply(self, function: Callable[..., NDArray[Any]], X: Views) -> NDArray[Any]:
         data = self._read(X)
         return function(self.uos_, data, **self._options() | {"random_state": None})
@@ -122,7 +118,7 @@ class Clustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         self.coefficients_ = [matrix for matrix in matrices if matrix is not None] or None
         self.affinity_matrix_ = _graph(c.model_affinity, model)
         c.model_uos(model, byref(uos := Handle("uos")))
-        self._keep(UoS(uos))
+        self.uos_ = UoS(uos)
         self.report_ = read_report(outputs(c.model_report, model))
         return self
 
@@ -284,7 +280,7 @@ class SubspaceClassifier(ViewsClassifier, _Estimator):
         if len(self.classes_) == 1:
             raise ValueError("y has only one class")
         self._commonest = np.bincount(labels[labels >= 0]).argmax()
-        self._keep(UoS._create(data, labels, config))
+        self.uos_ = UoS._create(data, labels, config)
         return self
 
     def predict(self, X: Views) -> NDArray[Any]:

@@ -107,7 +107,6 @@ class EventFusion(ViewsEstimator):
         self._model, self.scenario_ = model, model.scenario
         self.rho_ = outputs(c.events_rho, model._handle)
         self.classes_ = np.array(model.scenario.objects)
-        self._keep_widths(model.view_features)
 
     def fit(self, X: Views, y: Table) -> Self:
         """y has each feature's true values: in columns by name, or in the scenario's order."""
@@ -183,4 +182,5 @@ class EventFusion(ViewsEstimator):
         model = _Classifiers.load(path)
         estimator = cls(model.scenario.text, **parameters)
         estimator._keep(model)
+        estimator.n_features_in_ = sum(model.view_features)
         return estimator

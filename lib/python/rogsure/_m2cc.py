@@ -101,7 +101,6 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ViewsClassifier):
     def _keep(self, model: _Projections) -> None:
         self._model = model
         self.n_components_ = model.components
-        self._keep_widths(model.view_features)
         values, correlations = outputs(c.m2cc_arrays, model._handle)
         self.eigenvalues_ = copy_array(values, np.float64, model.components)
         shape = model.components, model.count, model.count
@@ -176,6 +175,7 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ViewsClassifier):
         """A fitted estimator. The file holds no parameters: give `fusion` or `distance` again."""
         model, estimator = _Projections.load(path), cls(**parameters)
         estimator._keep(model)
+        estimator.n_features_in_ = sum(model.view_features)
         if model.classes:
             estimator.classes_ = np.array(model.classes)
         return estimator

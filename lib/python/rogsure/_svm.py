@@ -104,6 +104,10 @@ class CrammerSingerSVM(ViewsClassifier):
         check_is_fitted(self, self._fitted)
         return self._inputs
 
+    @property
+    def _widths(self) -> list[int]:
+        return [heading.width for heading in self._inputs]
+
     def fit(self, X: Views, y: ArrayLike) -> Self:
         """Learns the classes y, which are numbers or texts."""
         data, config = self._start_fit(X)
