@@ -14,7 +14,7 @@ typedef struct rgs_names {
 /* Name `index`, or NULL if the list is shorter. */
 static inline const char *rgs_name(rgs_names names, int64_t index)
 {
-    return index < names.count ? names.at[index] : NULL;
+    return names.at && index < names.count ? names.at[index] : NULL;
 }
 
 /* Copies `count` texts, none of which may be NULL. A failure leaves `names` alone. */

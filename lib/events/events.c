@@ -86,7 +86,7 @@ static rogsure_status learn(rgs_context *context, const rogsure_data *data, cons
     const rogsure_scenario *scenario = &events->scenario;
     RGS_TRY(rgs_learner_outline(scenario, &events->learner));
     RGS_SCRATCH(scratch);
-    rgs_labels labels[ROGSURE_SCENARIO_MAX_FEATURES];
+    rgs_labels labels[ROGSURE_SCENARIO_MAX_FEATURES] = {0};
     events->shares = RGS_ALLOC(memory, double, scenario->pieces);
     RGS_TRY(memory->status);
     RGS_TRY(read_values(scenario, values, data->samples, &scratch, events->shares, labels));

@@ -32,15 +32,22 @@ static rogsure_status read_pooled(const rgs_profile *profile, const rogsure_data
     double *given = RGS_ALLOC_RAW(arena, double, view.features);
     *x = rgs_matrix_alloc(arena, data->samples, width);
     RGS_TRY(arena->status);
+    int64_t ends[RGS_PROFILE_WIDTH];
+    double shares[RGS_PROFILE_WIDTH];
+    for (int64_t j = 0, start = 0; j < width; start = ends[j++]) {
+        ends[j] = (j + 1) * view.features / width;
+        shares[j] = 1 / (double)(ends[j] - start);
+    }
     for (int64_t i = 0; i < x->rows; i++) {
         RGS_TRY(rgs_data_read(&alone, 0, i, given));
         double *row = rgs_row(x, i);
         bool silent = true;
         for (int64_t j = 0, at = 0; j < width; j++) {
-            const int64_t end = (j + 1) * view.features / width;
-            for (const double share = 1 / (double)(end - at); at < end; at++)
-                row[j] += share * given[at];
-            silent &= row[j] == 0;
+            double mean = 0;
+            while (at < ends[j])
+                mean += shares[j] * given[at++];
+            row[j] = mean;
+            silent &= mean == 0;
         }
         for (int64_t j = 0; silent && j < width; j++)
             row[j] = NAN;
@@ -48,47 +55,57 @@ static rogsure_status read_pooled(const rgs_profile *profile, const rogsure_data
     return ROGSURE_OK;
 }
 
-static bool is_mostly_present(const double *row, int64_t width)
+static void divide(const rgs_matrix *x, double unit)
 {
-    int64_t missing = 0;
+#pragma omp simd
+    for (int64_t e = 0; e < x->rows * x->columns; e++)
+        x->values[e] /= unit;
+}
+
+static int64_t count_gaps(const double *row, int64_t width)
+{
+    double missing = 0;
+#pragma omp simd reduction(+ : missing)
     for (int64_t j = 0; j < width; j++)
-        missing += isnan(row[j]) != 0;
-    return 2 * missing <= width;
+        missing += isnan(row[j]) ? 1 : 0;
+    return (int64_t)missing;
 }
 
 /* Feature j takes the entry order[j], or its own if `order` is NULL. A gap becomes 0. */
 static void standardise(const rgs_profile *profile, const double *row, const int32_t *order,
                         float *z)
 {
+    double moved[RGS_PROFILE_WIDTH];
+    for (int64_t j = 0; order && j < profile->width; j++)
+        moved[j] = row[order[j]];
+    const double *x = order ? moved : row;
+#pragma omp simd
     for (int64_t j = 0; j < profile->width; j++) {
-        const double x = row[order ? order[j] : j] / profile->unit;
-        const double score = (x - profile->mean[j]) / profile->deviation[j];
-        z[j] = isnan(score) ? 0 : (float)RGS_MAX(RGS_MIN(score, LARGEST), -LARGEST);
+        const double score = (x[j] - profile->mean[j]) / profile->deviation[j];
+        const double known = isnan(score) ? 0 : score, capped = RGS_MIN(known, LARGEST);
+        z[j] = (float)RGS_MAX(capped, -LARGEST);
     }
 }
 
-/* Gives each gap of `z` the value that brings the sample nearest. `along` has z's coordinates. */
+/* Gives each gap of `z` in turn the value that brings the sample nearest. `along` has z's
+ * coordinates. */
 static void fill_gaps(const rgs_profile *profile, const double *row, const int32_t *order, float *z,
                       float *along)
 {
     const int64_t width = profile->width;
-    for (int sweep = 0, gaps = 1; sweep < SWEEPS && gaps > 0; sweep++) {
-        gaps = 0;
-        for (int64_t j = 0; j < width; j++) {
-            if (!isnan(row[order ? order[j] : j]))
-                continue;
-            gaps++;
-            const float *axis = profile->axes + j;
-            float fitted = 0, own = 0;
-            for (int64_t a = 0; a < profile->rank; a++) {
-                fitted += axis[a * width] * along[a];
-                own += axis[a * width] * axis[a * width];
-            }
-            const float step = (fitted - z[j]) / (1 - own);
-            z[j] += step;
-            for (int64_t a = 0; a < profile->rank; a++)
-                along[a] += step * axis[a * width];
+    for (int64_t j = 0; j < width; j++) {
+        if (!isnan(row[order ? order[j] : j]))
+            continue;
+        const float *axis = profile->axes + j;
+        float fitted = 0, own = 0;
+        for (int64_t a = 0; a < profile->rank; a++) {
+            fitted += axis[a * width] * along[a];
+            own += axis[a * width] * axis[a * width];
         }
+        const float step = (fitted - z[j]) / (1 - own);
+        z[j] += step;
+        for (int64_t a = 0; a < profile->rank; a++)
+            along[a] += step * axis[a * width];
     }
 }
 
@@ -107,9 +124,11 @@ static rogsure_status measure_distances(const rgs_profile *profile, const rgs_ma
     for (int64_t i = 0; i < x->rows; i++, z += width, along += rank) {
         double *distance = distances + i * RGS_MISFITS;
         *distance = NAN;
-        if (!is_mostly_present(rgs_row(x, i), width))
+        const int64_t gaps = count_gaps(rgs_row(x, i), width);
+        if (2 * gaps > width)
             continue;
-        fill_gaps(profile, rgs_row(x, i), order, z, along);
+        for (int sweep = 0; gaps > 0 && sweep < SWEEPS; sweep++)
+            fill_gaps(profile, rgs_row(x, i), order, z, along);
         *distance = fmax(rgs_sdot(z, z, width) - rgs_sdot(along, along, rank), TINY);
     }
     return ROGSURE_OK;
@@ -121,7 +140,7 @@ static double measure_shape(const rgs_profile *profile, const double *row)
     const double *mean = profile->mean;
     double count = 0, sum_x = 0, sum_m = 0, xx = 0, xm = 0, mm = 0;
     for (int64_t j = 0; j < profile->width; j++) {
-        const double x = row[j] / profile->unit - mean[0], m = mean[j] - mean[0];
+        const double x = row[j] - mean[0], m = mean[j] - mean[0];
         if (isnan(x))
             continue;
         count++;
@@ -166,20 +185,22 @@ rogsure_status rgs_profile_measure(const rgs_profile *profile, const rogsure_dat
     RGS_SCRATCH(scratch);
     rgs_matrix x;
     RGS_TRY(read_pooled(profile, data, view, &scratch, &x));
+    divide(&x, profile->unit);
     return measure(profile, &x, arena, misfits);
 }
 
 /* No deviation is below their median, or a feature that seldom varies would outweigh the rest.
- * Returns whether any feature varies. */
+ * Divides `x` by the unit, and returns whether any feature varies. */
 static bool fit_moments(const rgs_matrix *x, rgs_profile *profile)
 {
     double *mean = profile->mean, *deviation = profile->deviation, counts[RGS_PROFILE_WIDTH] = {0};
     for (int64_t e = 0; e < x->rows * x->columns; e++)
         if (fabs(x->values[e]) > profile->unit)
             profile->unit = fabs(x->values[e]);
+    divide(x, profile->unit);
     for (int64_t i = 0; i < x->rows; i++)
         for (int64_t j = 0; j < x->columns; j++) {
-            const double value = rgs_row(x, i)[j] / profile->unit, step = value - mean[j];
+            const double value = rgs_row(x, i)[j], step = value - mean[j];
             if (isnan(value))
                 continue;
             mean[j] += step / ++counts[j];
@@ -251,7 +272,7 @@ static rgs_matrix present_rows(const rgs_matrix *x, int64_t first, int64_t end)
 {
     rgs_matrix kept = {0, x->columns, rgs_row(x, first)};
     for (int64_t i = first; i < end; i++)
-        if (is_mostly_present(rgs_row(x, i), x->columns))
+        if (2 * count_gaps(rgs_row(x, i), x->columns) <= x->columns)
             memmove(rgs_row(&kept, kept.rows++), rgs_row(x, i),
                     (size_t)x->columns * sizeof(double));
     return kept;
@@ -275,6 +296,7 @@ rogsure_status rgs_profile_fit(rgs_context *context, const rgs_drawn *drawn, int
     if (RGS_MIN(taught.rows, held_out.rows) < LEAST_HALF || !fit_moments(&taught, &fresh))
         return ROGSURE_OK;
     RGS_TRY(fit_axes(context, &taught, arena, &fresh));
+    divide(&held_out, fresh.unit);
     RGS_TRY(find_usual(&held_out, drawn->labels, &fresh));
     *profile = fresh;
     return ROGSURE_OK;

@@ -95,8 +95,8 @@ static void a_rare_class_far_from_the_rest_is_no_misfit(void **state)
     const rgs_matrix *x = dataset_add_view(set, 5);
     rgs_random random = rgs_random_stream(1, 0);
     for (int64_t e = 0; e < x->rows * x->columns; e++) {
-        set->truth[e / 5] = e / 5 % EVERY == 0;
-        x->values[e] = rgs_random_normal(&random) + 30 * set->truth[e / 5];
+        const int32_t rare = set->truth[e / 5] = e / 5 % EVERY == 0;
+        x->values[e] = rgs_random_normal(&random) + 30 * rare;
     }
     dataset *training = dataset_rows(set, NULL, MANY / 2);
     const model m = learn(LABELLED, training);
