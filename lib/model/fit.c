@@ -143,7 +143,7 @@ static rogsure_status report_samples(const fit *f)
     double *scores = RGS_ALLOC(f->scratch, double, f->samples.count);
     RGS_TRY(f->scratch->status);
     for (int64_t t = 0; t < views; t++) {
-        weights[t] = f->preparation.view[t].weight;
+        weights[t] = f->survey.view[t].weight;
         gross[t] = f->survey.view[t].gross_share;
     }
     int64_t unlabelled = -f->removed;

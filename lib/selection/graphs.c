@@ -184,7 +184,9 @@ rogsure_status rgs_graphs_cloud(rgs_context *context, const rgs_input *input, rg
     *cloud = &graphs->candidate[RGS_GEOMETRY_CLOUD];
     for (int64_t t = 0; t < (*cloud)->preparation.views; t++) {
         const rgs_view_map *map = &(*cloud)->preparation.view[t];
-        if (map->root || map->unit_first || map->standardised != preparation->view[t].standardised)
+        const rgs_view_map *wanted = &preparation->view[t];
+        if (map->root || map->unit_first || map->standardised != wanted->standardised ||
+            map->weight != wanted->weight)
             rgs_candidate_clear(*cloud);
     }
     return solve(context, input, RGS_GEOMETRY_CLOUD, preparation, *cloud);

@@ -43,8 +43,18 @@ bool rgs_spreads_differ(const rgs_survey *survey, const rgs_table *raw)
     return ratio > UNEQUAL * UNEQUAL;
 }
 
-static rogsure_status join_views(const rgs_preparation *cloud, const rgs_survey *survey,
-                                 bool standardised, rgs_arena *arena, rgs_preparation *joined)
+/* A view's weight is spread over its features, so equal features need unequal views. */
+static void weigh_by_width(const rgs_survey *survey, rgs_preparation *cloud)
+{
+    int64_t widest = 1;
+    for (int64_t t = 0; t < survey->views; t++)
+        widest = RGS_MAX(widest, survey->view[t].weight > 0 ? survey->view[t].varying : 0);
+    for (int64_t t = 0; t < survey->views; t++)
+        cloud->view[t].weight *= (double)RGS_MAX(survey->view[t].varying, 1) / (double)widest;
+}
+
+static rogsure_status join_views(const rgs_preparation *cloud, rgs_arena *arena,
+                                 rgs_preparation *joined)
 {
     *joined = *cloud;
     joined->scaling = RGS_SCALING_RAW;
@@ -55,8 +65,7 @@ static rogsure_status join_views(const rgs_preparation *cloud, const rgs_survey 
         map->lift = 0;
         map->scale = RGS_CLONE(arena, double, map->scale, width);
         RGS_TRY(arena->status);
-        const double variance = standardised ? (double)survey->view[map - joined->view].varying : 1;
-        rgs_dscale(sqrt(map->weight * variance), map->scale, width);
+        rgs_dscale(sqrt(map->weight), map->scale, width);
     }
     return rgs_preparation_lay_out(joined, arena);
 }
@@ -168,7 +177,9 @@ rogsure_status rgs_table_create(rgs_context *context, const rgs_input *input, bo
 {
     *table = (rgs_table){0};
     RGS_TRY(rgs_undistorted_cloud(context, input->survey, standardised, arena, &table->cloud));
-    RGS_TRY(join_views(&table->cloud, input->survey, standardised, arena, &table->joined));
+    if (standardised)
+        weigh_by_width(input->survey, &table->cloud);
+    RGS_TRY(join_views(&table->cloud, arena, &table->joined));
     RGS_TRY(draw_rows(input, clusters, arena, table));
     RGS_SCRATCH(scratch);
     rgs_samples prepared;

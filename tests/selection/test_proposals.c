@@ -28,26 +28,29 @@ static dataset *draw(shape place, const int64_t *sizes, int64_t width, uint64_t 
 }
 
 /* The fit must be right, and so must its model's predictions. `winner` may be NULL for any. */
+static void check_and_free(dataset *set, const char *winner)
+{
+    rogsure_model *model = fit_set(set, "");
+    assert_at_least(agreement(set->truth, labels_of(model), set->samples), 0.98);
+    if (winner)
+        assert_string_equal(rogsure_report_text(report_of(model), "proposal"), winner);
+    rogsure_uos *uos;
+    rogsure_predictor *predictor;
+    int32_t *predicted = RGS_ALLOC(&set->memory, int32_t, set->samples);
+    assert_ok(rogsure_model_uos(model, &uos));
+    assert_ok(rogsure_predictor_create(uos, NULL, &predictor));
+    assert_ok(rogsure_predict(predictor, set->data, predicted, NULL, set->samples));
+    assert_at_least(agreement(set->truth, predicted, set->samples), 0.95);
+    rogsure_predictor_free(predictor);
+    rogsure_uos_free(uos);
+    rogsure_model_free(model);
+    dataset_free(set);
+}
+
 static void check(shape place, const int64_t *sizes, int64_t width, const char *winner)
 {
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        dataset *set = draw(place, sizes, width, seed);
-        rogsure_model *model = fit_set(set, "");
-        assert_at_least(agreement(set->truth, labels_of(model), set->samples), 0.98);
-        if (winner)
-            assert_string_equal(rogsure_report_text(report_of(model), "proposal"), winner);
-        rogsure_uos *uos;
-        rogsure_predictor *predictor;
-        int32_t *predicted = RGS_ALLOC(&set->memory, int32_t, set->samples);
-        assert_ok(rogsure_model_uos(model, &uos));
-        assert_ok(rogsure_predictor_create(uos, NULL, &predictor));
-        assert_ok(rogsure_predict(predictor, set->data, predicted, NULL, set->samples));
-        assert_at_least(agreement(set->truth, predicted, set->samples), 0.95);
-        rogsure_predictor_free(predictor);
-        rogsure_uos_free(uos);
-        rogsure_model_free(model);
-        dataset_free(set);
-    }
+    for (uint64_t seed = 0; seed < SEEDS; seed++)
+        check_and_free(draw(place, sizes, width, seed), winner);
 }
 
 static void on_axes(int32_t c, double *row, int64_t width, rgs_random *random)
@@ -99,6 +102,22 @@ static void a_feature_in_small_units_counts(void **state)
 {
     check(in_the_small_unit, (int64_t[]){200, 200, 0}, 2, NULL);
     check(in_the_small_unit, (int64_t[]){200, 200, 0}, 6, NULL);
+}
+
+/* The model must weigh the views as the winner did, or the narrow one decides its predictions. */
+static void a_narrow_noisy_view_does_not_outvote_a_wide_one(void **state)
+{
+    dataset *set = dataset_create(400, 10);
+    const rgs_matrix *wide = dataset_add_view(set, 150), *narrow = dataset_add_view(set, 2);
+    rgs_random random = {3};
+    for (int64_t i = 0; i < set->samples; i++) {
+        rgs_random usual = rgs_random_stream(5, (uint64_t)(set->truth[i] = (int32_t)(i % 10)));
+        for (const rgs_matrix *view = wide; view <= narrow; view++)
+            for (int64_t j = 0; j < view->columns; j++)
+                rgs_row(view, i)[j] =
+                    (rgs_random_uniform(&usual) < 0.4) != (rgs_random_uniform(&random) < 0.1);
+    }
+    check_and_free(set, NULL);
 }
 
 static void beside_idle_answers(int32_t c, double *row, int64_t width, rgs_random *random)
@@ -218,6 +237,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_blobs_keep_their_clusters),
+        cmocka_unit_test(a_narrow_noisy_view_does_not_outvote_a_wide_one),
         cmocka_unit_test(blobs_of_five_do_not_make_a_large_one_split),
         cmocka_unit_test(a_long_tail_of_sizes_ends_in_single_samples),
         cmocka_unit_test(a_feature_in_small_units_counts),
