@@ -1,8 +1,9 @@
 #include "batch.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
+
+#include <rogsure/machine.h>
 
 #include "../fail.h"
 
@@ -44,16 +45,10 @@ static void *work(void *user)
     return NULL;
 }
 
-static int64_t count_cores(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
 void batch_run(int64_t first, int64_t end, int64_t threads, void (*task)(void *user, int64_t index),
                void *user)
 {
-    threads = threads > 0 ? threads : count_cores();
+    threads = threads > 0 ? threads : rogsure_usable_cores();
     batch.is_done = zeros((size_t)end, sizeof *batch.is_done);
     batch.next = batch.first = first;
     batch.end = end;
