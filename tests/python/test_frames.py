@@ -83,11 +83,20 @@ def test_an_id_is_the_same_in_any_type(views, model):
 def test_columns_of_ids_pair_the_rows(views, truth):
     audio, field = framed(views).values()
     tables = [audio.reset_index(), shuffled(field).reset_index()]
-    for y in pd.Series(truth), pd.Series(truth, IDS):
+    for y in pd.Series(truth), shuffled(pd.Series(truth, IDS)):
         with pytest.warns(rogsure.FitWarning, match=r"'id' \(IDs\)"):
-            classifier = rogsure.SubspaceClassifier().fit(tables, shuffled(y))
+            classifier = rogsure.SubspaceClassifier().fit(tables, y)
         assert np.array_equal(classifier.predict(views), truth)
         assert classifier.ids_.equals(IDS)
+
+
+@pytest.mark.parametrize("kept", [240, 180])
+def test_classes_follow_a_frame_that_a_scaler_numbered_afresh(kept, views, truth):
+    y = shuffled(pd.Series(truth))[:kept]
+    X = pd.DataFrame(views[0][y.index])
+    for frame, classes in (X, y), (X.set_axis(y.index), y.reset_index(drop=True)):
+        classifier = rogsure.SubspaceClassifier().fit(frame, classes)
+        assert np.array_equal(classifier.predict(views[0]), truth)
 
 
 def test_a_leading_column_of_dates_pairs_the_rows(views, model):

@@ -39,6 +39,11 @@ def rows_of(table: Any, title: str, id_columns: Iterable[int] = ()) -> Rows:
     return Rows(title, len(index), index, table.set_index(unique[0]).index if unique else None)
 
 
+def _is_default(index: Any) -> bool:
+    """Whether it is the 0, 1, 2, ... that pandas gives by itself."""
+    return not any(index.names) and np.array_equal(index, np.arange(len(index)))
+
+
 def _texts(index: Any) -> list[str]:
     if getattr(index, "tz", None):
         index = index.tz_convert("UTC")
@@ -112,6 +117,10 @@ class Pairing:
         names = labels.columns if labels.ndim == 2 else []
         rows = rows_of(labels, title, [j for j, name in enumerate(names) if names_ids(str(name))])
         if self.ids is None or (self._are_alike and self._key(rows).equals(self.ids)):
+            return None
+        # As in scikit-learn, default row numbers on either side say nothing about as many labels.
+        is_numbered = _is_default(self.ids) or _is_default(self._key(rows))
+        if self._are_alike and rows.ids is None and rows.count == self.samples and is_numbered:
             return None
         number, first = next((t, v) for t, v in enumerate(self._views) if v.index is not None)
         if rows.ids is not None or self._key(first) is first.index:
