@@ -39,6 +39,15 @@ static inline bool rgs_view_is_sparse(const rgs_view_survey *view)
     return view->varying > 50 && view->zero_share > 0.5 && !view->indicator_weight;
 }
 
+/* Whether gross errors were detected in a view that is used. */
+static inline bool rgs_survey_has_errors(const rgs_survey *survey)
+{
+    bool any = false;
+    for (int64_t t = 0; t < survey->views; t++)
+        any |= survey->view[t].intake.gross.scattered && survey->view[t].weight > 0;
+    return any;
+}
+
 /* Indicators have a low rank and rare values, which must not pass for subspaces and errors. */
 static inline bool rgs_survey_has_categories(const rgs_survey *survey)
 {

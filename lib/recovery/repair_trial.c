@@ -49,9 +49,7 @@ static rogsure_status try_cluster(const rogsure_data *data, int64_t view, const 
 rogsure_status rgs_repair_is_due(const rogsure_data *data, const rgs_survey *survey,
                                  int64_t clusters, const int32_t *labels, bool *due)
 {
-    *due = false;
-    for (int64_t t = 0; t < survey->views; t++)
-        *due |= survey->view[t].weight > 0 && survey->view[t].intake.gross.scattered;
+    *due = rgs_survey_has_errors(survey);
     for (int64_t t = 0; t < survey->views; t++) {
         const rgs_view_survey *view = &survey->view[t];
         if (view->weight == 0 || view->varying < RGS_MIN_SIDE ||

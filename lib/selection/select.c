@@ -164,6 +164,19 @@ static rogsure_status prefer_plain_blobs(contest *c)
     return ROGSURE_OK;
 }
 
+/* Within a cluster, rare categories pass for gross errors. So do the rare answers of a yes/no
+ * table, which would undo a rival's sound lead. */
+static bool may_repair(const contest *c)
+{
+    const rgs_survey *survey = c->input.survey;
+    const bool by_answers = !c->labels && c->rivals.table->blur.values;
+    if (rgs_survey_has_categories(survey) || (by_answers && !rgs_survey_has_errors(survey)))
+        return false;
+    return c->input.may_have_errors &&
+           rgs_option_or(c->context->config, RGS_OPT_PROPOSAL, RGS_PROPOSAL_SUBSPACES) ==
+               RGS_PROPOSAL_SUBSPACES;
+}
+
 /* Clusters that are exactly subspaces but for gross errors leave no doubt. They are then described
  * from L, without those errors. */
 static rogsure_status propose_repair(contest *c)
@@ -235,14 +248,10 @@ rogsure_status rgs_select_partition(rgs_context *context, const rgs_input *input
         consider(&c, c.rival->kind, c.rival->separation, NULL);
     if (c.rival && c.separation < RGS_CLEAR_SEPARATION && is_open)
         RGS_TRY(prefer_plain_blobs(&c));
-    /* Rare answers in a yes/no table pass for gross errors, and would undo a rival's sound lead. */
-    const bool by_answers =
-        (!c.labels && c.rivals.table->blur.values) || rgs_survey_has_categories(input->survey);
+    const bool repairs = may_repair(&c);
     if (!c.labels)
         RGS_TRY(adopt_rival(&c));
-    if (input->may_have_errors && !by_answers &&
-        rgs_option_or(context->config, RGS_OPT_PROPOSAL, RGS_PROPOSAL_SUBSPACES) ==
-            RGS_PROPOSAL_SUBSPACES)
+    if (repairs)
         RGS_TRY(propose_repair(&c));
 
     c.candidate->labels = c.labels;

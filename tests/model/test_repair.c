@@ -81,6 +81,16 @@ static void parts_merged_subspaces(void **state)
     dataset_free(set);
 }
 
+/* Unit samples of a line take two values in each feature, as the answers of a yes/no table do. */
+static void mends_lines_with_errors(void **state)
+{
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        dataset *set = dataset_union((union_shape){2, 1, 15, {12, 12}, 0, 0.03, 5, seed + 1});
+        assert_at_least(fit_accuracy(set, ""), 1);
+        dataset_free(set);
+    }
+}
+
 static void declines_real_descriptors(void **state)
 {
     const char *names[] = {"handwritten", "orl_4view", "leaves100", "3sources", "msrc_v1"};
@@ -103,6 +113,7 @@ int main(void)
         cmocka_unit_test(mends_a_fifth_of_the_labels),
         cmocka_unit_test(ignores_a_dead_view_and_unlabelled_samples),
         cmocka_unit_test(parts_merged_subspaces),
+        cmocka_unit_test(mends_lines_with_errors),
         cmocka_unit_test(declines_real_descriptors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
