@@ -9,7 +9,7 @@ rogsure_status rgs_detect_beside_categories(const rgs_heading *heading, const rg
                                             rgs_arena *arena, rgs_gross_rule *rule);
 
 /* Sets the `indicator_weight` of a view whose rows are filled in and measured. */
-rogsure_status rgs_weigh_categories(const rgs_heading *heading, rgs_view_survey *view,
-                                    rgs_arena *arena);
+rogsure_status rgs_weigh_categories(rgs_context *context, const rgs_heading *heading,
+                                    rgs_view_survey *view, rgs_arena *arena);
 
 #endif

@@ -271,7 +271,7 @@ rogsure_status rgs_survey_take(rgs_context *context, const rogsure_data *data, b
         if (components[t] > 0)
             RGS_TRY(reduce(context, view, t, (int64_t)components[t], arena));
         else if (data->view[t].heading.categories)
-            RGS_TRY(rgs_weigh_categories(&data->view[t].heading, view, arena));
+            RGS_TRY(rgs_weigh_categories(context, &data->view[t].heading, view, arena));
     }
     return ROGSURE_OK;
 }

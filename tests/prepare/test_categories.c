@@ -53,6 +53,11 @@ static void idle_numbers_do_not_hide_the_categories(void **state)
     check((mix){20, 6, 0, 0.85, 1}, 0.95);
 }
 
+static void a_lone_column_parts_noise(void **state)
+{
+    check((mix){2, 1, 0, 1, 1e3}, 0.9);
+}
+
 static void categories_cluster_alone(void **state)
 {
     check((mix){0, 12, 0, 0.7, 1}, 0.97);
@@ -75,6 +80,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(idle_categories_do_not_split_the_numbers),
         cmocka_unit_test(idle_numbers_do_not_hide_the_categories),
+        cmocka_unit_test(a_lone_column_parts_noise),
         cmocka_unit_test(categories_cluster_alone),
         cmocka_unit_test(gross_errors_are_sought_among_the_numbers_only),
     };
