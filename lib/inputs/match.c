@@ -1,8 +1,8 @@
 /* Matching new data to a model's inputs: first the views, then their columns and categories. */
 #include <string.h>
 
-#include "inputs/inputs.h"
 #include "core/numbers.h"
+#include "inputs/inputs.h"
 
 #define REFUSE(...) RGS_FAIL(ROGSURE_ERROR_ARGUMENT, __VA_ARGS__)
 
@@ -68,8 +68,7 @@ static rogsure_status pair_views(const matching *m, reason why, bool *taken, rgs
             for (int64_t v = anywhere ? 0 : t; views[t].features == 0 && v < end; v++) {
                 if (taken[v])
                     continue;
-                RGS_TRY(may_pair(&m->inputs->view[t], &m->data->view[v].heading, why,
-                                 &taken[v]));
+                RGS_TRY(may_pair(&m->inputs->view[t], &m->data->view[v].heading, why, &taken[v]));
                 if (taken[v])
                     views[t] = m->data->view[v];
             }
@@ -137,7 +136,8 @@ static rogsure_status compare_settings(const matching *m, const rgs_heading *kno
             return REFUSE("view %s was made with %.*s, but %s was fitted with %.*s: make its "
                           "features again with %.*s",
                           rgs_view_title(&view->heading, view->number).text, given.length,
-                          given.text, m->model, fitted.length, fitted.text, fitted.length, fitted.text);
+                          given.text, m->model, fitted.length, fitted.text, fitted.length,
+                          fitted.text);
         }
     return ROGSURE_OK;
 }
