@@ -18,6 +18,7 @@ typedef struct reading {
     char delimiter, decimal_mark; /* a delimiter of ' ' is any run of blanks */
     int64_t skipped_lines, footer_rows;
     const struct rogsure_inputs *model; /* what the model to be applied was fitted on, or NULL */
+    int64_t likely_view; /* the model's view that a file is for, unless its header says otherwise */
 } reading;
 
 /* The operands, and what the shared flags said. Texts point into argv, and are NULL if not given.

@@ -5,6 +5,7 @@
 
 #include "fail.h"
 #include "flags.h"
+#include "npy.h"
 #include "output.h"
 #include "page/page.h"
 #include "progress.h"
@@ -29,7 +30,7 @@ static void save_clean_views(const rogsure_model *model, const input *in, const 
         double *clean = resize(NULL, (size_t)length, sizeof *clean);
         check(rogsure_recovery_clean(recovery, t, clean, length));
         char *path = output_view_path(clean_folder, t);
-        npy_write(path, clean, in->samples, in->view[t].columns, &in->ids);
+        npy_write(path, clean, in->samples, in->view[t].columns, &in->ids, NULL);
         free(path);
         free(clean);
     }

@@ -73,8 +73,21 @@ void matrix_transpose(matrix *m)
     m->by_columns = !m->by_columns;
 }
 
+const key_column *matrix_key(const matrix *m, const char *heading)
+{
+    for (int64_t k = 0; k < m->keys; k++)
+        if (strcmp(m->key[k].heading, heading) == 0)
+            return &m->key[k];
+    return NULL;
+}
+
 void matrix_free(matrix *m)
 {
+    for (int64_t k = 0; k < m->keys; k++) {
+        free(m->key[k].heading);
+        texts_free(&m->key[k].cells);
+    }
+    free(m->key);
     free(m->name);
     free(m->storage);
     free(m->gap);

@@ -24,6 +24,13 @@ typedef struct annotation {
     bool ids_are_named; /* by a heading or a flag, so 1, 2, 3 are more than the rows' numbers */
 } annotation;
 
+/* A column with a heading and another cell in each row, by which views could be paired. */
+typedef struct key_column {
+    char *heading;
+    texts cells;
+    bool is_feature;
+} key_column;
+
 /* Samples in rows, at least 1 x 1, contiguous in either order. Owns all it points to. */
 typedef struct matrix {
     char *name;
@@ -37,6 +44,8 @@ typedef struct matrix {
     texts *categories; /* NULL, or per column the names of its values 0, 1, ...; none for numbers */
     char *settings;    /* how the features were made, a "key=value" a line; or NULL */
     annotation known;
+    key_column *key; /* the one that gave the IDs comes first */
+    int64_t keys;
     int64_t *gap, gaps; /* rows without any cell filled, by their place had they been kept */
 } matrix;
 
@@ -88,18 +97,13 @@ double matrix_at(const matrix *dense, int64_t row, int64_t column);
 /* Takes over doubles by rows, in place of the values that it had. */
 void matrix_replace(matrix *dense, double *values, int64_t rows, int64_t columns);
 void matrix_transpose(matrix *m);
+/* The view's key with this heading, or NULL. */
+const key_column *matrix_key(const matrix *m, const char *heading);
 void matrix_free(matrix *m);
 
 /* The name of a numbered class; fails unless `value` is whole. `index` counts from 0. */
 char *class_of_number(const char *path, int64_t index, double value);
 /* One class per entry of a dense vector. */
 texts classes_of_vector(const matrix *vector);
-
-/* Takes over the bytes. */
-matrix npy_read(file source);
-/* Writes row-major doubles under a temporary name, then renames. Any `names` follow as a second
- * array, and become IDs when the file is read. numpy.load stops after the first. */
-void npy_write(const char *path, const double *values, int64_t rows, int64_t columns,
-               const texts *names);
 
 #endif

@@ -8,6 +8,7 @@
 #include "fail.h"
 #include "flags.h"
 #include "input_steps.h"
+#include "npy.h"
 
 /* Contents decide, not the name; the first match wins. */
 static const format *const formats[] = {&npy_format, &npz_format, &mat_format, &table_format};
@@ -58,8 +59,10 @@ static void require_columns(const char *flag, const char *list, const texts *fou
 static void read_views(const arguments *given, input *in)
 {
     harvest found = {0};
+    int64_t *named_like = places_of_paths(given);
     for (int64_t a = 0; a < given->path_count; a++) {
         reading how = given->reading;
+        how.likely_view = named_like[a] >= 0 ? named_like[a] : how.likely_view + found.views;
         file source = open_argument(given->paths[a], in);
         if (source.variables && strcmp(source.variables, "transpose") == 0) {
             how.transpose = ANSWER_YES;
@@ -67,6 +70,7 @@ static void read_views(const arguments *given, input *in)
         }
         format_of(&source, false)->read_views(source, &how, &found);
     }
+    free(named_like);
     require_columns("--drop", given->reading.dropped_columns, &found.found_columns, false);
     require_columns("--categories", given->reading.category_columns, &found.found_columns, false);
     require_columns("--id-column", given->reading.id_column, &found.found_columns, false);
@@ -130,7 +134,7 @@ input input_of_view(matrix view, const arguments *given)
 
 void input_write_view(const input *in, const char *path, const double *values, int64_t columns)
 {
-    npy_write(path, values, in->samples, columns, &in->ids);
+    npy_write(path, values, in->samples, columns, &in->ids, NULL);
     note(path, "wrote %" PRId64 " samples x %" PRId64 " features", in->samples, columns);
 }
 

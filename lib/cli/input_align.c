@@ -1,4 +1,4 @@
-/* What the views' sizes say about each other. */
+/* What the views' sizes and headings say about each other. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -97,8 +97,74 @@ static void settle_gaps(matrix *view, int64_t views)
     }
 }
 
+/* Whether there are other views that could be paired, and all have this key: as their IDs, or
+ * with most of its cells. */
+static bool is_shared(const matrix *view, int64_t views, const key_column *key)
+{
+    int64_t owners = 0, first;
+    for (const matrix *m = view; m < view + views; m++) {
+        if (m->keys == 0 && m->known.ids.count == 0)
+            continue;
+        const key_column *own = matrix_key(m, key->heading);
+        if (!own)
+            return false;
+        const int64_t shared = m->rows - texts_count_absent(&own->cells, &key->cells, &first);
+        if (2 * shared <= m->rows && 2 * shared <= key->cells.count &&
+            !texts_equal(&own->cells, &m->known.ids))
+            return false;
+        owners++;
+    }
+    return owners > 1;
+}
+
+/* Whether the views pair row by row, both as they are and by this key of `first`. */
+static bool changes_nothing(const matrix *view, int64_t views, const matrix *first,
+                            const key_column *key)
+{
+    for (const matrix *m = view; m < view + views; m++) {
+        const key_column *own = matrix_key(m, key->heading);
+        if (own && !(texts_equal(&own->cells, &key->cells) &&
+                     texts_equal(&m->known.ids, &first->known.ids)))
+            return false;
+    }
+    return true;
+}
+
+static void pair_by_key(matrix *view, int64_t views, const key_column *key)
+{
+    for (matrix *m = view; m < view + views; m++) {
+        const key_column *own = matrix_key(m, key->heading);
+        if (own && (own->is_feature || key->is_feature)) {
+            if (!texts_equal(&own->cells, &key->cells))
+                fail("%s shares the column '%.40s' with another view, but not its order; give "
+                     "--id-column '%.40s' if it holds IDs, or else --id-column none",
+                     m->name, key->heading, key->heading);
+        } else if (own && !texts_equal(&own->cells, &m->known.ids)) {
+            note(m->name, "its IDs are in the column '%.40s', which the views share", key->heading);
+            texts_free(&m->known.ids);
+            m->known.ids = texts_copy(&own->cells);
+            m->known.ids_are_named = true;
+        }
+    }
+}
+
+/* Alone, a table may take another column for its IDs than the one that it shares with the rest. */
+static void agree_on_ids(matrix *view, int64_t views)
+{
+    const matrix *first = view;
+    while (first < view + views - 1 && first->keys == 0)
+        first++;
+    for (int64_t k = 0; k < first->keys; k++)
+        if (is_shared(view, views, &first->key[k])) {
+            if (!changes_nothing(view, views, first, &first->key[k]))
+                pair_by_key(view, views, &first->key[k]);
+            return;
+        }
+}
+
 void align_views(matrix *view, int64_t views)
 {
+    agree_on_ids(view, views);
     settle_gaps(view, views);
     orient(view, views);
 }

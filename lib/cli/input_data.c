@@ -56,9 +56,19 @@ static void explain_order(const input *in, const texts *known)
     }
 }
 
+static texts own_names(const input *in)
+{
+    texts sources = {0};
+    for (int64_t t = 0; t < in->views; t++)
+        texts_add_copy(&sources, in->view[t].name);
+    const texts names = view_names(&sources);
+    texts_free(&sources);
+    return names;
+}
+
 void input_name_after(input *in, const texts *known)
 {
-    texts own = view_names(in->view, in->views);
+    texts own = own_names(in);
     in->place = view_places(&own, known);
     explain_order(in, known);
     for (int64_t v = 0; v < in->views; v++)
@@ -70,14 +80,25 @@ void input_name_after(input *in, const texts *known)
 static texts names_in(const rogsure_inputs *model)
 {
     texts names = {0};
-    int64_t views;
-    check(rogsure_inputs_shape(model, &views, NULL));
-    do {
+    int64_t views = 0;
+    if (model)
+        check(rogsure_inputs_shape(model, &views, NULL));
+    while (names.count < views) {
         const char *name;
         check(rogsure_inputs_view(model, names.count, &name, NULL, NULL));
         texts_add_copy(&names, name ? name : "");
-    } while (names.count < views);
+    }
     return names;
+}
+
+int64_t *places_of_paths(const arguments *given)
+{
+    texts own = view_names(&(texts){given->paths, given->path_count});
+    texts known = names_in(given->reading.model);
+    int64_t *places = view_places(&own, &known);
+    texts_free(&own);
+    texts_free(&known);
+    return places;
 }
 
 void make_data(input *in, const rogsure_inputs *model)
@@ -85,7 +106,7 @@ void make_data(input *in, const rogsure_inputs *model)
     check(rogsure_data_create(in->samples, &in->data));
     for (int64_t t = 0; t < in->views; t++)
         input_add_view(in->data, t, &in->view[t]);
-    texts names = model ? names_in(model) : view_names(in->view, in->views);
+    texts names = model ? names_in(model) : own_names(in);
     if (model)
         input_name_after(in, &names);
     for (int64_t t = 0; !model && t < in->views; t++)

@@ -4,7 +4,8 @@
 
 #include "input.h"
 
-/* input_align.c. Settles which side of each view counts the samples, and what empty rows are. */
+/* input_align.c. Settles each view's IDs, which side counts its samples, and what empty rows are.
+ */
 void align_views(matrix *view, int64_t views);
 
 /* input_join.c. Pairs the rows of the views, and sets the samples and their IDs. */
@@ -21,6 +22,8 @@ void texts_take(texts *list, const int64_t *source, int64_t count);
 
 /* input_data.c. Sets the data. Its views get their own names, or those of a `model` to apply. */
 void make_data(input *in, const rogsure_inputs *model);
+/* For each path, the model's view that it is named like, or -1. The caller frees the array. */
+int64_t *places_of_paths(const arguments *given);
 
 /* input_classes.c. Both set the truth; the second takes over `known`. */
 void classes_from_views(input *in);

@@ -32,6 +32,7 @@ static input read_batch(const rogsure_m2cc *m2cc, arguments *given)
 {
     check(rogsure_m2cc_inputs(m2cc, &given->reading.model));
     given->needs_all_views = true;
+    given->reading.likely_view = lone_view == ALL_VIEWS ? 0 : lone_view;
     const input in = input_read(given);
     if (lone_view == ALL_VIEWS)
         input_check_batch(in.data, given);

@@ -304,13 +304,7 @@ static void write_names(FILE *stream, const texts *names)
 }
 
 void npy_write(const char *path, const double *values, int64_t rows, int64_t columns,
-               const texts *names)
-{
-    npy_write_features(path, values, rows, columns, names, NULL);
-}
-
-void npy_write_features(const char *path, const double *values, int64_t rows, int64_t columns,
-                        const texts *names, const char *settings)
+               const texts *names, const char *settings)
 {
     FILE *stream = output_open(path);
     write_header(stream, format_text("{'descr': '%cf8', 'fortran_order': False, 'shape': (%" PRId64

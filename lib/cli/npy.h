@@ -1,4 +1,4 @@
-/* What formats.h does not have of NumPy's files. */
+/* Reading and writing NumPy's .npy files. */
 #ifndef CLI_NPY_H
 #define CLI_NPY_H
 
@@ -7,8 +7,13 @@
 /* Takes over the bytes. Fails only if they are damaged; the array is named by their path. */
 array npy_unpack(file source);
 
-/* As npy_write, with the settings of the features as a last array, unless they are NULL. */
-void npy_write_features(const char *path, const double *values, int64_t rows, int64_t columns,
-                        const texts *names, const char *settings);
+/* The same, but fails unless they hold numbers. */
+matrix npy_read(file source);
+
+/* Writes row-major doubles under a temporary name, then renames. Any `names` follow as a second
+ * array, and become IDs when the file is read. The `settings` of features, unless NULL, come last.
+ * numpy.load stops after the first. */
+void npy_write(const char *path, const double *values, int64_t rows, int64_t columns,
+               const texts *names, const char *settings);
 
 #endif

@@ -80,7 +80,7 @@ static void read_views(file source, const reading *how, harvest *found)
     }
     if (settled.transpose == ANSWER_YES)
         table_transpose(&t);
-    table_meet_model(&t, &settled, found->views);
+    table_meet_model(&t, &settled);
     table_find_samples(&t, &settled);
     matrix view = table_to_view(&t, &settled, &found->found_columns);
     view.gap = t.gap;

@@ -62,6 +62,8 @@ void table_free(table *t);
 /* table_shape.c */
 int64_t table_count(const table *t, const row *r, cell_kind kind);
 int64_t row_filled(const row *r);
+/* Whether the first cell alone is empty, as in the header above a data frame's index. */
+bool table_has_empty_corner(const table *t, const row *r);
 void table_remove_rows(table *t, int64_t first, int64_t count);
 /* Removes comments and empty margins, and sets the width. */
 void table_trim(table *t);
@@ -75,10 +77,12 @@ const char *table_place(const table *t);
 /* Whether a filled cell's text is also in a nearby row of its column. */
 bool table_recurs(const table *t, const row *r, int64_t column);
 
-/* table_model.c. Sets `fitted` and `known_header`. `place` counts the views before this one. */
-void table_meet_model(table *t, const reading *how, int64_t place);
+/* table_model.c. Sets `fitted` and `known_header`. */
+void table_meet_model(table *t, const reading *how);
 /* Once the header is taken, sets `feature` and corrects `is_text`. */
 void table_match_columns(table *t);
+/* Whether a text is a category of any column of `fitted`. */
+bool table_model_knows(const table *t, const char *text);
 bool is_yes_no(const texts *categories);
 bool is_category_of(const texts *categories, const char *text);
 
@@ -112,6 +116,8 @@ column_kind table_column_kind(const table *t, int64_t column);
 
 /* table_roles.c. The caller frees the roles, one per column. */
 role *table_find_roles(const table *t, const reading *how, texts *found_columns);
+/* Whether a column has numbers, and all are whole. */
+bool table_is_whole(const table *t, int64_t column);
 
 /* table_long.c */
 void table_refuse_long(const table *t, const role *roles);

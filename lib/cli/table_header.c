@@ -111,7 +111,7 @@ bool table_is_numeric_header(const table *t, const row *r)
     if (r == t->row + t->rows - 1)
         return false;
     const bool tops_ids = t->is_text[0] && (s.is_ordered || !table_recurs(t, r + 1, 0));
-    const bool has_corner = !*r->cell[0] && row_filled(r) == t->width - 1 &&
+    const bool has_corner = table_has_empty_corner(t, r) && t->width != t->fitted.columns &&
                             (tops_ids || (s.starts_at_zero && s.counted == s.length));
     if (has_corner || s.counted >= SURE_COUNTING ||
         (!fits && (counts || table_count(t, r, CELL_TEXT) > s.length)))

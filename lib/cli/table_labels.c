@@ -91,8 +91,7 @@ static int64_t named_class_column(const table *t, const char *choice)
     return -1;
 }
 
-/* Holding the views' IDs counts most, then a name such as id, then a text of its own in each row.
- */
+/* Holding the views' IDs counts most, then a name such as id, then a unique text in each row. */
 static int64_t id_score(const table *t, int64_t column, const texts *ids)
 {
     const char *name = table_column_name(t, column);

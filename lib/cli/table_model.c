@@ -46,7 +46,7 @@ static int64_t find_header(const table *t, const texts *names, int64_t *line)
     return 0;
 }
 
-void table_meet_model(table *t, const reading *how, int64_t place)
+void table_meet_model(table *t, const reading *how)
 {
     int64_t views = 0, most = -1;
     if (how->model)
@@ -55,7 +55,7 @@ void table_meet_model(table *t, const reading *how, int64_t place)
         matrix other = fitted_view(how->model, v);
         int64_t line = 0;
         const int64_t found = how->header == ANSWER_NO ? 0 : find_header(t, &other.names, &line);
-        const int64_t score = 2 * found + (v == place);
+        const int64_t score = 2 * found + (v == how->likely_view);
         if (score > most && score > 0) {
             const matrix worse = t->fitted;
             t->fitted = other;
@@ -67,12 +67,35 @@ void table_meet_model(table *t, const reading *how, int64_t place)
     }
 }
 
+/* Like texts_places, but a name that repeats pairs in its order, as it does in the library. */
+static int64_t *pair_names(const texts *names, const texts *known)
+{
+    int64_t *place = texts_places(names, known), *first = texts_places(known, known);
+    int64_t *unused = resize(NULL, (size_t)known->count + 1, 2 * sizeof *unused);
+    int64_t *next = unused + known->count; /* the next place with the same name, or -1 */
+    memset(unused, -1, (size_t)known->count * sizeof *unused);
+    for (int64_t k = known->count - 1; k >= 0; k--) {
+        next[k] = unused[first[k]];
+        unused[first[k]] = k;
+    }
+    for (int64_t j = 0; j < names->count; j++) {
+        const int64_t name = place[j];
+        if (name >= 0 && (place[j] = unused[name]) >= 0)
+            unused[name] = next[place[j]];
+    }
+    free(first);
+    free(unused);
+    return place;
+}
+
 void table_match_columns(table *t)
 {
     texts names = {resize(NULL, (size_t)t->width, sizeof(char *)), t->width};
     for (int64_t j = 0; j < t->width; j++)
         names.item[j] = (char *)table_column_name(t, j);
-    t->feature = texts_places(&names, &t->fitted.names);
+    if (!*names.item[0] && *t->fitted.names.item[0]) /* an index is not the nameless feature */
+        names.item[0] = (char *)"Unnamed: 0";
+    t->feature = pair_names(&names, &t->fitted.names);
     for (int64_t j = 0; j < t->width; j++)
         if (t->feature[j] >= 0)
             t->is_text[j] = t->fitted.categories[t->feature[j]].count > 0;
@@ -88,4 +111,12 @@ bool is_yes_no(const texts *categories)
 bool is_category_of(const texts *categories, const char *text)
 {
     return texts_contain(categories, text) || (is_yes_no(categories) && cell_truth(text) >= 0);
+}
+
+bool table_model_knows(const table *t, const char *text)
+{
+    for (int64_t k = 0; k < t->fitted.columns; k++)
+        if (is_category_of(&t->fitted.categories[k], text))
+            return true;
+    return false;
 }

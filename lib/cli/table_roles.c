@@ -16,8 +16,7 @@ static double value_at(const table *t, int64_t i, int64_t column)
     return value;
 }
 
-/* Whether the column has numbers, and all are whole. */
-static bool is_whole(const table *t, int64_t column)
+bool table_is_whole(const table *t, int64_t column)
 {
     bool has_number = false;
     for (int64_t i = 0; i < t->rows; i++) {
@@ -31,7 +30,7 @@ static bool is_whole(const table *t, int64_t column)
 
 static bool is_code(const table *t, int64_t column)
 {
-    return t->is_text[column] || is_whole(t, column);
+    return t->is_text[column] || table_is_whole(t, column);
 }
 
 /* By how much a column grows from each row to the next; 0 if that varies. */
@@ -151,17 +150,17 @@ static void question_edge(const table *t, const reading *how, const role *roles,
         return;
     table head = *t; /* clears most large tables without a pass through them */
     head.rows = t->rows < HEAD_ROWS ? t->rows : HEAD_ROWS;
-    if (!is_whole(&head, edge))
+    if (!table_is_whole(&head, edge))
         return;
     int64_t others = 0, neighbour = -1;
     bool is_alone = true;
     for (int64_t j = edge + step; j >= 0 && j < t->width; j += step)
         if (roles[j] == ROLE_FEATURE) {
             neighbour = others++ ? neighbour : j;
-            is_alone = is_alone && !is_whole(&head, j);
+            is_alone = is_alone && !table_is_whole(&head, j);
         }
     if (others < 2 || (!is_alone && table_count_distinct(&head, edge) > MOST_CLASSES) ||
-        !is_whole(t, edge))
+        !table_is_whole(t, edge))
         return;
     const int64_t values = table_count_distinct(t, edge), number = t->margin + edge + 1;
     const bool like_ids = !how->id_column && values == t->rows && step > 0 && is_alone;
@@ -181,6 +180,7 @@ static void question_edge(const table *t, const reading *how, const role *roles,
          number, values, number);
 }
 
+/* What a column is read as, if it is this feature of the model. */
 static role fitted_role(const table *t, int64_t feature)
 {
     const texts *categories = &t->fitted.categories[feature];
@@ -214,6 +214,11 @@ static void follow_by_position(const table *t, const role *flagged, role *roles)
             k++;
         }
     }
+    for (int64_t j = 0; j < t->width; j++)
+        if (roles[j] == ROLE_TEXT && table_model_knows(t, first_cell(t, j)))
+            fail("%s: column %" PRId64 " has one of the model's categories, but the other columns "
+                 "leave no place for it; give the file a header, or see --id-column and --drop",
+                 t->path, t->margin + j + 1);
 }
 
 static void refuse_quantities(const table *t, int64_t column)

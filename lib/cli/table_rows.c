@@ -1,4 +1,5 @@
 /* Telling the samples from the titles, header and footer around them. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,10 +57,7 @@ static bool is_category(const table *t, const row *r, int64_t column)
     const char *text = r->cell[column];
     if (r->width != t->width || !t->is_text[column] || cell_lacks_category(text))
         return false;
-    for (int64_t k = 0; k < t->fitted.columns; k++)
-        if (is_category_of(&t->fitted.categories[k], text))
-            return true;
-    return table_recurs(t, r, column);
+    return table_recurs(t, r, column) || table_model_knows(t, text);
 }
 
 static int64_t count_categories(const table *t, const row *r)
@@ -112,9 +110,11 @@ static bool is_header(const table *t, const row *r, answer header)
         return true;
     if (is_all_text(t))
         return 2 * count_categories(t, r) < t->width;
-    if (table_count(t, r, CELL_NUMBER) == 0)
-        return !table_fits(t, r);
-    return table_is_numeric_header(t, r);
+    if (table_count(t, r, CELL_NUMBER) > 0)
+        return table_is_numeric_header(t, r);
+    /* Where only a data frame's index is numeric, its header has no text above a number. */
+    return !table_fits(t, r) || (table_has_empty_corner(t, r) && count_categories(t, r) == 0 &&
+                                 table_count(t, r, CELL_TEXT) == t->width - 1);
 }
 
 void table_take_header_from_comment(table *t)
@@ -127,7 +127,12 @@ void table_take_header_from_comment(table *t)
     if (names.width != t->width || t->width == 1)
         return;
     names.cell[0] += strspn(names.cell[0], "# ");
-    t->header = names;
+    /* A remark such as "run 2 on Monday" may have as many words as there are columns. */
+    int64_t figures = 0;
+    for (int64_t j = 0; j < names.width; j++)
+        figures += isdigit((unsigned char)*names.cell[j]) != 0;
+    if (figures == 0 || 2 * figures > names.width)
+        t->header = names;
 }
 
 /* Units that read as a sample: only dashes, as for ratios, or 1 beside words. Dashes that stand
@@ -150,10 +155,17 @@ static bool has_plain_units(const table *t, const row *r)
     return r < t->row + t->rows - 1 && (ones > 0 ? words > 0 : lone_dashes > 0);
 }
 
+/* Below a header in two rows, pandas gives the name of the index a row of its own. */
+static bool names_index(const table *t, const row *r)
+{
+    return r >= t->row + 2 && *r->cell[0] && row_filled(r) == 1 &&
+           table_has_empty_corner(t, r - 1) && table_has_empty_corner(t, r - 2);
+}
+
 /* Titles, and units below the header. A sample may lack all its numbers, but not its ID too. */
 static bool is_title(const table *t, const row *r)
 {
-    if (t->header.cell ? has_plain_units(t, r) : r->line < t->known_header)
+    if (t->header.cell ? has_plain_units(t, r) || names_index(t, r) : r->line < t->known_header)
         return true;
     if (!is_prose(t, r) ||
         (is_all_text(t) && table_fits(t, r) && (t->header.cell || could_be_header(t, r))))
@@ -172,7 +184,8 @@ static bool is_lower_header(const table *t, const row *r)
     return !t->known_header && r->line == t->header.line + 1 && r->width == t->width &&
            texts_count_distinct(&upper) < upper.count &&
            table_count(t, &t->header, CELL_NUMBER) == 0 && table_count(t, r, CELL_NUMBER) > 1 &&
-           table_is_numeric_header(t, r);
+           ((table_has_empty_corner(t, &t->header) && table_has_empty_corner(t, r)) ||
+            table_is_numeric_header(t, r));
 }
 
 static void remove_head(table *t, answer header)

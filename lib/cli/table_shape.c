@@ -22,6 +22,11 @@ int64_t row_filled(const row *r)
     return count;
 }
 
+bool table_has_empty_corner(const table *t, const row *r)
+{
+    return r->width == t->width && !*r->cell[0] && row_filled(r) == t->width - 1;
+}
+
 void table_remove_rows(table *t, int64_t first, int64_t count)
 {
     t->rows -= count;

@@ -6,7 +6,7 @@
 #include "fail.h"
 #include "table.h"
 
-enum { SHOWN_CATEGORIES = 6 };
+enum { SHOWN_CATEGORIES = 6, MOST_KEYS = 8 };
 
 /* What the pass through the cells keeps of a column. */
 typedef struct column_state {
@@ -29,13 +29,24 @@ static void announce_categories(const table *t, int64_t column, const texts *nam
     free(list);
 }
 
+/* A data frame writes 2 as 2.0 once its column has a gap. */
+static void cut_zero_fraction(char *cell)
+{
+    char *digits = cell + (*cell == '-'), *end = digits + strspn(digits, "0123456789");
+    if (end > digits && (strcmp(end, ".0") == 0 || strcmp(end, ",0") == 0))
+        *end = '\0';
+}
+
 /* Fills `names`, and returns each row's place among them. */
 static int64_t *read_categories(const table *t, int64_t column, bool is_truth, texts *names)
 {
     static char no[] = "no", yes[] = "yes";
     texts cells = table_cells(t, column);
-    for (int64_t i = 0; is_truth && i < t->rows; i++) {
+    for (int64_t i = 0; i < t->rows; i++) {
         char **cell = &cells.item[i];
+        cut_zero_fraction(*cell);
+        if (!is_truth)
+            continue;
         const int truth = strcmp(*cell, "0") == 0   ? 0
                           : strcmp(*cell, "1") == 0 ? 1
                                                     : cell_truth(*cell);
@@ -114,48 +125,89 @@ static bool is_complete(const table *t, int64_t column)
 }
 
 /* Of several columns of IDs, one without repeats serves best, and a running index says least. */
-static int id_rank(const table *t, const reading *how, int64_t column, role given)
+typedef enum id_rank { NO_IDS, REPEATING, NUMBERED, DATED, WORDED, NAMED_AS_IDS, FLAGGED } id_rank;
+
+static id_rank rank_ids(const table *t, const reading *how, int64_t column, role given)
 {
     if (table_count_distinct(t, column) < t->rows)
-        return given == ROLE_ID;
+        return given == ROLE_ID ? REPEATING : NO_IDS;
     if (given == ROLE_DATE)
-        return 3;
+        return DATED;
     if (table_selects(t, how->id_column, column))
-        return 6;
-    return table_names_its_ids(t, column) && names_ids(table_column_name(t, column)) ? 5
-           : t->is_text[column]                                                      ? 4
-                                                                                     : 2;
+        return FLAGGED;
+    if (table_names_its_ids(t, column) && names_ids(table_column_name(t, column)))
+        return NAMED_AS_IDS;
+    return t->is_text[column] ? WORDED : NUMBERED;
 }
 
-static annotation read_annotation(const table *t, const reading *how, const role *roles)
+/* The last of the best. In a small batch any remark may lack repeats, so there it is the first. */
+static int64_t find_id_column(const table *t, const reading *how, const role *roles)
 {
-    annotation known = {0};
+    const bool is_small = how->model && t->rows < 4 * (int64_t)TELLING_ROWS;
     int64_t id = -1;
-    int best = 0;
+    id_rank best = NO_IDS;
     bool is_leading = !how->id_column;
     for (int64_t j = 0; j < t->width; j++) {
-        if (roles[j] == ROLE_CLASS && known.classes.count == 0 && is_complete(t, j))
-            known.classes = table_classes(t, j);
         is_leading &= roles[j] != ROLE_FEATURE;
         const bool may_serve = roles[j] == ROLE_ID || (roles[j] == ROLE_DATE && is_leading);
-        const int rank = may_serve ? id_rank(t, how, j, roles[j]) : 0;
-        if (rank > best || (rank == best && rank > 1)) {
+        const id_rank rank = may_serve ? rank_ids(t, how, j, roles[j]) : NO_IDS;
+        const bool wins_tie =
+            rank > REPEATING && id >= 0 && !(is_small && table_names_its_ids(t, id));
+        if (rank > best || (rank == best && wins_tie)) {
             best = rank;
             id = j;
         }
     }
-    if (id >= 0) {
-        known.ids = table_ids(t, id);
-        known.ids_are_named = table_names_its_ids(t, id) || table_selects(t, how->id_column, id);
+    return id;
+}
+
+static void add_key(const table *t, int64_t column, bool is_feature, matrix *view)
+{
+    if (view->keys == MOST_KEYS || !table_names_its_ids(t, column) ||
+        table_count_distinct(t, column) < t->rows)
+        return;
+    view->key = grow(view->key, view->keys, sizeof *view->key);
+    view->key[view->keys++] = (key_column){format_text("%s", table_column_name(t, column)),
+                                           table_ids(t, column), is_feature};
+}
+
+/* Beside the IDs, they are the texts that were left out, and a first feature of whole numbers. */
+static void find_keys(const table *t, const role *roles, int64_t id, matrix *view)
+{
+    if (id >= 0)
+        add_key(t, id, false, view);
+    bool is_first = true;
+    for (int64_t j = 0; j < t->width; j++) {
+        if (j != id && (roles[j] == ROLE_ID || roles[j] == ROLE_TEXT))
+            add_key(t, j, false, view);
+        const bool is_unused = t->feature && t->feature[j] < 0;
+        if (roles[j] == ROLE_FEATURE && is_first && (is_unused || t->fitted.columns == 0) &&
+            table_is_whole(t, j))
+            add_key(t, j, !is_unused, view);
+        is_first &= roles[j] != ROLE_FEATURE;
     }
-    return known;
+}
+
+static void read_annotation(const table *t, const reading *how, const role *roles, matrix *view)
+{
+    annotation *known = &view->known;
+    for (int64_t j = 0; j < t->width && known->classes.count == 0; j++)
+        if (roles[j] == ROLE_CLASS && is_complete(t, j))
+            known->classes = table_classes(t, j);
+    const int64_t id = find_id_column(t, how, roles);
+    if (id >= 0) {
+        known->ids = table_ids(t, id);
+        known->ids_are_named = table_names_its_ids(t, id) || table_selects(t, how->id_column, id);
+    }
+    if (!how->id_column)
+        find_keys(t, roles, id, view);
 }
 
 matrix table_to_view(table *t, const reading *how, texts *found_columns)
 {
     role *roles = table_find_roles(t, how, found_columns);
     matrix view = {.name = format_text("%s", t->path), .is_double = true, .rows = t->rows};
-    view.known = read_annotation(t, how, roles);
+    read_annotation(t, how, roles, &view);
     column_state *seen = zeros((size_t)t->width, sizeof *seen);
     for (int64_t j = 0; j < t->width; j++) {
         if (!is_feature(roles[j]))

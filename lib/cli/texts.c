@@ -99,6 +99,14 @@ int64_t texts_find(const texts *sorted, const char *text)
     return found ? found - sorted->item : -1;
 }
 
+bool texts_equal(const texts *a, const texts *b)
+{
+    for (int64_t i = 0; a->count == b->count && i < a->count; i++)
+        if (strcmp(a->item[i], b->item[i]) != 0)
+            return false;
+    return a->count == b->count;
+}
+
 bool texts_contain(const texts *list, const char *text)
 {
     for (int64_t i = 0; i < list->count; i++)

@@ -28,6 +28,7 @@ int64_t texts_find(const texts *sorted, const char *text);
 /* For each item of `list`, its first place among `others`, or -1. The caller frees the array. */
 int64_t *texts_places(const texts *list, const texts *others);
 
+bool texts_equal(const texts *a, const texts *b);
 bool texts_contain(const texts *list, const char *text);
 
 /* How many items of `list` are not among `others`. `first` gets the place of the first, if any. */

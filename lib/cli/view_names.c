@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "arguments.h"
 #include "fail.h"
 
 /* How much a word of one name says for another. A shorter word lies within others by chance. */
@@ -40,13 +41,14 @@ static const char *last_steps(const char *route, int steps)
     return start;
 }
 
-texts view_names(const matrix *view, int64_t views)
+texts view_names(const texts *sources)
 {
+    const int64_t views = sources->count;
     texts names = {0};
     for (int steps = 1, is_whole = false; !is_whole; steps++) {
         is_whole = true;
         for (int64_t t = 0; t < views; t++) {
-            char *route = route_to(view[t].name);
+            char *route = route_to(sources->item[t]);
             texts_add_copy(&names, last_steps(route, steps));
             is_whole &= last_steps(route, steps) == route;
             free(route);

@@ -2,11 +2,11 @@
 #ifndef CLI_VIEW_NAMES_H
 #define CLI_VIEW_NAMES_H
 
-#include "formats.h"
+#include "texts.h"
 
-/* Each view's variable or file stem, after as many of its folders as tell the views apart. The
- * names are empty where nothing does. */
-texts view_names(const matrix *view, int64_t views);
+/* The variable or stem of each FILE or FILE:NAME, after as many of its folders as tell them apart.
+ * The names are empty where nothing does. */
+texts view_names(const texts *sources);
 
 /* For each given name, the place of the known one that it is most like, or -1: new_audio is like
  * audio. No place comes twice. The caller frees the result. */

@@ -150,3 +150,53 @@ def test_values_of_events_may_have_other_rows(rogsure):
     assert "5 sample(s) lack a value" in done.stderr
     write("values.csv", "id,kind", KINDS, [*SHUFFLED, 7])
     assert "repeats the ID 's7'" in rogsure("events predict m a.csv --values values.csv", 1).stderr
+
+
+def write_lines(path, header, line, view, rows):
+    """In `line`, {x} is a row of the view, and {i} and {j} are two numberings of the samples."""
+    cells = [{"x": ",".join(map(str, view[i])), "i": i + 1, "j": SHUFFLED[i] + 1} for i in rows]
+    Path(path).write_text("\n".join([header, *(line.format(**row) for row in cells), ""]))
+
+
+@pytest.mark.parametrize(
+    ("a_header", "a_line", "b_header", "b_line"),
+    [
+        ("p,q,r,s,name", "{x},s{i}", "t,u,v,w,name", "{x},s{i}"),
+        ("name,p,q,r,s", "s{i},{x}", "t,u,v,w,name", "{x},s{i}"),
+        ("sample_id,p,q,r,s,scan_id", "{i},{x},{j}", "sample_id,t,u,v,w", "{i},{x}"),
+    ],
+)
+def test_views_pair_by_the_column_they_share(rogsure, a_header, a_line, b_header, b_line):
+    write_lines("a.csv", a_header, a_line, A, ALL)
+    write_lines("b.csv", b_header, b_line, B, SHUFFLED)
+    assert_reads_as(rogsure, "a.csv b.csv", A, B)
+
+
+def test_a_shared_feature_in_another_order_may_be_ids(rogsure):
+    write_lines("a.csv", "subject,p,q,r,s", "{i},{x}", A, ALL)
+    write_lines("b.csv", "subject,t,u,v,w", "{i},{x}", B.round(), SHUFFLED)
+    assert "--id-column 'subject'" in rogsure("fit a.csv b.csv", 1).stderr
+
+
+def test_a_small_batch_pairs_by_numbers_that_the_model_lacks(rogsure):
+    write_views(ALL, ALL, heading="subject", spell=lambda i: str(i + 101))
+    expected = rogsure("fit a.csv b.csv -k 3 --model m --ids").stdout.splitlines()
+    write_views([0, 1, 2], [1, 2, 0], heading="subject", spell=lambda i: str(i + 101))
+    assert rogsure("predict m a.csv b.csv --ids").stdout.splitlines() == expected[:3]
+
+
+def test_a_remark_in_one_row_is_not_its_id(rogsure):
+    write_lines("a.csv", "name,site,p,q,r,s", "s{i},lab,{x}", A, ALL)
+    expected = rogsure("fit a.csv -k 3 --model m --ids").stdout.splitlines()
+    write_lines("a.csv", "name,site,p,q,r,s", "s{i},lab,{x}", A, [0])
+    assert rogsure("predict m a.csv --ids").stdout.splitlines() == expected[:1]
+
+
+@pytest.mark.parametrize("heading", ["subject", "Unnamed: 0"])
+def test_values_of_events_pair_by_the_ids_of_the_views(rogsure, heading):
+    write_views(ALL, ALL, heading=heading, spell=str)
+    Path("s.txt").write_text("feature kind from radar: car, van, bus\nlarge = van or bus\n")
+    write("values.csv", f"{heading},kind", KINDS, SHUFFLED, spell=str)
+    rogsure("events fit s.txt a.csv --values values.csv --model m")
+    found = json.loads(rogsure("events predict m a.csv --json").stdout)
+    assert found["labels"] == ["none" if kind == "car" else "large" for kind in KINDS]

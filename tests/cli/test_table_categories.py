@@ -116,3 +116,68 @@ def test_a_model_of_numbers_gets_numbers(rogsure, words):
     rogsure("fit x.npy -k 2 --method kmeans --model m.uos")
     write("x.csv", "a,kind,b,w", "{a}e-2,k{w},{b}e-2,{w}", words)
     assert rogsure("predict m.uos x.csv").stdout == rogsure("predict m.uos x.npy").stdout
+
+
+@pytest.mark.parametrize(
+    ("header", "line", "features"),
+    [
+        (",u,v,w", "{i},{w},{w},{w}", 3),
+        ("x,y,x,y", "{a},{w},{w},{b}", 4),
+        (",a,,u,v", "{i},{a},{w},{w},{w}", 4),
+        (",p,p,q,q\n,4,5,4,5", "{i},{a},{b},{a},{b}", 4),
+        (",p,p,q,q\n,x,y,x,y\nname,,,,", "s{i},{a},{b},{a},{b}", 4),
+    ],
+    ids=["index-and-words", "repeated-names", "nameless", "two-rows", "named-index"],
+)
+def test_a_model_reads_the_table_of_its_fit(rogsure, header, line, features):
+    write("x.csv", header, line)
+    done = rogsure(FIT)
+    assert f" {N} samples x {features} features\n" in done.stderr
+    assert "columns: " in rogsure("info m.uos").stdout
+    again = rogsure("predict m.uos x.csv")
+    assert f" {N} samples x {features} features\n" in again.stderr
+    write("new.csv", header, line, samples=[1])
+    assert labels(rogsure("predict m.uos new.csv")) == labels(again)[1:2]
+
+
+def test_a_remark_names_no_columns(rogsure):
+    write("x.csv", "# run 1 on Monday", "{a} {b} {w} {w}")
+    rogsure(FIT)
+    write("new.csv", "# run 2 on Tuesday", "{a} {b} {w} {w}")
+    assert finds_groups(rogsure("predict m.uos new.csv"))
+
+
+def test_a_first_sample_may_lack_its_category(rogsure):
+    write("x.csv", "", "{w},1{i}.5")
+    rogsure(FIT)
+    Path("new.csv").write_text(",10.5\nblue,11.5\n")
+    Path("flags.csv").write_text(",True\nblue,True\n")
+    assert len(labels(rogsure("predict m.uos new.csv"))) == 2
+    assert len(labels(rogsure("predict m.uos flags.csv"))) == 2
+
+
+def test_an_id_does_not_take_the_place_of_a_feature(rogsure):
+    write("x.csv", "", "{i},{a},{w},{w}")
+    wanted = labels(rogsure(FIT))
+    write("new.csv", "", "{i},{a},{w},{w}", samples=[7])
+    assert "no place for it" in rogsure("predict m.uos new.csv", 1).stderr
+    assert labels(rogsure("predict m.uos new.csv --id-column 1")) == wanted[7:8]
+
+
+def test_numbered_categories_may_come_as_floats(rogsure):
+    write("x.csv", "a,u,v,w", "{a},{w},{w},{w}", (10, 2))
+    rogsure(f"{FIT} --categories u,v,w")
+    write("new.csv", "a,u,v,w", "{a},{w},{w},{w}", (10.0, 2.0))
+    assert finds_groups(rogsure("predict m.uos new.csv"))
+
+
+def test_a_table_is_read_as_the_view_that_it_is_for(rogsure):
+    write("colour.csv", "", "{a},{w},{w}")
+    write("size.csv", "", "{w},{b}", (1.5, 9.5))
+    rogsure("fit colour.csv size.csv -k 2 --method kmeans --model m.uos")
+    assert finds_groups(rogsure("predict m.uos size.csv colour.csv"))
+    rogsure("m2cc fit size.csv colour.csv -d 1 --model m.m2cc")
+    write("q.csv", "", "{a},{w},{w}", samples=[1])
+    rogsure("m2cc transform m.m2cc q.csv --view 1 -o one.npy")
+    rogsure("m2cc transform m.m2cc colour.csv --view 1 -o all.npy")
+    np.testing.assert_allclose(np.load("one.npy"), np.load("all.npy")[1:2])

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "../fail.h"
+#include "../npy.h"
 #include "../table.h"
 
 enum { ABSENT = -1, MOST_TITLE_LINES = 64 };
@@ -19,6 +20,7 @@ typedef struct layout {
     /* Fills a feature's columns of `m`, given the `place` of every wanted column in the table. */
     void (*read_feature)(const struct layout *kind, const table *t, const int64_t *place,
                          int64_t index, matrix *m);
+    const matrix *view; /* whose rows the table's are paired with, or NULL */
 } layout;
 
 static double *entry_of(const matrix *m, int64_t i, int64_t j)
@@ -93,23 +95,30 @@ static void find_samples(table *t, const layout *kind)
         fail("%s has no rows below its header", t->path);
 }
 
+/* Whether a column is headed like the one that gave the view its IDs. */
+static bool is_view_key(const layout *kind, const char *heading)
+{
+    const key_column *key = kind->view ? matrix_key(kind->view, heading) : NULL;
+    return key && texts_equal(&key->cells, &kind->view->known.ids);
+}
+
 static bool holds_ids(const table *t, const reading *how, int64_t column)
 {
     if (how->id_column)
         return table_selects(t, how->id_column, column);
     const char *name = table_column_name(t, column);
-    return names_ids(name) ||
-           (column == 0 && (!*name || cell_kind_of(*t->row->cell, t->style) == CELL_TEXT));
+    return names_ids(name) || (column == 0 && (!table_names_its_ids(t, 0) ||
+                                               cell_kind_of(*t->row->cell, t->style) == CELL_TEXT));
 }
 
 /* Of the columns that may hold IDs, the last one that has no repeats, or else the first. */
-static void consider_ids(const table *t, int64_t column, annotation *known)
+static void consider_ids(const table *t, const reading *how, int64_t column, annotation *known)
 {
     texts cells = table_ids(t, column);
     if (known->ids.count == 0 || texts_count_distinct(&cells) == t->rows) {
         texts_free(&known->ids);
         known->ids = cells;
-        known->ids_are_named = *table_column_name(t, column) != '\0';
+        known->ids_are_named = table_names_its_ids(t, column) || how->id_column;
     } else {
         texts_free(&cells);
     }
@@ -126,6 +135,7 @@ static matrix read_table(file source, const reading *how, const layout *kind)
     int64_t *place = resize(NULL, (size_t)m.columns, sizeof *place);
     for (int64_t k = 0; k < m.columns; k++)
         place[k] = ABSENT;
+    int64_t shared_ids = ABSENT;
     for (int64_t j = 0; j < t.width; j++) {
         const char *name = table_column_name(&t, j);
         const int64_t k = index_of(kind, name);
@@ -133,11 +143,15 @@ static matrix read_table(file source, const reading *how, const layout *kind)
             fail("%s has two columns for '%s'", t.path, kind->wanted->item[k]);
         if (k != ABSENT)
             place[k] = j;
+        else if (is_view_key(kind, name))
+            shared_ids = j;
         else if (holds_ids(&t, how, j))
-            consider_ids(&t, j, &m.known);
+            consider_ids(&t, how, j, &m.known);
         else
             note(t.path, "column '%.40s' is no %s, and is left out", name, kind->what);
     }
+    if (shared_ids != ABSENT)
+        consider_ids(&t, how, shared_ids, &m.known);
     for (int64_t k = 0; k < kind->model->features.count; k++)
         kind->read_feature(kind, &t, place, k, &m);
     free(place);
@@ -187,9 +201,10 @@ static void read_value(const layout *kind, const table *t, const int64_t *place,
                                      : number_in(t, &t->row[i], place[index]);
 }
 
-matrix read_values(const char *path, const reading *how, const fusion *model)
+matrix read_values(const char *path, const reading *how, const fusion *model, const matrix *view)
 {
-    return read_file(path, how, &(layout){model, &model->features, "feature", NULL, read_value});
+    return read_file(path, how,
+                     &(layout){model, &model->features, "feature", NULL, read_value, view});
 }
 
 /* Many features have a piece of that name. */
@@ -225,5 +240,5 @@ static void read_pieces(const layout *kind, const table *t, const int64_t *place
 matrix read_probabilities(const char *path, const reading *how, const fusion *model)
 {
     return read_file(path, how,
-                     &(layout){model, &model->pieces, "piece", unique_name, read_pieces});
+                     &(layout){model, &model->pieces, "piece", unique_name, read_pieces, NULL});
 }

@@ -19,7 +19,7 @@ static double given_rho = NAN;
 
 static matrix values_for(input *in, const arguments *given, const fusion *model)
 {
-    matrix values = read_values(values_path, &given->reading, model);
+    matrix values = read_values(values_path, &given->reading, model, in->view);
     input_join_values(in, &values);
     return values;
 }

@@ -138,8 +138,8 @@ void features_run(const sensor *kind, const arguments *given)
         work.items[i] = (recording){.path = paths.item[i]};
     extract(&work, 0);
     batch_run(1, work.count, threads, extract, &work);
-    npy_write_features(output_path, work.view, work.count, work.items->feature_count, &names,
-                       work.items->settings);
+    npy_write(output_path, work.view, work.count, work.items->feature_count, &names,
+              work.items->settings);
 
     if (given->json)
         print_json(&work);
