@@ -1,5 +1,6 @@
 """DataFrames: their IDs, their columns of categories, and the names that a model keeps."""
 
+import contextlib
 import os
 import pickle
 import subprocess
@@ -90,12 +91,25 @@ def test_columns_of_ids_pair_the_rows(views, truth):
         assert classifier.ids_.equals(IDS)
 
 
+def test_classes_pair_with_a_column_of_ids_in_one_view(views, truth):
+    ids = np.random.default_rng(0).permutation(240)
+    X = [pd.DataFrame(views[0]), pd.DataFrame(views[1]).assign(id=ids)]
+    y = pd.Series(truth, pd.Index(ids, name="id"))
+    for tables, classes in (X, shuffled(y)), (X[1:], pd.Series(truth)):
+        with pytest.warns(rogsure.FitWarning, match="left out"):
+            classifier = rogsure.SubspaceClassifier().fit(tables, classes)
+        assert np.array_equal(classifier.predict(tables), truth)
+
+
+@pytest.mark.parametrize("name", [None, "id"])
 @pytest.mark.parametrize("kept", [240, 180])
-def test_classes_follow_a_frame_that_a_scaler_numbered_afresh(kept, views, truth):
-    y = shuffled(pd.Series(truth))[:kept]
+def test_classes_follow_a_frame_that_a_scaler_numbered_afresh(kept, name, views, truth):
+    y = shuffled(pd.Series(truth).rename_axis(name))[:kept]
     X = pd.DataFrame(views[0][y.index])
     for frame, classes in (X, y), (X.set_axis(y.index), y.reset_index(drop=True)):
-        classifier = rogsure.SubspaceClassifier().fit(frame, classes)
+        doubt = pytest.warns(rogsure.FitWarning, match="row numbers in another order")
+        with doubt if kept == 240 else contextlib.nullcontext():
+            classifier = rogsure.SubspaceClassifier().fit(frame, classes)
         assert np.array_equal(classifier.predict(views[0]), truth)
 
 
@@ -106,6 +120,26 @@ def test_a_leading_column_of_dates_pairs_the_rows(views, model):
             [audio.reset_index(), shuffled(field).reset_index()]
         )
     assert np.array_equal(labels, model.labels_)
+
+
+def test_a_small_batch_pairs_as_the_training_rows_did(views, model):
+    days = INDEXES["times"][::2].append(INDEXES["times"][::2] + pd.Timedelta(days=200))
+    dated = framed(views, days.strftime("%Y%m%d").astype(int).rename("day")).values()
+    audio, field = (frame.reset_index() for frame in dated)
+    named = [view.reset_index(drop=True) for view in dated]
+    for frame, device in zip(named, ["microphone", "coil"], strict=True):
+        frame.insert(0, "device", device)
+    with pytest.warns(rogsure.FitWarning, match="left out"):
+        by_day, by_index = (rogsure.RoGSuRe(4).fit(X) for X in ([audio, field], named))
+    turned = [audio[:4], field[3::-1].reset_index(drop=True)]
+    assert np.array_equal(by_day.transform(turned), by_day.transform([audio[:4], field[:4]]))
+    assert by_index.predict([frame[7:8] for frame in named]) == model.labels_[7]
+
+
+def test_sample_ids_needs_no_features(animals):
+    frame = animals[0].assign(seen=pd.Timestamp(2024, 1, 1)).set_axis(IDS[:150])
+    for X in frame, frame[["coat"]][:1], {"dead": None, "live": frame}:
+        assert rogsure.sample_ids(X)[0] == "pass 0"
 
 
 def test_views_that_share_some_ids_are_joined(views, truth):
@@ -296,6 +330,38 @@ def test_categories_are_features(animals):
     assert np.allclose(model.recover(frame).clean[:, 0], frame.weight)
 
 
+@pytest.mark.filterwarnings("ignore:X does not have valid feature names")
+def test_categories_that_are_numbers_stand_for_themselves_in_an_array():
+    """Sorted as texts, each of these numbers is also the code of another."""
+    grades = np.arange(120) % 12
+    frame = pd.DataFrame({"size": np.sin(np.arange(120)), "grade": pd.Categorical(grades)})
+    array = frame.to_numpy(float)
+    for kind in rogsure.CrammerSingerSVM, rogsure.KPCA, rogsure.SubspaceClassifier:
+        model = kind().fit(frame, grades)
+        assert np.array_equal(model.predict(array), grades)
+    assert np.array_equal(model.uos_.predict(array[2:5]), grades[2:5])
+    assert [model.uos_.predict_one(row) for row in array] == list(grades)
+    recovery = rogsure.KMeans(3).fit(frame).recover(frame)
+    np.testing.assert_allclose(recovery.clean + recovery.errors, array, atol=1e-12)
+
+
+def test_sparse_booleans_stay_sparse(animals):
+    dummies = pd.get_dummies(animals[0].coat, sparse=True)
+    model = rogsure.KMeans(3).fit(dummies)
+    assert not model.inputs_[0].categories
+    assert accuracy(animals[1], model.predict(dummies.sparse.to_dense())) == 1
+
+
+def test_an_svm_pairs_repeated_names_in_their_order(blobs, truth):
+    X = [pd.DataFrame(view, columns=list("xyzxyz")) for view in blobs]
+    model = rogsure.CrammerSingerSVM(1).fit(X, truth)
+    with pytest.warns(rogsure.FitWarning, match="does not use 1 .*'more'"):
+        found = model.predict_proba([X[0].assign(more=0.5), X[1]])
+    assert np.array_equal(found, model.predict_proba(X))
+    with pytest.raises(ValueError, match="expected 2 views"):
+        model.predict([*X, X[0]])
+
+
 @pytest.mark.parametrize("kind", [rogsure.SubspaceClassifier, rogsure.KPCA, CLASSIFIERS[2]])
 def test_an_unseen_category_is_missing(kind, animals):
     frame, kinds = animals
@@ -329,7 +395,9 @@ def test_ids_dates_and_free_text_are_left_out_and_named(animals):
 def test_numbers_in_texts_are_read():
     frame = pd.DataFrame({"share": ["5%", "15 %", "?"], "price": ["$1,000.50", "$2", "$3"]})
     frame["wait"] = pd.to_timedelta([1, 2, 3], "min")
-    np.testing.assert_allclose(rogsure.pca(frame[:2], 1).mean, [0.1, 501.25, 90])
+    assert rogsure.pca(pd.DataFrame({"price": ["$1,200", "$900"]}), 1).mean == 1050
+    for table in frame[:2], frame[:2].astype(object):
+        np.testing.assert_allclose(rogsure.pca(table, 1).mean, [0.1, 501.25, 90])
 
 
 def test_bad_columns_are_named(animals):

@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from ._config import Config, check_option_name
 from ._data import Data
 from ._inputs import Heading
-from ._tables import Views, frame_of
+from ._tables import Views, frame_of, several_tables
 
 Constructor = TypeVar("Constructor", bound=Callable[..., None])
 
@@ -63,6 +63,10 @@ class ViewsEstimator(BaseEstimator):
             raise TypeError(f"{type(self).__name__} does not take {name!r}")
         self.__dict__.update(dict.fromkeys(self._get_param_names()) | parameters)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An older pickle lacks the options that were added since."""
+        super().__setstate__(dict.fromkeys(self._parameters) | state)
+
     def _options(self) -> dict[str, Any]:
         state = self.__dict__
         given = [name for name in self._parameters if state.get(name) is not None]
@@ -70,7 +74,7 @@ class ViewsEstimator(BaseEstimator):
 
     def _start_fit(self, X: Views) -> tuple[Data, Config]:
         """A fit that fails leaves the estimator unfitted."""
-        for name in self._fitted, "classes_", "feature_names_in_", "n_features_in_":
+        for name in self._fitted, "classes_", "feature_names_in_", "n_features_in_", "_columns":
             self.__dict__.pop(name, None)
         data = Data(X)
         if data.is_single:
@@ -83,6 +87,8 @@ class ViewsEstimator(BaseEstimator):
     def _read(self, X: Views) -> Data:
         """New samples. The library matches them to the model."""
         check_is_fitted(self, self._fitted)
+        if "_columns" in self.__dict__:
+            self._check_pickled_columns(X)
         names = self.__dict__.get("feature_names_in_", ())
         has_all_columns = [self.n_features_in_] == self._widths
         if not has_all_columns and isinstance(X, np.ndarray) and X.shape[1:] == (len(names),):
@@ -92,10 +98,18 @@ class ViewsEstimator(BaseEstimator):
             raise ValueError(
                 f"expected a dict or a list of {len(self._widths)} views, as in the fit"
             )
-        has_names = hasattr(X, "columns") or data.headings[0].columns
-        if data.is_single and has_all_columns and not has_names:
-            validate_data(self, X, reset=False, skip_check_array=True)  # in scikit-learn's words
+        is_plain = data.is_single and not hasattr(X, "columns") and not data.headings[0].columns
+        if is_plain and has_all_columns:  # scikit-learn's checks want its words for a wrong width
+            validate_data(self, X, reset=False, skip_check_array=True)
         return data
+
+    def _check_pickled_columns(self, X: Views) -> None:
+        """A pickle of version 0.1.0 has the names of the columns, but its model does not."""
+        tables = several_tables(X) or ([X] if hasattr(self, "feature_names_in_") else [])
+        views = tables.values() if isinstance(tables, dict) else tables
+        for view, (table, fitted) in enumerate(zip(views, vars(self)["_columns"], strict=False)):
+            if fitted and list(getattr(table, "columns", fitted)) != fitted:
+                raise ValueError(f"view {view}: the columns differ from those of the fit")
 
 
 class ViewsClassifier(ClassifierMixin, ViewsEstimator):

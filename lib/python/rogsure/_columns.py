@@ -1,10 +1,12 @@
 """What a column of a DataFrame holds. The rules are the command's, in lib/cli/table_kind.c."""
 
+import contextlib
 import ctypes
 import functools
 import math
 from collections.abc import Iterable
 from ctypes import byref, c_bool, c_char, c_double, c_int64
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +16,7 @@ from ._library import Floats, c_text, c_texts, library
 CATEGORIES, YES_NO, IDS, DATES, FREE_TEXT, QUANTITIES = range(6)  # column_kind
 NUMBER, MISSING, TEXT = range(3)  # cell_kind
 NO_YES = ["no", "yes"]
-TELLING_ROWS = 5  # with fewer, a pattern in a column may be chance
+COUNTING_ROWS = 5  # fewer may count up by chance
 
 library.names_ids.restype = library.number_is_date.restype = c_bool
 library.cell_lacks_category.restype = c_bool
@@ -42,17 +44,29 @@ def names_ids(name: str) -> bool:
     return name.startswith("Unnamed: 0") or bool(library.names_ids(c_text(name)))
 
 
-def kind_of_numbers(name: str, values: Floats, is_first: bool) -> int | None:
-    """IDS or DATES, or None for a feature."""
+def kind_of_numbers(name: str, values: Floats, leads: bool) -> int | None:
+    """IDS or DATES, or None for a feature. A column that `leads` others may count the rows."""
     if names_ids(name) and not np.any(values > np.floor(values)):
         return IDS
-    if len(values) < TELLING_ROWS:
-        return None
-    if is_first and float(values[0]).is_integer() and np.all(np.diff(values) == 1):
+    may_count = leads and len(values) >= COUNTING_ROWS and float(values[0]).is_integer()
+    if may_count and np.all(np.diff(values) == 1):
         return IDS
-    label = c_text(name)
-    dates = (library.number_is_date(label, c_double(x)) for x in values if not math.isnan(x))
-    return DATES if next(dates, False) and all(dates) else None
+
+    def is_date(value: float) -> bool:
+        return bool(library.number_is_date(c_text(name), c_double(value)))
+
+    if not is_date(next((x for x in values if not math.isnan(x)), math.nan)):
+        return None
+    return DATES if all(map(is_date, np.unique(values[~np.isnan(values)]))) else None
+
+
+def _as_number(cell: Any) -> float:
+    return cell.total_seconds() if isinstance(cell, timedelta) else float(cell)
+
+
+def _are_binary(numbers: Floats) -> bool:
+    """Such numbers may have been booleans."""
+    return bool(np.isin(numbers[~np.isnan(numbers)], (0, 1)).all())
 
 
 def _parse(texts: Iterable[str], notation: _Notation) -> list[float] | None:
@@ -91,15 +105,14 @@ class Cells:
 
     def numbers(self) -> Floats | None:
         """None if some cell is neither a number nor missing."""
-        try:
-            return self._spread(map(float, self._distinct))
-        except (TypeError, ValueError):
-            pass
+        with contextlib.suppress(TypeError, ValueError):
+            return self._spread(map(_as_number, self._distinct))
         plain, point, comma = (
             _parse(self._texts, _Notation(mark, has_groups))
             for mark, has_groups in [(b".", False), (b".", True), (b",", True)]
         )
-        if not plain and point and comma:
+        has_dollars_or_pounds = any("$" in text or "£" in text for text in self._texts)
+        if not plain and point and comma and not has_dollars_or_pounds:
             raise ValueError("its commas may mark thousands or decimals; convert it to numbers")
         numbers = plain or point or comma
         return None if numbers is None else self._spread(numbers)
@@ -134,7 +147,7 @@ class Cells:
     def judge(self) -> Column | int:
         """The column as a feature, or its kind if it is none."""
         numbers = None if self._dtype.name == "category" else self.numbers()
-        if numbers is not None and not np.isin(numbers[~np.isnan(numbers)], (0, 1)).all():
+        if numbers is not None and not _are_binary(numbers):
             return Column(numbers)
         kind = self._kind()
         if kind == YES_NO:
@@ -146,31 +159,38 @@ class Cells:
         return self.codes([]) if kind == CATEGORIES else kind
 
 
-def holds_numbers(dtype: Any) -> bool:
-    return dtype.kind in "fiu"
+def _quick_numbers(column: Any) -> Floats | None:
+    """The values if they are numbers, booleans or timedeltas, without a look at each cell."""
+    if column.dtype.kind == "m":
+        column = column.dt.total_seconds()
+    if column.dtype.kind in "fiub" or column.dtype == object:
+        with contextlib.suppress(TypeError, ValueError):
+            numbers: Floats = column.to_numpy(float, na_value=np.nan)
+            return numbers
+    return None
 
 
 def read_known(name: str, column: Any, categories: list[str] | None) -> Column:
     """A column as a model knows it: as those categories, or else as numbers."""
-    if categories is not None:
+    if categories and not (categories == NO_YES and column.dtype.kind == "b"):
         return Cells(name, column).codes(categories)
-    if column.dtype.kind == "m":
-        column = column.dt.total_seconds()
-    if holds_numbers(column.dtype):
-        return Column(column.to_numpy(float, na_value=np.nan))
-    return Column(Cells(name, column).require_numbers())
+    numbers = _quick_numbers(column)
+    return Column(Cells(name, column).require_numbers() if numbers is None else numbers, categories)
 
 
-def read_new(name: str, column: Any, is_first: bool) -> Column | int:
+def read_new(name: str, column: Any, leads: bool) -> Column | int:
     """A column as a feature, or its kind if it is none."""
     if column.dtype.kind == "M":
         return DATES
     if column.dtype.kind == "c":
         raise ValueError("Complex data not supported")
-    if holds_numbers(column.dtype) or column.dtype.kind == "m":
-        found: Column | int = read_known(name, column, None)
-    else:
+    if column.dtype.kind == "b":
+        return read_known(name, column, NO_YES)
+    numbers = _quick_numbers(column)
+    if numbers is None or (column.dtype == object and _are_binary(numbers)):
         found = Cells(name, column).judge()
+    else:
+        found = Column(numbers)
     if isinstance(found, int) or found.categories:
         return found
-    return kind_of_numbers(name, found.values, is_first) or found
+    return kind_of_numbers(name, found.values, leads) or found

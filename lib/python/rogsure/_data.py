@@ -13,7 +13,17 @@ from ._columns import spell
 from ._inputs import describe
 from ._join import Pairing
 from ._library import Handle, Labels, c, c_texts, copy_array, outputs
-from ._tables import Fitted, Table, Views, as_view, read_table, read_tables, several_tables
+from ._report import warn
+from ._tables import (
+    Fitted,
+    Table,
+    Views,
+    as_view,
+    read_present,
+    read_table,
+    read_tables,
+    several_tables,
+)
 
 Sparse: TypeAlias = "sparse.csr_array[np.float64]"
 SparseLike: TypeAlias = Any
@@ -53,6 +63,11 @@ class Data(Handle):
             tables = [read_table(X, None, 0, fitted)]
         else:
             tables = read_tables(several, fitted)
+        for _, heading, rows, left_out in tables:
+            if heading.width == 0:
+                raise ValueError(f"{rows.title}: no column is a feature: {left_out}")
+            if left_out:
+                warn(f"{rows.title}: these columns are no features, and are left out: {left_out}")
         self.pairing = Pairing([table.rows for table in tables])
         self.samples = self.pairing.samples
         tables = self._arrange(tables, fitted)
@@ -100,7 +115,8 @@ class Data(Handle):
 
 def sample_ids(X: Views) -> Any:
     """The ID behind each row of a result for X, as a pandas index; None if X has no DataFrame."""
-    return Data(X).pairing.ids
+    tables = read_present(several_tables(X) or [X], None)
+    return Pairing([table.rows for table in tables.values()]).ids
 
 
 def from_scipy(matrix: SparseLike) -> Handle:

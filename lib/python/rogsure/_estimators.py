@@ -12,6 +12,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, Transfor
 from ._base import ViewsClassifier, ViewsEstimator, with_keywords
 from ._config import CLUSTERING_OPTIONS, Config
 from ._data import Data, Sparse, to_scipy
+from ._inputs import numeric_categories
 from ._library import Floats, Handle, Labels, c, outputs
 from ._report import Report, read_report, warn
 from ._tables import Views
@@ -146,6 +147,9 @@ class Clustering(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         for view in range(len(clean)):
             c.recovery_clean(recovery, view, clean[view].ctypes, clean[view].size)
             c.recovery_errors(recovery, view, errors[view].ctypes, errors[view].size)
+            for j, numbers in numeric_categories(self.inputs_[view]).items():
+                codes = np.nan_to_num(clean[view][:, j], nan=-1).astype(int)
+                clean[view][:, j] = np.take([*numbers, np.nan], codes)
         report = read_report(outputs(c.recovery_report, recovery))
         if data.is_single:
             return Recovery(clean[0], errors[0], report)

@@ -1,5 +1,6 @@
 """What a model knows of the views that it was fitted on."""
 
+import contextlib
 from dataclasses import dataclass, field
 
 from ._library import Handle, c, c_text, c_texts, outputs, text_at
@@ -23,6 +24,15 @@ class Heading:
     columns: list[str] | None = None
     categories: dict[int, list[str]] = field(default_factory=dict)
     settings: str | None = None
+
+
+def numeric_categories(heading: Heading) -> dict[int, list[float]]:
+    """The categories of each column in which they are all numbers."""
+    found = {}
+    for column, names in heading.categories.items():
+        with contextlib.suppress(ValueError):
+            found[column] = [float(name) for name in names]
+    return found
 
 
 def _read_heading(inputs: int, view: int) -> Heading:

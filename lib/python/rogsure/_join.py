@@ -44,6 +44,20 @@ def _is_default(index: Any) -> bool:
     return not any(index.names) and np.array_equal(index, np.arange(len(index)))
 
 
+def _has_every_row_number(index: Any) -> bool:
+    return index.dtype.kind in "iu" and np.array_equal(index.sort_values(), np.arange(len(index)))
+
+
+def _have_ids(frames: list[Rows]) -> bool:
+    """Columns of IDs count only if they leave no DataFrame without IDs."""
+    if any(rows.ids is None for rows in frames):
+        return False
+    if len(frames) == 1 or any(rows.count > 1 for rows in frames):
+        return True
+    # In a single row, a text that never varies looks like an ID, so only a name can tell.
+    return all(rows.ids is rows.index or names_ids(str(rows.ids.name)) for rows in frames)
+
+
 def _texts(index: Any) -> list[str]:
     if getattr(index, "tz", None):
         index = index.tz_convert("UTC")
@@ -63,8 +77,7 @@ class Pairing:
     def __init__(self, views: list[Rows]) -> None:
         self._views, self._lists = views, 0
         frames = [view for view in views if view.index is not None]
-        # Columns of IDs count only if they leave no DataFrame without IDs.
-        self._by_ids = all(view.ids is not None for view in frames)
+        self._by_ids = _have_ids(frames)
         keys = [self._key(view) for view in frames]
         self.samples = views[0].count
         self.ids: Any = keys[0] if keys else None
@@ -116,13 +129,25 @@ class Pairing:
             return self._order_of(Rows(title, len(labels)))
         names = labels.columns if labels.ndim == 2 else []
         rows = rows_of(labels, title, [j for j, name in enumerate(names) if names_ids(str(name))])
-        if self.ids is None or (self._are_alike and self._key(rows).equals(self.ids)):
-            return None
-        # As in scikit-learn, default row numbers on either side say nothing about as many labels.
-        is_numbered = _is_default(self.ids) or _is_default(self._key(rows))
-        if self._are_alike and rows.ids is None and rows.count == self.samples and is_numbered:
+        key = self._key(rows)
+        if self.ids is None or (self._are_alike and key.equals(self.ids)):
             return None
         number, first = next((t, v) for t, v in enumerate(self._views) if v.index is not None)
+        if self._are_alike and rows.index.equals(first.index) and rows.ids is None:
+            return None
+        # Labels with IDs pair with a view that has some, even if another has none.
+        identified = [view for view in self._views if view.ids is not None]
+        if self._are_alike and not self._by_ids and identified and rows.ids is not None:
+            return Pairing(identified[:1]).order_of(labels, title)
+        # As in scikit-learn, default row numbers on either side say nothing about as many labels.
+        is_numbered = _is_default(self.ids) or _is_default(key)
+        if self._are_alike and rows.count == self.samples and is_numbered:
+            if _has_every_row_number(key) and _has_every_row_number(first.index):
+                warn(
+                    f"{title} has the samples' row numbers in another order, and is paired by "
+                    "position: reindex it to pair by them, or else give it as an array"
+                )
+            return None
         if rows.ids is not None or self._key(first) is first.index:
             return self._order_of(rows)
         # The views pair by columns of IDs, but the labels have only the first one's row numbers.

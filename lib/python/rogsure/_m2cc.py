@@ -1,6 +1,7 @@
 """Multi-kernel multi-view canonical correlations, its special cases, and wavelet views."""
 
 import operator
+import os
 from ctypes import byref
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from ._base import ViewsClassifier, with_keywords
 from ._config import Config, parameters_of
 from ._data import Data
-from ._library import Floats, Handle, c, copy_array, outputs
+from ._library import Floats, Handle, c, c_text, copy_array, outputs
 from ._report import read_report
 from ._saved import FilePath, Saved
 from ._tables import Views
@@ -169,6 +170,10 @@ class M2CC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ViewsClassifier):
         """Writes the model and its classes in a portable file, which the command and C read too."""
         check_is_fitted(self, self._fitted)
         self._model.save(path)
+        if hasattr(self, "classes_") and not self._model.classes:  # a model of format 1
+            content = self._model.to_bytes()
+            names = b"".join(c_text(str(name)) + b"\0" for name in self.classes_)
+            c.saved_write(content, len(content), names, len(names), os.fsencode(path))
 
     @classmethod
     def load(cls, path: FilePath, **parameters: Any) -> Self:

@@ -13,7 +13,7 @@ from ._data import Data
 from ._inputs import Heading
 from ._library import Floats, Handle, c
 from ._report import read_report, warn
-from ._tables import Fitted, Table, Views, partner_of
+from ._tables import Fitted, Table, Views, find_columns, partner_of
 
 PARAMETERS = {name: f"svm_{name.lower()}" for name in ("C", "scaling", "gain", "tolerance")}
 PARAMETERS |= {name: name for name in ("random_state", "n_jobs")}
@@ -25,10 +25,12 @@ def _as_fitted(table: Table, fitted: Heading) -> Table:
         lines = set(given.settings.split("\n")) ^ set(fitted.settings.split("\n"))
         raise ValueError(f"{title} and the fit have other settings: {', '.join(sorted(lines))}")
     if given.columns and fitted.columns and given.columns != fitted.columns:
-        places = {name: j for j, name in enumerate(given.columns)}
-        if lacking := [name for name in fitted.columns if name not in places]:
+        places = find_columns(fitted.columns, given.columns)
+        if lacking := [name for j, name in enumerate(fitted.columns) if j not in places]:
             raise ValueError(f"{title} has no column {lacking[0]!r}, which the model needs")
-        values = values[:, [places[name] for name in fitted.columns]]
+        if unused := np.delete(given.columns, list(places.values())).tolist():
+            warn(f"the model does not use {len(unused)} of the columns of {title}: {unused[:3]}")
+        values = values[:, list(places.values())]
     if values.shape[1] != fitted.width:
         raise ValueError(
             f"{title}: X has {values.shape[1]} features, "
@@ -46,8 +48,10 @@ class _FittedOrder(Data):
 
     def _arrange(self, tables: list[Table], fitted: Fitted | None) -> list[Table]:
         tables, headings = super()._arrange(tables, fitted), fitted() if fitted else []
+        if len(tables) > len(headings) == 1 and not headings[0].name:
+            return tables  # side by side
         if len(tables) != len(headings):
-            return tables
+            raise ValueError(f"expected {len(headings)} views, as in the fit, not {len(tables)}")
         partners = [partner_of(table.heading, t, headings) for t, table in enumerate(tables)]
         for table, partner in zip(tables, partners, strict=True):
             names = {table.heading.name, headings[partner].name} - {None}
@@ -97,6 +101,15 @@ class CrammerSingerSVM(ViewsClassifier):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle of version 0.1.0 knows only the names of the columns, and their total number."""
+        super().__setstate__(state)
+        if "coef_" in state and "_inputs" not in state:
+            self.n_features_in_ = state["coef_"].shape[1]
+            columns = state["_columns"]
+            widths = map(len, columns) if all(columns) else [self.n_features_in_]
+            self._inputs = list(map(Heading, widths))
 
     @property
     def inputs_(self) -> list[Heading]:

@@ -1,5 +1,6 @@
 """The user's tables as views: their numbers, their headings and the IDs of their rows."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
@@ -9,13 +10,12 @@ from sklearn.utils import check_array
 
 from . import _columns
 from ._columns import Column
-from ._inputs import Heading
+from ._inputs import Heading, numeric_categories
 from ._join import SAVED_INDEX, Rows, rows_of
-from ._report import warn
 
 # A table (array, DataFrame, sparse matrix, list of rows) is one view. A list or dict is several.
 Views: TypeAlias = Any
-# Gives a model's headings. Plain arrays do without them.
+# Gives a model's headings. A sparse view, which may be very wide, does without them.
 Fitted: TypeAlias = Callable[[], list[Heading]]
 
 LEFT_OUT = {
@@ -29,6 +29,7 @@ class Table(NamedTuple):
     values: Any  # a float array or a CSR matrix
     heading: Heading
     rows: Rows
+    left_out: str = ""  # the columns that are no features, if the user is to be told
 
 
 def several_tables(X: Views) -> list[Any] | dict[str, Any] | None:
@@ -103,13 +104,22 @@ def partner_of(heading: Heading, number: int, fitted: list[Heading]) -> int:
     return max(range(len(fitted)), key=likeness)
 
 
+def find_columns(wanted: list[str], names: list[str]) -> dict[int, int]:
+    """The place among `names` of each wanted column that is there. Repeats pair in their order."""
+    if wanted == names:
+        return {j: j for j in range(len(names))}
+    places = defaultdict(list)
+    for j in reversed(range(len(names))):
+        places[names[j]].append(j)
+    return {j: places[name].pop() for j, name in enumerate(wanted) if places[name]}
+
+
 def _known_columns(names: list[str], fitted: Heading) -> tuple[dict[int, int], bool]:
     """The model's column for each of a table's that it knows, and whether names say so."""
     known = fitted.columns or []
-    places = {name: j for j, name in enumerate(known)}
-    shared = {j: places[name] for j, name in enumerate(names) if name in places}
+    shared = find_columns(names, known)
     by_name = bool(shared) or not (_are_numbering(names) or _are_numbering(known))
-    if len(names) == fitted.width and (names == known or not by_name):
+    if len(names) == fitted.width and not by_name:
         shared = {j: j for j in range(len(names))}
     return shared, by_name
 
@@ -135,11 +145,15 @@ def _read_columns(
 
 def _plain_numbers(frame: Any, names: list[str], known: dict[int, list[str] | None]) -> Any:
     """The values if each column is a feature as it stands, which needs no copy; otherwise None."""
-    if any(known.values()) or not all(map(_columns.holds_numbers, set(frame.dtypes))):
+    kinds = "fiub" if hasattr(frame, "sparse") else "fiu"  # a sparse view has no categories
+    if any(known.values()) or not all(dtype.kind in kinds for dtype in set(frame.dtypes)):
         return None
+    if not frame.columns.is_unique:  # which scikit-learn refuses
+        frame = frame.set_axis(range(len(names)), axis=1)
     values = as_view(frame)
     for j, name in enumerate([] if sparse.issparse(values) else names):
-        if j not in known and _columns.kind_of_numbers(name, values[:, j], j == 0 < len(names) - 1):
+        leads = j == 0 and len(names) > 1
+        if j not in known and _columns.kind_of_numbers(name, values[:, j], leads):
             return None
     return values
 
@@ -178,10 +192,6 @@ def _read_frame(frame: Any, name: str | None, number: int, fitted: Fitted | None
     kept = {j: column for j, column in enumerate(columns) if isinstance(column, Column)}
     left_out = {j: kind for j, kind in enumerate(columns) if isinstance(kind, int)}
     listing = ", ".join(f"{names[j]!r} ({LEFT_OUT[kind]})" for j, kind in left_out.items())
-    if not kept:
-        raise ValueError(f"no column is a feature: {listing}")
-    if left_out and is_strict:
-        warn(f"{title}: these columns are no features, and are left out: {listing}")
     heading = Heading(
         len(kept),
         name,
@@ -189,7 +199,23 @@ def _read_frame(frame: Any, name: str | None, number: int, fitted: Fitted | None
         {j: column.categories for j, column in enumerate(kept.values()) if column.categories},
     )
     values = np.array([column.values for column in kept.values()]).T
-    return Table(values, heading, rows_of(frame, title, _id_columns(names, columns)))
+    rows = rows_of(frame, title, _id_columns(names, columns))
+    return Table(values, heading, rows, listing if is_strict or not kept else "")
+
+
+def _read_array(array: Any, name: str | None, number: int, fitted: Fitted | None) -> Table:
+    settings = getattr(array, "settings", None) if isinstance(array, np.ndarray) else None
+    values = as_view(array if settings is None else np.asarray(array))
+    heading = Heading(values.shape[1], name, settings=settings)
+    if fitted and not sparse.issparse(values) and any(map(numeric_categories, fitted())):
+        # As in DataFrame.to_numpy(), categories that are numbers stand for themselves.
+        partner = fitted()[partner_of(heading, number, fitted())]
+        if partner.width == heading.width:
+            values, heading.categories = np.array(values), dict(partner.categories)
+            for j in numeric_categories(partner):
+                column = _columns.Cells("", frame_of(values[:, j])[0]).codes(partner.categories[j])
+                values[:, j], heading.categories[j] = column.values, column.categories or []
+    return Table(values, heading, Rows(title_of(name, number), values.shape[0]))
 
 
 def title_of(name: str | None, number: int) -> str:
@@ -198,13 +224,10 @@ def title_of(name: str | None, number: int) -> str:
 
 def read_table(table: Any, name: str | None, number: int, fitted: Fitted | None) -> Table:
     frame = _as_frame(table)
-    if frame is not None:
-        found = _read_frame(frame, name, number, fitted)
-        return found if frame is table else found._replace(rows=Rows(found.rows.title, len(frame)))
-    settings = getattr(table, "settings", None) if isinstance(table, np.ndarray) else None
-    values = as_view(table if settings is None else np.asarray(table))
-    heading = Heading(values.shape[1], name, settings=settings)
-    return Table(values, heading, Rows(title_of(name, number), values.shape[0]))
+    if frame is None:
+        return _read_array(table, name, number, fitted)
+    found = _read_frame(frame, name, number, fitted)
+    return found if frame is table else found._replace(rows=Rows(found.rows.title, len(frame)))
 
 
 def _missing_view(name: str | None, number: int, fitted: Fitted | None, like: Rows) -> Table:
@@ -216,10 +239,14 @@ def _missing_view(name: str | None, number: int, fitted: Fitted | None, like: Ro
     return Table(values, Heading(known.width, name, known.columns), like)
 
 
-def read_tables(tables: list[Any] | dict[str, Any], fitted: Fitted | None) -> list[Table]:
-    items = list(tables.items()) if isinstance(tables, dict) else [(None, t) for t in tables]
+def _with_names(tables: list[Any] | dict[str, Any]) -> list[tuple[str | None, Any]]:
+    return list(tables.items()) if isinstance(tables, dict) else [(None, t) for t in tables]
+
+
+def read_present(tables: list[Any] | dict[str, Any], fitted: Fitted | None) -> dict[int, Table]:
+    """Those that are not None, by their places."""
     found = {}
-    for number, (name, table) in enumerate(items):
+    for number, (name, table) in enumerate(_with_names(tables)):
         if hasattr(table, "iloc") and table.ndim == 1:
             table = table.to_frame()
         try:
@@ -230,8 +257,13 @@ def read_tables(tables: list[Any] | dict[str, Any], fitted: Fitted | None) -> li
             raise kind(f"{title_of(name, number)}: {error}") from None
     if not found:
         raise ValueError("expected a table for at least one view")
+    return found
+
+
+def read_tables(tables: list[Any] | dict[str, Any], fitted: Fitted | None) -> list[Table]:
+    found = read_present(tables, fitted)
     like = found[min(found)].rows
     return [
         found.get(number) or _missing_view(name, number, fitted, like)
-        for number, (name, _) in enumerate(items)
+        for number, (name, _) in enumerate(_with_names(tables))
     ]

@@ -1,5 +1,6 @@
 """The fitted union of subspaces."""
 
+import functools
 from ctypes import byref
 from typing import Any, Self
 
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._config import Config
 from ._data import Data
+from ._inputs import numeric_categories
 from ._library import Floats, Handle, Labels, c, copy_array, outputs
 from ._saved import Saved
 from ._stream import Settings, Stream, few_samples
@@ -59,15 +61,24 @@ class UoS(Saved):
         """The cluster of one sample, as in `predict`. `features` has its views end to end."""
         if isinstance(features, np.ma.MaskedArray):
             features = np.ma.filled(features.astype(float), np.nan)
+        if self._has_numeric_categories:
+            starts = np.cumsum(self.view_features)[:-1]
+            views = np.hsplit(np.array([features], float), starts)
+            return int(self.predict(views, min_confidence=min_confidence)[0])
         stream = self._take_stream((min_confidence, None))
         label = stream.label_one(np.asarray(features, float))
         self._idle.append(stream)
         return label
 
+    @functools.cached_property
+    def _has_numeric_categories(self) -> bool:
+        """A Stream would take them for codes."""
+        return any(map(numeric_categories, self.inputs))
+
     def _predict_few(self, X: Views, settings: Settings) -> Labels | None:
         """None unless X is a few valid samples in plain arrays."""
         views = few_samples(X, self.view_features)
-        if views is None:
+        if views is None or self._has_numeric_categories:
             return None
         stream = self._take_stream(settings)
         try:
