@@ -50,8 +50,9 @@ rogsure_status rgs_standardise(const rgs_matrix *x)
 {
     const int64_t m = x->columns;
     RGS_SCRATCH(scratch);
-    double *count = RGS_ALLOC(&scratch, double, 3 * m), *mean = count + m, *squares = mean + m;
+    double *count = RGS_ALLOC(&scratch, double, 3 * m);
     RGS_TRY(scratch.status);
+    double *mean = count + m, *squares = mean + m;
     for (int64_t i = 0; i < x->rows; i++)
         for (int64_t j = 0; j < m; j++) {
             const double value = rgs_row(x, i)[j], offset = value - mean[j];

@@ -128,9 +128,10 @@ static rogsure_status compare_with_one_more(rgs_context *context, int64_t cluste
     if (!best || best->separation <= RGS_ONE_LUMP)
         return ROGSURE_OK;
     const int64_t count = rivals->count;
-    rivals->best = NULL;
     RGS_TRY(propose_blobs(context, best->table - rivals->table, clusters + 1, rivals));
-    const double excess = fmax(rivals->best->separation - RGS_ONE_LUMP, 0);
+    double excess = 0;
+    for (int64_t finer = count; finer < rivals->count; finer++)
+        excess = fmax(excess, rivals->rival[finer].separation - RGS_ONE_LUMP);
     best->separation = fmax(best->separation - 2 * excess, RGS_ONE_LUMP);
     rivals->best = best;
     rivals->count = count;
