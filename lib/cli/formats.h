@@ -12,8 +12,9 @@
 /* A whole file, with a NUL after its `size` bytes. */
 typedef struct file {
     const char *path;
-    const char *variables; /* what follows the colon of FILE:NAME, or NULL */
-    const texts *ids;      /* for a file of classes: those of the views' samples, or NULL */
+    const char *variables;     /* what follows the colon of FILE:NAME, or NULL */
+    const texts *ids;          /* for a file of classes: those of the views' samples, or NULL */
+    const struct matrix *view; /* for a file of classes: the first view, or NULL */
     char *bytes;
     size_t size;
 } file;

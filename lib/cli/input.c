@@ -97,6 +97,7 @@ static void read_truth(const char *argument, input *in)
 {
     file source = open_argument(argument, in);
     source.ids = in->ids.count > 0 ? &in->ids : NULL;
+    source.view = in->view;
     classes_from_file(in, format_of(&source, true)->read_classes(source, in->samples), argument);
 }
 

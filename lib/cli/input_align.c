@@ -101,16 +101,13 @@ static void settle_gaps(matrix *view, int64_t views)
  * with most of its cells. */
 static bool is_shared(const matrix *view, int64_t views, const key_column *key)
 {
-    int64_t owners = 0, first;
+    int64_t owners = 0;
     for (const matrix *m = view; m < view + views; m++) {
         if (m->keys == 0 && m->known.ids.count == 0)
             continue;
         const key_column *own = matrix_key(m, key->heading);
-        if (!own)
-            return false;
-        const int64_t shared = m->rows - texts_count_absent(&own->cells, &key->cells, &first);
-        if (2 * shared <= m->rows && 2 * shared <= key->cells.count &&
-            !texts_equal(&own->cells, &m->known.ids))
+        if (!own ||
+            !(texts_equal(&own->cells, &m->known.ids) || texts_overlap(&own->cells, &key->cells)))
             return false;
         owners++;
     }

@@ -80,21 +80,20 @@ void input_name_after(input *in, const texts *known)
 static texts names_in(const rogsure_inputs *model)
 {
     texts names = {0};
-    int64_t views = 0;
-    if (model)
-        check(rogsure_inputs_shape(model, &views, NULL));
-    while (names.count < views) {
+    int64_t views;
+    check(rogsure_inputs_shape(model, &views, NULL));
+    do {
         const char *name;
         check(rogsure_inputs_view(model, names.count, &name, NULL, NULL));
         texts_add_copy(&names, name ? name : "");
-    }
+    } while (names.count < views);
     return names;
 }
 
 int64_t *places_of_paths(const arguments *given)
 {
     texts own = view_names(&(texts){given->paths, given->path_count});
-    texts known = names_in(given->reading.model);
+    texts known = given->reading.model ? names_in(given->reading.model) : (texts){0};
     int64_t *places = view_places(&own, &known);
     texts_free(&own);
     texts_free(&known);

@@ -72,15 +72,6 @@ static void mark_missing_rows(matrix *m, const int64_t *source)
     matrix_replace(m, values, m->rows, m->columns);
 }
 
-void texts_take(texts *list, const int64_t *source, int64_t count)
-{
-    texts taken = {0};
-    for (int64_t i = 0; list->count > 0 && i < count; i++)
-        texts_add_copy(&taken, source[i] < 0 ? "" : list->item[source[i]]);
-    texts_free(list);
-    *list = taken;
-}
-
 void matrix_take_rows(matrix *m, const int64_t *source, int64_t rows)
 {
     if (m->known.classes.count != m->rows)

@@ -17,8 +17,6 @@ void join_classes(input *in, annotation *known, const char *name);
 /* input_rows.c. Row i, with its class, becomes the row source[i], or missing if that is -1. A
  * sparse matrix ends up stored by rows. */
 void matrix_take_rows(matrix *m, const int64_t *source, int64_t rows);
-/* The same for a list, unless it is empty. A missing item is "". */
-void texts_take(texts *list, const int64_t *source, int64_t count);
 
 /* input_data.c. Sets the data. Its views get their own names, or those of a `model` to apply. */
 void make_data(input *in, const rogsure_inputs *model);

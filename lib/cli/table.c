@@ -90,9 +90,23 @@ static void read_views(file source, const reading *how, harvest *found)
     table_free(&t);
 }
 
+/* A line such as "s7 van" is one name, unless s7 is a sample. */
+static bool last_line_starts_with_id(const file *source)
+{
+    const char *line = source->bytes + source->size;
+    while (line > source->bytes && strchr("\r\n ", line[-1]))
+        line--;
+    while (line > source->bytes && !strchr("\r\n", line[-1]))
+        line--;
+    char *word = format_text("%.*s", (int)strcspn(line, " \r\n"), line);
+    const bool is_id = source->ids && texts_contain(source->ids, word);
+    free(word);
+    return is_id;
+}
+
 static annotation read_classes(file source, int64_t samples)
 {
-    table t = table_split(source, &(reading){0}, true);
+    table t = table_split(source, &(reading){0}, !last_line_starts_with_id(&source));
     if (is_cls(&t))
         table_remove_rows(&t, 0, t.rows - 1);
     table_trim(&t);

@@ -113,6 +113,12 @@ texts table_ids(const table *t, int64_t column);
 texts table_classes(const table *t, int64_t column);
 int64_t table_count_distinct(const table *t, int64_t column);
 column_kind table_column_kind(const table *t, int64_t column);
+/* The column with the heading and most cells of a `key` of the view, which may be NULL; or -1. */
+int64_t table_shared_column(const table *t, const matrix *view, const key_column **key);
+/* For each row of the view, the table's row with the same key, or -1. The caller frees them. NULL
+ * if the key is the view's IDs, since the join pairs those. */
+int64_t *table_rows_by_key(const table *t, int64_t column, const matrix *view,
+                           const key_column *key);
 
 /* table_roles.c. The caller frees the roles, one per column. */
 role *table_find_roles(const table *t, const reading *how, texts *found_columns);

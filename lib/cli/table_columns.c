@@ -73,12 +73,21 @@ column_kind table_column_kind(const table *t, int64_t column)
 
 texts table_classes(const table *t, int64_t column)
 {
+    /* NA may be a name among names, but not among numbers. */
+    bool has_names = false, has_numbers = false;
+    for (const row *r = t->row; r < t->row + t->rows && !has_names; r++) {
+        const cell_kind kind = cell_kind_of(r->cell[column], t->style);
+        has_names = kind == CELL_TEXT;
+        has_numbers |= kind == CELL_NUMBER;
+    }
     texts classes = {0};
     for (int64_t i = 0; i < t->rows; i++) {
         const char *text = t->row[i].cell[column];
         double value;
         if (!*text)
             table_refuse_cell(t, &t->row[i], column, "is empty, but every sample needs a class");
+        if (has_numbers && !has_names && cell_lacks_category(text))
+            text = "";
         const bool is_number =
             cell_parse(text, t->style, &value) == CELL_NUMBER && strpbrk(text, "0123456789");
         texts_add(&classes,
@@ -107,4 +116,36 @@ bool table_selects(const table *t, const char *list, int64_t column)
         is_selected = selects(t, item, column);
     free(copy);
     return is_selected;
+}
+
+int64_t table_shared_column(const table *t, const matrix *view, const key_column **key)
+{
+    for (int64_t k = 0; view && view->gaps == 0 && k < view->keys; k++) /* keys lack the gaps */
+        for (int64_t j = 0; j < t->width; j++) {
+            *key = &view->key[k];
+            if (strcmp(table_column_name(t, j), (*key)->heading) != 0)
+                continue;
+            const texts cells = table_cells(t, j);
+            const bool is_shared = texts_overlap(&cells, &(*key)->cells);
+            free(cells.item);
+            if (is_shared)
+                return j;
+        }
+    return -1;
+}
+
+int64_t *table_rows_by_key(const table *t, int64_t column, const matrix *view,
+                           const key_column *key)
+{
+    if (texts_equal(&key->cells, &view->known.ids))
+        return NULL;
+    if (table_count_distinct(t, column) < t->rows)
+        fail("%s repeats IDs in its column '%.40s', so its rows cannot be paired with those of %s",
+             t->path, key->heading, view->name);
+    note(t->path, "its rows are put in the order of %s, by the column '%.40s'", view->name,
+         key->heading);
+    const texts cells = table_cells(t, column);
+    int64_t *rows = texts_places(&key->cells, &cells);
+    free(cells.item);
+    return rows;
 }

@@ -156,9 +156,12 @@ annotation table_to_classes(table *t, const file *source, int64_t samples)
 {
     find_rows(t, source->ids, samples);
     int64_t classes = named_class_column(t, source->variables);
-    const int64_t ids = id_column(t, classes, source->ids);
-    classes = classes >= 0 ? classes : unnamed_class_column(t, ids);
+    const key_column *key;
+    const int64_t shared = table_shared_column(t, source->view, &key);
+    const bool has_key = shared >= 0 && shared != classes && t->width > 1;
+    const int64_t ids = has_key ? shared : id_column(t, classes, source->ids);
     annotation known = {0};
+    classes = classes >= 0 ? classes : unnamed_class_column(t, ids);
     if (ids >= 0) {
         remove_unlabelled(t, classes);
         known.ids = table_ids(t, ids);
@@ -170,5 +173,11 @@ annotation table_to_classes(table *t, const file *source, int64_t samples)
         note(t->path, "no two samples share a class; are these IDs?");
     if (t->width > 1)
         note(t->path, "column %" PRId64 " holds the classes", t->margin + classes + 1);
+    int64_t *rows = has_key ? table_rows_by_key(t, ids, source->view, key) : NULL;
+    if (rows) {
+        texts_take(&known.classes, rows, key->cells.count);
+        texts_free(&known.ids);
+    }
+    free(rows);
     return known;
 }

@@ -99,6 +99,15 @@ int64_t texts_find(const texts *sorted, const char *text)
     return found ? found - sorted->item : -1;
 }
 
+void texts_take(texts *list, const int64_t *source, int64_t count)
+{
+    texts taken = {0};
+    for (int64_t i = 0; list->count > 0 && i < count; i++)
+        texts_add_copy(&taken, source[i] < 0 ? "" : list->item[source[i]]);
+    texts_free(list);
+    *list = taken;
+}
+
 bool texts_equal(const texts *a, const texts *b)
 {
     for (int64_t i = 0; a->count == b->count && i < a->count; i++)
@@ -123,4 +132,11 @@ int64_t texts_count_absent(const texts *list, const texts *others, int64_t *firs
             *first = i;
     free(place);
     return absent;
+}
+
+bool texts_overlap(const texts *a, const texts *b)
+{
+    int64_t first;
+    const int64_t shared = a->count - texts_count_absent(a, b, &first);
+    return 2 * shared > a->count || 2 * shared > b->count;
 }

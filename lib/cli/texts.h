@@ -28,6 +28,12 @@ int64_t texts_find(const texts *sorted, const char *text);
 /* For each item of `list`, its first place among `others`, or -1. The caller frees the array. */
 int64_t *texts_places(const texts *list, const texts *others);
 
+/* Item i becomes the item source[i], or "" if that is -1. An empty list stays so. */
+void texts_take(texts *list, const int64_t *source, int64_t count);
+
+/* Whether most items of the shorter list are in the other. */
+bool texts_overlap(const texts *a, const texts *b);
+
 bool texts_equal(const texts *a, const texts *b);
 bool texts_contain(const texts *list, const char *text);
 

@@ -192,11 +192,41 @@ def test_a_remark_in_one_row_is_not_its_id(rogsure):
     assert rogsure("predict m a.csv --ids").stdout.splitlines() == expected[:1]
 
 
-@pytest.mark.parametrize("heading", ["subject", "Unnamed: 0"])
-def test_values_of_events_pair_by_the_ids_of_the_views(rogsure, heading):
-    write_views(ALL, ALL, heading=heading, spell=str)
+@pytest.mark.parametrize(
+    ("header", "line", "heading", "prefix"),
+    [
+        ("subject,p,q,r,s", "{i},{x}", "subject", ""),
+        ("Unnamed: 0,p,q,r,s", "{i},{x}", "Unnamed: 0", ""),
+        ("p,q,r,s,name", "{x},s{i}", "name", "s"),
+    ],
+)
+def test_values_of_events_pair_by_the_column_they_share(rogsure, header, line, heading, prefix):
+    write_lines("a.csv", header, line, A, ALL)
     Path("s.txt").write_text("feature kind from radar: car, van, bus\nlarge = van or bus\n")
-    write("values.csv", f"{heading},kind", KINDS, SHUFFLED, spell=str)
+    write_lines("values.csv", f"{heading},kind", prefix + "{i},{x}", KINDS[:, None], SHUFFLED)
     rogsure("events fit s.txt a.csv --values values.csv --model m")
     found = json.loads(rogsure("events predict m a.csv --json").stdout)
     assert found["labels"] == ["none" if kind == "car" else "large" for kind in KINDS]
+
+
+@pytest.mark.parametrize(
+    ("header", "line", "truth_header", "truth_line"),
+    [
+        ("p,q,r,s,name", "{x},s{i}", "name,kind", "s{i},{x}"),
+        ("sample_id,p,q,r,s,scan_id", "{i},{x},{j}", "sample_id,label", "{i},{x}"),
+        ("sample_id,p,q,r,s,scan_id", "{i},{x},{j}", "scan_id,label", "{j},{x}"),
+        ("id,p,q,r,s", "s{i},{x}", "id label", "s{i} {x}"),
+    ],
+)
+def test_classes_pair_by_the_column_they_share(rogsure, header, line, truth_header, truth_line):
+    write_lines("a.csv", header, line, A, ALL)
+    write_lines("kinds.csv", truth_header, truth_line, KINDS[:, None], SHUFFLED[5:])
+    summary = rogsure("fit a.csv -k 3 --truth kinds.csv").stderr
+    assert "3 known classes, for 55 of the samples" in summary
+    assert "accuracy: 1.0000" in summary
+
+
+def test_na_among_numbers_is_no_class(rogsure):
+    write_views(ALL, ALL)
+    write("kinds.csv", "id,label", np.where(ALL < 5, "NA", (ALL % 3).astype(str)), SHUFFLED)
+    assert "3 known classes, for 55 of" in rogsure("fit a.csv -k 3 --truth kinds.csv").stderr

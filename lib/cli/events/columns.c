@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "../fail.h"
+#include "../input_steps.h"
 #include "../npy.h"
 #include "../table.h"
 
@@ -95,13 +96,6 @@ static void find_samples(table *t, const layout *kind)
         fail("%s has no rows below its header", t->path);
 }
 
-/* Whether a column is headed like the one that gave the view its IDs. */
-static bool is_view_key(const layout *kind, const char *heading)
-{
-    const key_column *key = kind->view ? matrix_key(kind->view, heading) : NULL;
-    return key && texts_equal(&key->cells, &kind->view->known.ids);
-}
-
 static bool holds_ids(const table *t, const reading *how, int64_t column)
 {
     if (how->id_column)
@@ -135,7 +129,10 @@ static matrix read_table(file source, const reading *how, const layout *kind)
     int64_t *place = resize(NULL, (size_t)m.columns, sizeof *place);
     for (int64_t k = 0; k < m.columns; k++)
         place[k] = ABSENT;
-    int64_t shared_ids = ABSENT;
+    const key_column *key;
+    int64_t shared = table_shared_column(&t, kind->view, &key);
+    if (shared >= 0 && index_of(kind, key->heading) != ABSENT)
+        shared = -1; /* a feature that the sensor measures as it is */
     for (int64_t j = 0; j < t.width; j++) {
         const char *name = table_column_name(&t, j);
         const int64_t k = index_of(kind, name);
@@ -143,17 +140,19 @@ static matrix read_table(file source, const reading *how, const layout *kind)
             fail("%s has two columns for '%s'", t.path, kind->wanted->item[k]);
         if (k != ABSENT)
             place[k] = j;
-        else if (is_view_key(kind, name))
-            shared_ids = j;
-        else if (holds_ids(&t, how, j))
+        else if (shared >= 0 ? j == shared : holds_ids(&t, how, j))
             consider_ids(&t, how, j, &m.known);
         else
             note(t.path, "column '%.40s' is no %s, and is left out", name, kind->what);
     }
-    if (shared_ids != ABSENT)
-        consider_ids(&t, how, shared_ids, &m.known);
     for (int64_t k = 0; k < kind->model->features.count; k++)
         kind->read_feature(kind, &t, place, k, &m);
+    int64_t *rows = shared >= 0 ? table_rows_by_key(&t, shared, kind->view, key) : NULL;
+    if (rows) {
+        matrix_take_rows(&m, rows, key->cells.count);
+        texts_free(&m.known.ids);
+    }
+    free(rows);
     free(place);
     table_free(&t);
     return m;
