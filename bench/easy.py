@@ -149,14 +149,14 @@ def is_easy(problem: EasyInput) -> bool:
         AgglomerativeClustering(k, linkage="single"),
         SpectralClustering(k, affinity="nearest_neighbors", random_state=0),
     )
-    tables = (joined - joined.mean(axis=0)) / (joined.std(axis=0).max() or 1), scale(joined)
-    solving = (
-        method
-        for method in methods
-        if any(solves(problem.truth, method.fit_predict(table)) for table in tables)
-    )
     # On inputs this small, the threads of BLAS only wait for each other.
     with warnings.catch_warnings(action="ignore"), threadpool_limits(1):
+        tables = (joined - joined.mean(axis=0)) / (joined.std(axis=0).max() or 1), scale(joined)
+        solving = (
+            method
+            for method in methods
+            if any(solves(problem.truth, method.fit_predict(table)) for table in tables)
+        )
         return len(list(islice(solving, 2))) == 2
 
 
