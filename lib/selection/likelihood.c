@@ -70,6 +70,9 @@ static rogsure_status add_table(rgs_context *context, const rgs_table *table, co
                        (size_t)m * sizeof(double));
         if (members.rows == 0)
             continue;
+        /* Wild rows would each take a blob, and pay nothing for lying far out. */
+        if (shapes == RGS_ONE_SHAPE && members.rows == 1)
+            *sum = NAN;
         if (shapes == RGS_OWN_SHAPES) {
             /* A small cluster leans on the pooled shape, as on so many more members. */
             const double borrowed = 2 * (double)(m + 1);

@@ -11,7 +11,8 @@ typedef enum rgs_shapes {
 
 /* The mean log-likelihood of a row and its label, as the other rows predict them, up to a constant.
  * Cutting through a Gaussian lowers it: naming the halves costs more than their narrowness gains.
- * The `count` tables have the same rows. It is NaN if those are too few to tell a covariance. */
+ * The `count` tables have the same rows. It is NaN if those are too few to tell a covariance, or
+ * if a blob of the one shape is a single row, which no other predicts. */
 rogsure_status rgs_likelihood(rgs_context *context, const rgs_table *tables, int64_t count,
                               const int32_t *labels, int64_t clusters, rgs_shapes shapes,
                               double *likelihood);

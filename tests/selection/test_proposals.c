@@ -78,6 +78,23 @@ static void blobs_of_five_do_not_make_a_large_one_split(void **state)
     check(satellites, (int64_t[]){500, 6, 6, 6, 6, 6, 6, 6, 6, 0}, 50, NULL);
 }
 
+static void overlapping_or_wild(int32_t c, double *row, int64_t width, rgs_random *random)
+{
+    row[c] += 5;
+    if (rgs_random_below(random, 150) == 0)
+        for (int64_t j = 0; j < width; j++)
+            row[j] *= 1000;
+}
+
+static void wild_rows_make_no_blobs(void **state)
+{
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        dataset *set = draw(overlapping_or_wild, (int64_t[]){60, 60, 60, 60, 60, 0}, 12, seed);
+        assert_at_least(fit_accuracy(set, ""), 0.95);
+        dataset_free(set);
+    }
+}
+
 static void at_random(int32_t c, double *row, int64_t width, rgs_random *random)
 {
     rgs_random centre = rgs_random_stream(7, (uint64_t)c);
@@ -237,6 +254,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_blobs_keep_their_clusters),
+        cmocka_unit_test(wild_rows_make_no_blobs),
         cmocka_unit_test(a_narrow_noisy_view_does_not_outvote_a_wide_one),
         cmocka_unit_test(blobs_of_five_do_not_make_a_large_one_split),
         cmocka_unit_test(a_long_tail_of_sizes_ends_in_single_samples),
