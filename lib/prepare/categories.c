@@ -11,6 +11,11 @@
 /* At this weight, a column that goes with no other still parts samples whose numbers are noise. */
 static const double WEIGHT_IN_NOISE = 0.55;
 
+/* A column is compared with so many features on each side, or a wide view would take quadratic
+ * time.
+ */
+enum { REACH = 128 };
+
 /* The columns of numbers, and the `feature` that each is. */
 static rogsure_status take_numbers(const rgs_heading *heading, const rgs_matrix *rows,
                                    rgs_arena *arena, rgs_matrix *numbers, int64_t **feature)
@@ -79,7 +84,9 @@ static double explained_share(const rgs_view_survey *view, int64_t first, int64_
                               double *space)
 {
     const rgs_matrix *rows = &view->rows;
-    const int64_t n = rows->rows, m = rows->columns;
+    const int64_t n = rows->rows, from = RGS_MAX(first - REACH, 0);
+    const int64_t m = RGS_MIN(end + REACH, rows->columns) - from;
+    const double *mean = view->moments.mean + from, *deviation = view->moments.deviation + from;
     double *sums = space, *between = space + m, categories = 0, most = 0;
     memset(between, 0, (size_t)m * sizeof *between);
     for (int64_t c = first; c < end; c++) {
@@ -87,17 +94,17 @@ static double explained_share(const rgs_view_survey *view, int64_t first, int64_
         memset(sums, 0, (size_t)m * sizeof *sums);
         for (int64_t i = 0; i < n; i++)
             if (rgs_row(rows, i)[c] == view->intake.gain) {
-                rgs_daxpy(1, rgs_row(rows, i), sums, m);
+                rgs_daxpy(1, rgs_row(rows, i) + from, sums, m);
                 members++;
             }
         categories += members > 0;
         for (int64_t j = 0; j < m && members > 0; j++)
-            between[j] += members * pow(sums[j] / members - view->moments.mean[j], 2) / (double)n;
+            between[j] += members * pow(sums[j] / members - mean[j], 2) / (double)n;
     }
     for (int64_t j = 0; j < m; j++)
-        if ((j < first || j >= end) && view->indicator_weight[j] > 0 &&
-            view->moments.deviation[j] > 0)
-            most = fmax(most, between[j] / pow(view->moments.deviation[j], 2));
+        if ((from + j < first || from + j >= end) && view->indicator_weight[from + j] > 0 &&
+            deviation[j] > 0)
+            most = fmax(most, between[j] / (deviation[j] * deviation[j]));
     return 1 - (1 - most) * (double)(n - 1) / fmax((double)n - categories, 1);
 }
 
