@@ -74,7 +74,8 @@ bool number_is_date(const char *name, double value)
     if (!(value >= 10000)) /* a spreadsheet's day 10000 is in 1927 */
         return false;
     const int64_t whole = value < 1e15 && value == floor(value) ? (int64_t)value : 0;
-    if (spells_day(whole) || names_dates(name))
+    /* Only days and Unix times have fractions, so "revenue to date" stays an amount. */
+    if (spells_day(whole) || (names_dates(name) && (whole > 0 || value < 1e5 || value >= 1e9)))
         return true;
     /* Unix time from 2001 to 2039, in seconds or any thousandth part of them. */
     while (value >= 1e12 && value < 1e19)

@@ -151,6 +151,12 @@ def test_a_date_is_no_feature(rogsure, name, form, side):
     assert f"'{name}' holds dates" in assert_reads_as(rogsure, "x.csv", VALUES).stderr
 
 
+def test_an_amount_to_date_is_a_feature(rogsure):
+    amounts = VALUES + [0, 0, 0, 250_000.125]
+    write("a,b,c,revenue_to_date\n" + rows(amounts))
+    assert_reads_as(rogsure, "x.csv", amounts)
+
+
 def test_years_name_columns_that_grow_too(rogsure):
     growing = np.cumsum(COUNTS, axis=1)
     write("Land,2018,2019,2020,2021\n" + rows(growing, left=NAMES))
