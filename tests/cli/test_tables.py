@@ -152,7 +152,7 @@ def test_a_date_is_no_feature(rogsure, name, form, side):
 
 
 def test_an_amount_to_date_is_a_feature(rogsure):
-    amounts = VALUES + [0, 0, 0, 250_000.125]
+    amounts = VALUES + np.array([0, 0, 0, 250_000.125])
     write("a,b,c,revenue_to_date\n" + rows(amounts))
     assert_reads_as(rogsure, "x.csv", amounts)
 
