@@ -32,7 +32,7 @@ static attempt *result_of(fixture *f, call which, attempt **kept)
 
 static attempt *own(attempt *a, call which)
 {
-    if (!a->own[which])
+    if (!a->fixture->changed[which]) /* later attempts, on several threads, only read it */
         a->fixture->changed[which] = true;
     return result_of(a->fixture, which, &a->own[which]);
 }
