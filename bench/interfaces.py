@@ -9,7 +9,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
-from functools import partial
+from functools import partial, update_wrapper
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from timeit import timeit
@@ -50,7 +50,8 @@ def _times_in_c_and_python(job: Job) -> tuple[float, float]:
         in_c.append(max(by_thread.values()))
         return seconds
 
-    with patch.dict(vars(c), {name: partial(timed, call) for name, call in vars(c).items()}):
+    wrapped = {name: update_wrapper(partial(timed, call), call) for name, call in vars(c).items()}
+    with patch.dict(vars(c), wrapped):
         in_python = best(trial)
     return min(in_c), in_python
 
