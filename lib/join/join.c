@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/names.h"
 #include "core/report.h"
 #include "join/match.h"
 
@@ -43,19 +44,9 @@ void rogsure_join_free(rogsure_join *join)
 
 static rogsure_status copy_ids(rgs_arena *arena, rgs_ids *ids)
 {
-    int64_t bytes = 0;
-    for (int64_t i = 0; i < ids->count; i++) {
-        RGS_REQUIRE(ids->item[i]);
-        bytes += (int64_t)strlen(ids->item[i]) + 1;
-    }
-    const char **copies = RGS_ALLOC_RAW(arena, const char *, ids->count);
-    char *next = RGS_ALLOC_RAW(arena, char, bytes);
-    RGS_TRY(arena->status);
-    for (int64_t i = 0; i < ids->count; i++) {
-        copies[i] = next;
-        next = stpcpy(next, ids->item[i]) + 1;
-    }
-    ids->item = copies;
+    rgs_names copies;
+    RGS_TRY(rgs_names_copy(ids->item, ids->count, arena, &copies));
+    ids->item = copies.at;
     return ROGSURE_OK;
 }
 
