@@ -22,8 +22,7 @@ static void factor(const rgs_table *table, double rounding, shape *s)
     const int64_t m = s->matrix.rows;
     if (table->blur.values)
         rgs_daxpy(s->rows, table->blur.values, s->matrix.values, m * m);
-    for (int64_t j = 0; j < m; j++)
-        rgs_row(&s->matrix, j)[j] += s->rows * rounding;
+    rgs_add_identity(s->rows * rounding, s->matrix.values, m);
     if (rgs_cholesky(m, s->matrix.values))
         rgs_invert_factor(m, s->matrix.values);
     else

@@ -102,8 +102,9 @@ static rogsure_status propose_on_round_tables(rgs_context *context, const rgs_in
     if (!rivals->best || rivals->best->table->axes)
         return ROGSURE_OK;
     /* The last proposal on a table is its linkage, which cuts through long clusters least. */
-    const rgs_rival *from = rivals->best;
-    from += from + 1 < rivals->rival + rivals->count && from[1].table == from->table;
+    const rgs_rival *from = &rivals->rival[rivals->count - 1];
+    while (from->table != rivals->best->table)
+        from--;
     for (int64_t t = rivals->tables; t < RGS_MOST_TABLES && is_below(rivals, RGS_CLEAR_SEPARATION);
          t++) {
         bool changed;
